@@ -1,0 +1,1 @@
+"""Staff tools: build, verify and grade a course."""

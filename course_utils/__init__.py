@@ -1,0 +1,18 @@
+"""All that a student imports: checks, data, plots, explorers and the hand-in."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from course_utils.handing_in import hand_in
+    from course_utils.session import show_formula, start
+
+__all__ = ["hand_in", "show_formula", "start"]
+
+
+def __getattr__(name: str) -> Any:
+    # Loaded on first use, so that the grader can import the checks without IPython.
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    module = "handing_in" if name == "hand_in" else "session"
+    return getattr(import_module(f"{__name__}.{module}"), name)

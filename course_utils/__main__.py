@@ -1,0 +1,10 @@
+"""`python -m course_utils TRACK` shows your progress and writes the zip to hand in."""
+
+import sys
+
+from course_utils.handing_in import report_and_zip
+from course_utils.saved.manifest import STUDENT_FOLDER
+
+report, written = report_and_zip(" ".join(sys.argv[1:]), STUDENT_FOLDER)
+print(report)
+sys.exit(0 if written else 1)

@@ -1,0 +1,139 @@
+"""Access to a student's answers. Everything that comes back is plain data."""
+
+import dis
+import linecache
+import traceback
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import lru_cache
+from types import CodeType, FunctionType
+from typing import Any, Literal, Protocol
+
+import numpy as np
+
+from course_utils.checking.plain import MAX_TEXT, Fn, Opaque, Raised, to_plain
+from course_utils.checking.verdict import Verdict
+
+State = Literal["undefined", "blank", "function", "value"]
+Arguments = Sequence[Any]
+Point = dict[str, float]
+
+
+class Answers(Protocol):
+    """A notebook's namespace, or the grader's stand-in for one in another process."""
+
+    def state(self, name: str) -> State: ...
+
+    def value(self, name: str) -> Any: ...
+
+    def call(self, name: str, calls: Sequence[Arguments]) -> Iterator[Any]:
+        """One result, or a Raised, for each call."""
+
+    def evaluate(self, name: str, points: Sequence[Point]) -> Any:
+        """A formula's value at each point, or an Opaque that says what it is instead."""
+
+    def record(self, verdict: Verdict) -> None: ...
+
+
+def is_blank(answer: object) -> bool:
+    """Whether this is still `...`, or a function whose body does nothing."""
+    if not isinstance(answer, FunctionType):
+        return answer is ...
+    return all(
+        step.opname in ("RESUME", "NOP", "RETURN_VALUE")
+        or (step.opname in ("LOAD_CONST", "RETURN_CONST") and step.argval in (None, ...))
+        for step in dis.get_instructions(answer)
+    )
+
+
+def describe_error(error: BaseException, namespace: dict[str, Any]) -> Raised:
+    """Name an exception, with the innermost line that belongs to the student's notebook."""
+    where = ""
+    for frame, number in traceback.walk_tb(error.__traceback__):
+        if frame.f_globals is namespace:
+            line = linecache.getline(frame.f_code.co_filename, number or 0).strip()
+            where = f"line {number} of its cell: {line}" if line else ""
+    name = error.name if isinstance(error, NameError) else None
+    return Raised(type(error).__name__, str(error)[:MAX_TEXT], where, name or "")
+
+
+@contextmanager
+def without_warnings() -> Iterator[None]:
+    with warnings.catch_warnings(), np.errstate(all="ignore"):
+        warnings.simplefilter("ignore")
+        yield
+
+
+@lru_cache(maxsize=256)
+def _compiled(source: str) -> CodeType:
+    return compile(source, "<argument>", "eval")
+
+
+def fresh(argument: Any) -> Any:
+    """An argument that the student's function may alter without harm."""
+    if isinstance(argument, Fn):
+        return eval(_compiled(argument.source), {"np": np})
+    return argument.copy() if isinstance(argument, np.ndarray) else argument
+
+
+class LocalAnswers:
+    """Answers that live in this process."""
+
+    def __init__(self, namespace: dict[str, Any]) -> None:
+        self.namespace = namespace
+
+    def state(self, name: str) -> State:
+        if name not in self.namespace:
+            return "undefined"
+        answer = self.namespace[name]
+        if is_blank(answer):
+            return "blank"
+        # SymPy's symbols are callable, but they are values.
+        return "function" if callable(answer) and not hasattr(answer, "free_symbols") else "value"
+
+    def value(self, name: str) -> Any:
+        return self._guarded(to_plain, self.namespace[name])
+
+    def call(self, name: str, calls: Sequence[Arguments]) -> Iterator[Any]:
+        function = self.namespace[name]
+        with without_warnings():
+            for arguments in calls:
+                copies = [fresh(argument) for argument in arguments]
+                yield self._guarded(lambda given: to_plain(function(*given)), copies)
+
+    def evaluate(self, name: str, points: Sequence[Point]) -> Any:
+        with without_warnings():
+            return self._guarded(lambda formula: _values(formula, points), self.namespace[name])
+
+    def record(self, verdict: Verdict) -> None:
+        """In a notebook, otter keeps the outcome."""
+
+    def _guarded(self, action: Any, argument: Any) -> Any:
+        try:
+            return action(argument)
+        except KeyboardInterrupt:
+            raise
+        except BaseException as error:  # `sys.exit()` in an answer must not end the checks.
+            return describe_error(error, self.namespace)
+
+
+def _values(formula: Any, points: Sequence[Point]) -> list[float] | Opaque:
+    import sympy
+
+    if not isinstance(formula, sympy.Expr):
+        number = to_plain(formula)
+        if isinstance(number, int | float):
+            return [float(number)] * len(points)
+        if isinstance(formula, str):
+            return Opaque("text (leave out the quotes)")
+        return Opaque(f"a value of type {type(formula).__name__}")
+    symbols = formula.free_symbols
+    if strangers := sorted({str(symbol.name) for symbol in symbols} - set(points[0])):
+        return Opaque(f"a formula that also uses {', '.join(strangers)}")
+    values = []
+    for point in points:
+        exact = formula.xreplace({s: sympy.sympify(point[s.name]) for s in symbols})
+        number = to_plain(exact if exact.is_Number else exact.doit().evalf())
+        values.append(number if isinstance(number, float) else float("nan"))
+    return values

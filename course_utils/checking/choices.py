@@ -1,0 +1,52 @@
+"""Checks of choice questions. The public test knows the options, but not the right one."""
+
+from typing import Any
+
+import numpy as np
+
+from course_utils.checking.answers import Answers
+from course_utils.checking.describe import show
+from course_utils.checking.plain import MAX_DEPTH
+from course_utils.checking.verdict import Mismatch
+
+
+def spelling(option: Any, depth: int = MAX_DEPTH) -> str:
+    """One spelling for all the ways to type an option: "B" and "(b)"; 1, 1.0 and True."""
+    if isinstance(option, np.ndarray):
+        option = option.tolist()
+    if isinstance(option, list | tuple):
+        return ",".join(spelling(item, depth - 1) for item in option) if depth else "?"
+    if isinstance(option, int | float):
+        return f"{option + 0:.9g}" if abs(option) < 1e300 else "?"
+    if isinstance(option, str):
+        return "".join(option.casefold().split()).strip("()[].")
+    return "?"
+
+
+def selection(value: Any, many: bool) -> list[str]:
+    if not many:
+        return [spelling(value)]
+    if isinstance(value, np.ndarray):
+        value = value.tolist()
+    items = value.split(",") if isinstance(value, str) else value
+    return sorted({spelling(item) for item in (items if isinstance(items, list) else [items])})
+
+
+def check_choice(answers: Answers, stored: dict[str, Any], _code: None) -> None:
+    name, options = stored["names"][0], stored["options"]
+    value = answers.value(name)
+    chosen = selection(value, stored["many"])
+    if not set(chosen) <= {spelling(option) for option in options}:
+        wanted = "a list drawn from" if stored["many"] else "one of"
+        listed = ", ".join(show(tuple(o)) if isinstance(o, list) else repr(o) for o in options)
+        raise Mismatch(f"`{name}` should be {wanted} {listed}, but it is {show(value)}.")
+    if "expected" not in stored or chosen == stored["expected"]:
+        return
+    summary, detail = (
+        f"{show(value)} is not right.",
+        f"expected: {' and '.join(stored['expected'])}",
+    )
+    for mistake in stored["mistakes"]:
+        if chosen == mistake["results"]:
+            raise Mismatch(summary, detail, mistake["diagnosis"], mistake["advice"])
+    raise Mismatch(summary, detail)

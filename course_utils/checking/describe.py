@@ -1,0 +1,51 @@
+"""Short, readable text for values and for the ways in which an answer goes wrong."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from course_utils.checking.plain import Fn, Opaque, Raised
+from course_utils.checking.verdict import Verdict
+
+_LONGEST = 600
+
+
+def show(value: Any) -> str:
+    if isinstance(value, np.ndarray):
+        text = np.array2string(
+            value, 88, separator=", ", threshold=60, formatter={"float_kind": show}
+        )
+    elif isinstance(value, list | tuple):
+        items = [show(item) for item in value[:30]] + ["..."] * (len(value) > 30)
+        text = f"[{', '.join(items)}]"
+    elif isinstance(value, float):
+        text = f"{value:.8g}"
+    elif isinstance(value, Fn):
+        text = value.source
+    else:
+        text = value.description if isinstance(value, Opaque) else repr(value)
+    return text if len(text) <= _LONGEST else text[:_LONGEST] + "..."
+
+
+def aligned(label: str, text: str) -> str:
+    return label + text.replace("\n", "\n" + " " * len(label))
+
+
+def show_input(parameters: Sequence[str], arguments: Sequence[Any]) -> str:
+    lines = [aligned(f"{p} = ", show(a)) for p, a in zip(parameters, arguments, strict=True)]
+    return aligned("input:    ", "\n".join(lines))
+
+
+def show_result(label: str, value: Any, parts: Sequence[str]) -> str:
+    text = show(value)
+    if parts and isinstance(value, list | tuple) and len(value) == len(parts):
+        text = "\n".join(aligned(f"{p} = ", show(v)) for p, v in zip(parts, value, strict=True))
+    return aligned(f"{label}:".ljust(10), text)
+
+
+def raised_verdict(name: str, raised: Raised, detail: str = "") -> Verdict:
+    summary = f"`{name}` raised {raised.kind}" + (f": {raised.message}" if raised.message else "")
+    if raised.where:
+        summary += f"\nat {raised.where}"
+    return Verdict("error", summary, detail, undefined_name=raised.undefined_name)

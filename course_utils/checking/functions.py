@@ -1,0 +1,132 @@
+"""Checks of code questions: against stored results, or by a property."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from course_utils.checking.answers import Answers, Arguments
+from course_utils.checking.describe import raised_verdict, show_input, show_result
+from course_utils.checking.plain import Raised
+from course_utils.checking.results import Compare, Fault, Floats, Stage, Standard, conform
+from course_utils.checking.verdict import CheckFailed, Verdict, not_attempted
+
+Stored = dict[str, Any]
+
+
+class Probe:
+    """The student's function as a property sees it. An exception in it fails the check."""
+
+    def __init__(self, answers: Answers, stored: Stored) -> None:
+        self._answers = answers
+        self._name, self._parameters = stored["names"][0], stored["parameters"]
+
+    def results(self, calls: Sequence[Arguments]) -> list[Any]:
+        """Plain data, one for each tuple of arguments, of whatever type the student returned."""
+        results = _results(self._answers, self._name, calls)
+        for arguments, result in zip(calls, results, strict=True):
+            if isinstance(result, Raised):
+                detail = show_input(self._parameters, arguments)
+                raise CheckFailed(raised_verdict(self._name, result, detail))
+        return results
+
+    def numbers(self, calls: Sequence[Arguments], shape: tuple[int, ...] = ()) -> Floats:
+        """The results stacked in one array. Each must be finite and of this shape."""
+        results = self.results(calls)
+        if not shape and all(type(result) is float for result in results):
+            stacked = np.array(results)
+            if np.isfinite(stacked).all():
+                return stacked
+        return np.array([self.finite(*pair, shape) for pair in zip(results, calls, strict=True)])
+
+    def finite(self, result: Any, arguments: Arguments, shape: tuple[int, ...] = ()) -> Floats:
+        """One of `results` as a finite array of this shape; anything else fails the check."""
+        array = conform(result, shape, "The result", any_length=False)
+        if not isinstance(array, Fault) and np.isfinite(array).all():
+            return array
+        fault = Standard().fault(result, np.zeros(shape), arguments)
+        assert fault is not None
+        detail = f"{show_input(self._parameters, arguments)}\n{show_result('got', result, ())}"
+        raise CheckFailed(Verdict("wrong", fault.summary, detail))
+
+
+def _results(answers: Answers, name: str, calls: Sequence[Arguments]) -> list[Any]:
+    if answers.state(name) != "function":
+        summary = f"`{name}` is not a function. Has a later line reused its name?"
+        raise CheckFailed(Verdict("wrong", summary))
+    results = list(answers.call(name, calls))
+    if results and all(_is_placeholder(result) for result in results):
+        raise not_attempted(name)
+    return results
+
+
+def _is_placeholder(result: Any) -> bool:
+    return result is ... or (isinstance(result, Raised) and result.kind == "NotImplementedError")
+
+
+def check_property(answers: Answers, stored: Stored, holds: Callable[[Probe, Any], None]) -> None:
+    holds(Probe(answers, stored), stored["data"])
+
+
+def standard_of(stored: Stored, compare: Compare | None) -> Standard:
+    return Standard(stored["parts"], stored["atol"], stored["any_length"], compare)
+
+
+def faults_in(results: list[Any], stored: Stored, standard: Standard) -> list[tuple[Fault, int]]:
+    """The fault of each failing case, with the case's place."""
+    faults = []
+    cases = zip(results, stored["calls"], stored["accepted"], strict=True)
+    for place, (got, arguments, (expected, *others)) in enumerate(cases):
+        fault = standard.fault(got, expected, arguments)
+        if fault and all(standard.fault(got, other, arguments) for other in others):
+            faults.append((fault, place))
+    return faults
+
+
+def check_cases(answers: Answers, stored: Stored, compare: Compare | None) -> None:
+    name, standard = stored["names"][0], standard_of(stored, compare)
+    results = _results(answers, name, stored["calls"])
+    faults = faults_in(results, stored, standard)
+    if not faults:
+        return
+    # The cases are stored smallest first.
+    fault, place = min(faults, key=lambda found: (found[0].stage, found[1]))
+    got, detail = results[place], show_input(stored["parameters"], stored["calls"][place])
+    if fault.stage is Stage.RAISED:
+        verdict = raised_verdict(name, got, detail)
+    else:
+        expected = show_result("expected", stored["accepted"][place][0], standard.parts)
+        detail = f"{detail}\n{show_result('got', got, standard.parts)}\n{expected}"
+        verdict = Verdict("wrong", fault.summary, detail)
+    failing = {place for _, place in faults}
+    for mistake in stored["mistakes"]:
+        if _repeats(mistake, results, failing, stored, standard):
+            verdict = replace(verdict, diagnosis=mistake["diagnosis"], advice=mistake["advice"])
+            break
+    raise CheckFailed(verdict)
+
+
+def _repeats(
+    mistake: Stored, results: list[Any], failing: set[int], stored: Stored, standard: Standard
+) -> bool:
+    """Whether the student fails on the same cases as a known mistake, with the same results."""
+    if failing != {place for place, _ in mistake["results"]}:
+        return False
+    # A question's own comparison may judge against the inputs alone, or assume a sound target.
+    literal = replace(standard, compare=None)
+    for place, known in mistake["results"]:
+        got, arguments = results[place], stored["calls"][place]
+        if isinstance(known, Raised):
+            same = isinstance(got, Raised) and got.kind == known.kind
+        else:
+            comparable = standard.fault(known, known, arguments) is None and _is_finite(known)
+            same = (standard if comparable else literal).fault(got, known, arguments) is None
+        if not same:
+            return False
+    return True
+
+
+def _is_finite(result: Any) -> bool:
+    parts = result if isinstance(result, list) else [result]
+    return all(part is not None and np.isfinite(part).all() for part in parts)

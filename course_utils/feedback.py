@@ -1,0 +1,66 @@
+"""How otter's results look in a notebook. Otter's own page does not escape a student's line."""
+
+import html
+import re
+from typing import Any
+
+from course_utils.checking.verdict import LIKELY_CAUSE, NOT_ATTEMPTED, CheckFailed, Mismatch
+from course_utils.packages import lacking_message, lacking_packages
+
+PASSED, WELL_FORMED, BLANK, FAILED = "public tests passed", "well formed", "waiting", "not yet"
+_STYLES = {
+    PASSED: ("✓", "#009E73"),
+    WELL_FORMED: ("✓", "#0072B2"),
+    BLANK: ("…", "#888888"),
+    FAILED: ("✗", "#D55E00"),
+}
+_OTTER_PREAMBLE = re.compile(rf"\A.*?^({CheckFailed.__name__}|{Mismatch.__name__}): ", re.S | re.M)
+_HIDDEN_TESTS = "Hidden tests try more inputs at grading, including each edge case in the question."
+_HIDDEN_CHOICE = "This checks only the form of your answer. A hidden test marks it at grading."
+
+
+def _outcome(test_file: Any, namespace: dict[str, Any]) -> tuple[str, list[str]]:
+    """A headline, and the lines under it."""
+    failures = [result.message for result in test_file.test_case_results if not result.passed]
+    if failures:
+        lines = _OTTER_PREAMBLE.sub("", failures[0], count=1).splitlines()
+        headline = BLANK if lines[0].startswith(NOT_ATTEMPTED) else FAILED
+        lines += [_HIDDEN_TESTS] * (headline == FAILED and test_file.possible > 0)
+    elif test_file.possible:
+        headline, lines = PASSED, [_HIDDEN_TESTS]
+    else:
+        headline, lines = WELL_FORMED, [_HIDDEN_CHOICE]
+    lacking = lacking_packages(namespace.get(test_file.name), namespace)
+    return headline, [f"Warning: {lacking_message(package)}" for package in lacking] + lines
+
+
+def as_text(test_file: Any, namespace: dict[str, Any]) -> str:
+    headline, lines = _outcome(test_file, namespace)
+    return "\n".join([f"{test_file.name}: {headline}", *lines])
+
+
+def as_html(test_file: Any, namespace: dict[str, Any]) -> str:
+    headline, lines = _outcome(test_file, namespace)
+    mark, colour = _STYLES[headline]
+    title = f"<b>{mark} <code>{html.escape(test_file.name)}</code>: {headline}</b>"
+    return card(title + "".join(_line(line) for line in lines), colour)
+
+
+def _line(line: str) -> str:
+    if line.startswith(("input:", "got:", "expected:", "at ", " ")):
+        return f'<pre style="margin:0;background:none">{html.escape(line)}</pre>'
+    text = with_code(line)
+    if line.startswith((LIKELY_CAUSE, "Warning: ")):
+        text = re.sub(r"^.*?\.(?= |$)", r"<b>\g<0></b>", text, count=1)
+    faint = ";opacity:.7" if line in (_HIDDEN_TESTS, _HIDDEN_CHOICE) else ""
+    return f'<div style="margin:.35em 0{faint}">{text}</div>'
+
+
+def with_code(text: str) -> str:
+    """Escaped text, with `spans in backticks` set as code."""
+    return re.sub(r"`([^`]+)`", r"<code>\1</code>", html.escape(text))
+
+
+def card(body: str, colour: str = _STYLES[BLANK][1]) -> str:
+    style = f"border-left:4px solid {colour};background:{colour}14;padding:.5em .9em"
+    return f'<div class="tex2jax_ignore mathjax_ignore" style="{style}">{body}</div>'

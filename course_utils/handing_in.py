@@ -1,0 +1,124 @@
+"""Show progress over a track's saved notebooks, and write the one zip to hand in."""
+
+import ast
+import zipfile
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+
+from course_utils import feedback
+from course_utils.saved.locating import binding_pattern, identify, written_answer
+from course_utils.saved.manifest import STUDENT_FOLDER, Manifest, Outline, QuestionOutline
+from course_utils.saved.reading import Cell, Unreadable, read_cells
+
+ZIP_NAME = "hand_in.zip"
+
+
+@dataclass(frozen=True)
+class _Saved:
+    path: Path
+    data: bytes
+    cells: list[Cell]
+    time: datetime
+
+
+def hand_in(track: str | int = "") -> None:
+    """Report on the notebooks of your track, such as "154", and write hand_in.zip beside them."""
+    print(report_and_zip(str(track), STUDENT_FOLDER)[0])
+
+
+def report_and_zip(track: str, folder: Path) -> tuple[str, bool]:
+    """The report, and whether a zip was written."""
+    manifest = Manifest.read(folder)
+    if manifest.tracks and track not in manifest.tracks:
+        return f"Say which track you are in: {' or '.join(manifest.tracks)}.", False
+    wanted = manifest.tracks.get(track) or [outline.name for outline in manifest.notebooks]
+    versions, lines = _saved_notebooks(folder, manifest)
+    chosen, unfinished = {}, 0
+    for outline in (outline for outline in manifest.notebooks if outline.name in wanted):
+        counted = outline.name not in manifest.uncounted
+        heading = outline.name + ("" if counted else " (not counted)")
+        if not versions[outline.name]:
+            lines += [f"{heading}: NOT FOUND in {folder}", ""]
+            unfinished += counted * len(outline.questions)
+            continue
+        # The fullest version, so that a fresh copy made later never replaces real work.
+        ranked = sorted(
+            versions[outline.name], key=lambda s: (-len(_unanswered(s.cells, outline)), s.time)
+        )
+        chosen[outline.name] = saved = ranked.pop()
+        unfinished += counted * len(_unanswered(saved.cells, outline))
+        lines += [*_progress(heading, outline, saved, ranked), ""]
+    if not chosen:
+        return "\n".join([*lines, "No notebook was found, so no zip was written."]), False
+    draft = folder / f"{ZIP_NAME}.part"
+    with zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, saved in chosen.items():
+            archive.writestr(f"{name}.ipynb", saved.data)
+    draft.replace(folder / ZIP_NAME)
+    if unfinished:
+        lines.append(f"WARNING: unanswered questions that count: {unfinished}.")
+    lines.append(f"Wrote {folder / ZIP_NAME}. Upload that file.")
+    lines.append(
+        "It holds your work as of the times above. If one is old, save and run this again."
+    )
+    return "\n".join(lines), True
+
+
+def _saved_notebooks(folder: Path, manifest: Manifest) -> tuple[dict[str, list[_Saved]], list[str]]:
+    versions: dict[str, list[_Saved]] = {outline.name: [] for outline in manifest.notebooks}
+    warnings = []
+    for path in sorted(folder.glob("*.ipynb")):
+        try:
+            cells = read_cells(data := path.read_bytes())
+        except (Unreadable, OSError) as error:
+            warnings += [f"WARNING: {path.name} is left out: it {error}", ""]
+            continue
+        saved = _Saved(path, data, cells, datetime.fromtimestamp(path.stat().st_mtime))
+        for outline in identify(cells, manifest.notebooks):
+            versions[outline.name].append(saved)
+    return versions, warnings
+
+
+def _progress(heading: str, outline: Outline, saved: _Saved, others: list[_Saved]) -> list[str]:
+    unanswered, total = _unanswered(saved.cells, outline), len(outline.questions)
+    results = {cell.result.partition("\n")[0] for cell in saved.cells}
+    failing = [q.id for q in outline.questions if f"{q.id}: {feedback.FAILED}" in results]
+    listed = {
+        "unanswered": [f"{question.id} ({question.kind})" for question in unanswered],
+        "check failing when saved": failing,
+        "other versions, left out": [other.path.name for other in others],
+    }
+    return [
+        f"{heading}: {total - len(unanswered)} of {total} answered",
+        f"    {saved.path.name}, saved {saved.time:%a %d %b %Y at %H:%M:%S}",
+        *(f"    {label}: {', '.join(names)}" for label, names in listed.items() if names),
+    ]
+
+
+def _unanswered(cells: list[Cell], outline: Outline) -> list[QuestionOutline]:
+    return [question for question in outline.questions if not _is_answered(cells, question)]
+
+
+def _is_answered(cells: list[Cell], question: QuestionOutline) -> bool:
+    if question.kind == "written":
+        return bool(written_answer(cells, question.id))
+    sources = [cell.source for cell in cells if cell.kind == "code"]
+    given = set()
+    for source in sources:
+        try:
+            given |= {name for node in ast.parse(source).body for name in _filled_in(node)}
+        except (SyntaxError, ValueError):  # A magic, or a slip that the check will point out.
+            given |= set(question.names if binding_pattern(question).search(source) else ())
+    return given >= set(question.names)
+
+
+def _filled_in(node: ast.stmt) -> list[str]:
+    if isinstance(node, ast.FunctionDef):
+        body = node.body[1:] if ast.get_docstring(node) else node.body
+        return [node.name] if {ast.unparse(line) for line in body} - {"...", "pass"} else []
+    if isinstance(node, ast.Assign) and ast.unparse(node.value) != "...":
+        return [
+            n.id for target in node.targets for n in ast.walk(target) if isinstance(n, ast.Name)
+        ]
+    return []

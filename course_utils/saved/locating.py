@@ -1,0 +1,90 @@
+"""Find out which notebook some cells are, and where each question's answer lies in them."""
+
+import re
+from collections.abc import Sequence
+
+from course_utils.saved import markers
+from course_utils.saved.manifest import Outline, QuestionOutline
+from course_utils.saved.reading import Cell
+
+
+def declared(cells: Sequence[Cell]) -> tuple[str, int] | None:
+    """The name and format version that a notebook gives itself."""
+    for cell in cells:
+        if found := markers.NOTEBOOK.search(cell.source):
+            return found[1], int(found[2][:9])
+    return None
+
+
+def binding_pattern(question: QuestionOutline) -> re.Pattern[str]:
+    """Matches a line that looks like an answer, even in a cell that does not parse."""
+    names = "|".join(question.names)
+    form = rf"def[ \t]+(?:{names})\b" if question.kind == "code" else rf"(?:{names})[ \t]*=(?!=)"
+    return re.compile(rf"^[ \t]*{form}", re.M)
+
+
+def questions_present(cells: Sequence[Cell], outline: Outline) -> int:
+    text = "\n".join(cell.source for cell in cells)
+    prompted = set(markers.PROMPT_END.findall(text))
+    return sum(
+        q.id in prompted or (bool(q.names) and bool(binding_pattern(q).search(text)))
+        for q in outline.questions
+    )
+
+
+def identify(cells: Sequence[Cell], outlines: Sequence[Outline]) -> list[Outline]:
+    """The course notebooks that these cells answer: one, unless a student merged several."""
+    name = (declared(cells) or ("",))[0]
+    text = "\n".join(cell.source for cell in cells)
+    prompted = set(markers.PROMPT_END.findall(text))
+    found = [o for o in outlines if o.name == name or any(q.id in prompted for q in o.questions)]
+    if found:
+        return found
+    # With every marker gone, one common name such as `sigmoid` is too little to go on.
+    return [o for o in outlines if questions_present(cells, o) >= min(2, _autograded(o) or 1)]
+
+
+def _autograded(outline: Outline) -> int:
+    return sum(bool(question.names) for question in outline.questions)
+
+
+def span_after_prompt(cells: Sequence[Cell], question: str) -> range:
+    """The places of the cells from this question's prompt (excluded) up to the next prompt."""
+    marker = markers.prompt_end(question)
+    prompts = [place for place, cell in enumerate(cells) if marker in cell.source]
+    return _up_to_next_prompt(cells, prompts[0] + 1, marker) if prompts else range(0)
+
+
+def _up_to_next_prompt(cells: Sequence[Cell], start: int, own_marker: str) -> range:
+    for place in range(start, len(cells)):
+        source = cells[place].source
+        if own_marker not in source and markers.PROMPT_END.search(source):
+            return range(start, place)
+    return range(start, len(cells))
+
+
+def written_answer(cells: Sequence[Cell], question: str) -> list[Cell] | None:
+    """The cells of a written answer that hold anything. None if the question is not there."""
+    marker, cell_id = markers.prompt_end(question), markers.answer_cell_id(question)
+    places: set[int] = set()
+    typed_in_prompt = []
+    for place, cell in enumerate(cells):
+        if marker in cell.source:
+            typed_in_prompt.append(Cell("markdown", cell.source.partition(marker)[2]))
+        elif cell.id != cell_id or place in places:
+            continue
+        for later in _up_to_next_prompt(cells, place, marker):
+            if later > place and markers.WRITTEN_END in cells[later].source:
+                break
+            places.add(later)
+    if not places:
+        return None
+    own = [cells[place] for place in sorted(places) if marker not in cells[place].source]
+    return [cell for cell in typed_in_prompt + own if _has_content(cell)]
+
+
+def _has_content(cell: Cell) -> bool:
+    text = cell.source.replace(markers.PLACEHOLDER, "")
+    if cell.kind == "code":
+        text = re.sub(r"^(# Your answer to \w+:|\.\.\.)[ \t]*$", "", text, flags=re.M)
+    return bool(text.strip()) or cell.has_attachment

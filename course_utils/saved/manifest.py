@@ -1,0 +1,49 @@
+"""What the student folder knows of the course: its notebooks, questions and tracks."""
+
+import json
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any, Literal
+
+Kind = Literal["code", "formula", "choice", "written"]
+STUDENT_FOLDER = Path(__file__).resolve().parents[2]
+CHECKS_FOLDER = "checks"
+MANIFEST_FILE = f"{CHECKS_FOLDER}/course.json"
+
+
+@dataclass(frozen=True)
+class QuestionOutline:
+    """`names` are the variables that hold the answer; a written question has none."""
+
+    id: str
+    kind: Kind
+    points: float
+    names: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Outline:
+    name: str
+    title: str
+    questions: tuple[QuestionOutline, ...]
+
+    @classmethod
+    def from_dict(cls, data: dict[str, Any]) -> "Outline":
+        questions = (QuestionOutline(**q | {"names": tuple(q["names"])}) for q in data["questions"])
+        return cls(data["name"], data["title"], tuple(questions))
+
+
+@dataclass(frozen=True)
+class Manifest:
+    title: str
+    notebooks: tuple[Outline, ...]
+    tracks: dict[str, list[str]]
+    uncounted: list[str]
+
+    def to_json(self) -> str:
+        return json.dumps(asdict(self), indent=1, ensure_ascii=False) + "\n"
+
+    @classmethod
+    def read(cls, folder: Path) -> "Manifest":
+        data = json.loads((folder / MANIFEST_FILE).read_text(encoding="utf-8"))
+        return cls(**data | {"notebooks": tuple(map(Outline.from_dict, data["notebooks"]))})

@@ -1,0 +1,34 @@
+"""Landmarks that the build writes into cells' text, where editors that drop metadata keep them.
+
+They are part of the notebook format: notebooks that students already hold must stay readable.
+"""
+
+import re
+
+NOTEBOOK_FORMAT = 1
+START_PAGE = "start_here"
+NOTEBOOK = re.compile(r"<!-- statml notebook (\S+), format (\d+) -->")
+PROMPT_END = re.compile(r"<!-- the answer to (\w+) follows -->")
+# Otter writes these two.
+WRITTEN_END = "<!-- END QUESTION -->"
+PLACEHOLDER = "_Type your answer here, replacing this text._"
+
+
+def notebook(name: str) -> str:
+    return f"<!-- statml notebook {name}, format {NOTEBOOK_FORMAT} -->"
+
+
+def prompt_end(question: str) -> str:
+    return f"<!-- the answer to {question} follows -->"
+
+
+def answer_comment(question: str) -> str:
+    return f"# Your answer to {question}:"
+
+
+def answer_cell_id(question: str) -> str:
+    return f"{question[:50]}-answer"
+
+
+def check_call(question: str) -> re.Pattern[str]:
+    return re.compile(rf"""grader\.check\(\s*["']{question}["']""")

@@ -1,0 +1,83 @@
+"""Turn a notebook file's bytes into cells, however an editor saved it.
+
+Nothing is validated beyond what is used: a strict schema would refuse notebooks that open well.
+"""
+
+import json
+from dataclasses import dataclass
+from typing import Any
+
+
+class Unreadable(Exception):
+    """The message completes "the file ...", with the cause and the remedy."""
+
+
+@dataclass(frozen=True)
+class Cell:
+    kind: str
+    source: str
+    id: str = ""
+    has_attachment: bool = False
+    # The plain text of a code cell's last saved result.
+    result: str = ""
+
+
+_RESAVE = "Open the notebook in JupyterLab, save it, and hand in that .ipynb file."
+
+
+def read_cells(data: bytes) -> list[Cell]:
+    document = _document(data)
+    cells = document.get("cells")
+    if isinstance(sheets := document.get("worksheets"), list):  # nbformat 3
+        cells = [cell for sheet in _mappings(sheets) for cell in _mappings(sheet.get("cells"))]
+    if not isinstance(cells, list):
+        raise Unreadable(f"is JSON, but not a notebook. {_RESAVE}")
+    return [_cell(cell) for cell in _mappings(cells)]
+
+
+def _document(data: bytes) -> dict[str, Any]:
+    try:
+        try:
+            text = data.decode(json.detect_encoding(data))
+        except UnicodeDecodeError:
+            text = data.decode("cp1252", errors="replace")
+        document = json.loads(text, strict=False)
+    except (ValueError, RecursionError):
+        raise Unreadable(f"{_why_not_json(data)}. {_RESAVE}") from None
+    return document if isinstance(document, dict) else {}
+
+
+def _why_not_json(data: bytes) -> str:
+    start = data[:200].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n")
+    if not start:
+        return "is empty"
+    if start.startswith(b"%PDF"):
+        return "is a PDF, not a notebook"
+    if b"<<<<<<< " in data and b"\n>>>>>>> " in data:
+        return "holds git conflict markers (<<<<<<<)"
+    if start.startswith(b"<"):
+        return "is a web page (HTML), not a notebook"
+    return "is cut short or damaged" if start.startswith(b"{") else "is not a notebook"
+
+
+def _mappings(items: object) -> list[dict[str, Any]]:
+    return [item for item in items if isinstance(item, dict)] if isinstance(items, list) else []
+
+
+def _text(value: object) -> str:
+    lines = value if isinstance(value, list) else [value]
+    text = "".join(line for line in lines if isinstance(line, str))
+    # JSON can spell half a surrogate pair, which no later step could encode.
+    text = text.encode(errors="replace").decode()
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _cell(cell: dict[str, Any]) -> Cell:
+    bundles = _mappings([output.get("data") for output in _mappings(cell.get("outputs"))])
+    return Cell(
+        kind=_text(cell.get("cell_type")),
+        source=_text(cell.get("source", cell.get("input"))),
+        id=_text(cell.get("id")),
+        has_attachment=bool(cell.get("attachments")),
+        result=_text(bundles[-1].get("text/plain")) if bundles else "",
+    )
