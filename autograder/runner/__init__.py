@@ -1,0 +1,1 @@
+"""Run a notebook in one process while its tests run in another."""

@@ -1,0 +1,157 @@
+"""The grader's end of the link to one child, which it never waits on without a limit."""
+
+import pickle
+import signal
+import time
+from collections.abc import Callable
+from typing import Any, NoReturn, TypeVar
+
+import psutil
+
+from autograder.runner import limits, wire
+from autograder.runner.launchers import START_SECONDS, Child, GraderFault
+from course_utils.checking import codec
+from course_utils.checking.verdict import Status
+
+T = TypeVar("T")
+_POLL_SECONDS = 0.02
+_AWAKE = (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP)
+_TOO_MUCH_MEMORY = f"used more than {limits.MEMORY // limits.MEGABYTE} MB of memory"
+
+
+class Stopped(Exception):
+    """The child is gone through its own doing. The text completes "this code ..."."""
+
+    def __init__(self, status: Status, reason: str) -> None:
+        super().__init__(reason)
+        self.status = status
+
+
+class KilledFromOutside(Stopped):
+    """Perhaps by a system that ran short of memory, so the notebook gets a second run."""
+
+
+class Clock:
+    """Seconds charged to the present cell or question, and to the whole notebook."""
+
+    def __init__(self, allowed: limits.Limits) -> None:
+        self.allowed, self.total = allowed, 0.0
+        self.restart()
+
+    def restart(self) -> None:
+        self.step = self.waited = 0.0
+
+    def charge(self, seconds: float) -> None:
+        self.step += seconds
+        self.total += seconds
+
+    def overrun(self) -> str:
+        if self.total > self.allowed.total:
+            return f"did not finish within the notebook's {self.allowed.total:g} s"
+        if self.step > self.allowed.timeout:
+            return f"ran for more than {self.allowed.timeout:g} s"
+        return ""
+
+
+class Channel:
+    def __init__(self, child: Child, clock: Clock) -> None:
+        self._child, self._clock, self._buffer = child, clock, bytearray()
+        self._exit_code: int | None = None
+        try:
+            child.connection.settimeout(START_SECONDS)
+            if child.connection.recv(len(wire.READY)) != wire.READY:
+                raise GraderFault("the process for the notebook did not start")
+            self._process = psutil.Process(child.pid)
+            self._cpu, self._memory_at_start = self._usage()
+        except BaseException:
+            self.close()
+            raise
+        self._sampled_at = time.monotonic()
+        child.connection.settimeout(_POLL_SECONDS)
+
+    def close(self) -> int:
+        if self._exit_code is None:
+            with self._child.connection:
+                self._exit_code = self._child.end()
+        return self._exit_code
+
+    def send(self, *request: Any) -> None:
+        unsent = memoryview(wire.framed(pickle.dumps(request)))
+        while unsent:
+            unsent = unsent[self._patiently(self._child.connection.send, unsent) :]
+
+    def receive(self) -> Any:
+        (size,) = wire.HEADER.unpack(self._take(wire.HEADER.size))
+        if size > limits.REPLY_SIZE:
+            self._stop("error", "gave a result far larger than any right answer")
+        try:
+            return codec.loads(self._take(size).decode())
+        except ValueError:
+            self._stop("error", "interfered with the link to the grader")
+
+    def _stop(self, status: Status, reason: str) -> NoReturn:
+        self.close()
+        raise Stopped(status, reason)
+
+    def _take(self, size: int) -> bytes:
+        while len(self._buffer) < size:
+            self._buffer += self._patiently(self._child.connection.recv, 1 << 16)
+        taken = bytes(self._buffer[:size])
+        del self._buffer[:size]
+        return taken
+
+    def _patiently(self, transfer: Callable[[Any], T], argument: Any) -> T:
+        while True:
+            began, moved = time.monotonic(), None
+            try:
+                if not (moved := transfer(argument)):
+                    self._explain_death()
+            except TimeoutError:
+                pass
+            except ConnectionError:
+                self._explain_death()
+            now = time.monotonic()
+            # The cap keeps a pause of the grader itself, such as Ctrl-Z, off the student's account.
+            waited = min(now - began, 5 * _POLL_SECONDS)
+            self._clock.waited += waited
+            if not moved or now - self._sampled_at >= _POLL_SECONDS:
+                self._sampled_at = now
+                self._enforce_limits(0 if moved else waited)
+            if moved:
+                return moved
+
+    def _usage(self) -> tuple[float, int]:
+        times = self._process.cpu_times()
+        return times.user + times.system, self._process.memory_info().rss
+
+    def _enforce_limits(self, silence: float) -> None:
+        try:
+            with self._process.oneshot():
+                (cpu, memory), threads = self._usage(), self._process.num_threads()
+                asleep = self._process.status() not in _AWAKE
+        except psutil.NoSuchProcess:
+            self._explain_death()
+        clock = self._clock
+        clock.charge(max(cpu - self._cpu, silence if asleep else 0))
+        self._cpu = cpu
+        if memory - self._memory_at_start > limits.MEMORY:
+            self._stop("error", _TOO_MUCH_MEMORY)
+        if threads > limits.THREADS:
+            self._stop("error", f"started more than {limits.THREADS} threads")
+        if clock.waited > clock.allowed.timeout * limits.WALL_CLOCK_FACTOR:
+            # Some systems call a sleeping process "running". It still shows by using no CPU.
+            if psutil.LINUX or clock.step > clock.waited / 1000:
+                self.close()
+                raise GraderFault("the machine was too busy to time this notebook fairly")
+            clock.charge(clock.allowed.timeout * 1.01)
+        if reason := clock.overrun():
+            self._stop("timeout", reason)
+
+    def _explain_death(self) -> NoReturn:
+        code = self.close()
+        if code == limits.OUT_OF_MEMORY_EXIT:
+            raise Stopped("error", _TOO_MUCH_MEMORY)
+        if code >= 0:
+            raise Stopped("error", f"ended Python (exit code {code})")
+        kind = KilledFromOutside if -code in (signal.SIGKILL, signal.SIGTERM) else Stopped
+        raise kind("error", f"crashed Python ({signal.strsignal(-code)})")

@@ -1,0 +1,101 @@
+"""Carry out the grader's requests, one at a time, in the student's namespace."""
+
+import ast
+import contextlib
+import os
+import pickle
+import random
+import socket
+import sys
+import warnings
+from collections.abc import Callable, Iterator
+from typing import Any, NoReturn
+
+import psutil
+from IPython.core.interactiveshell import InteractiveShell
+
+from autograder.runner import limits, wire
+from autograder.runner.child import planning
+from course_utils.checking import codec
+from course_utils.checking.answers import LocalAnswers, describe_error
+
+
+class Agent:
+    """Each public method is a request, and yields its replies."""
+
+    def __init__(self, shell: InteractiveShell) -> None:
+        self._shell = shell
+        # It remembers `from __future__` imports from one statement to the next.
+        self._compile: Callable[..., Any] = shell.compile
+        self._answers = LocalAnswers(shell.user_ns)
+        self._cells: dict[int, list[ast.stmt]] = {}
+
+    def plan(self, sources: dict[int, str]) -> Iterator[Any]:
+        for place, source in sources.items():
+            try:
+                body = planning.parse(source, place, self._shell.transform_cell)
+            except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+                yield {
+                    "line": getattr(error, "lineno", None) or 1,
+                    "text": (getattr(error, "text", None) or "").strip()[:120],
+                    "error": f"{type(error).__name__}: {getattr(error, 'msg', error)}",
+                }
+                continue
+            self._cells[place] = body[: limits.STATEMENTS]
+            yield [planning.summary(statement, place) for statement in self._cells[place]]
+
+    def run(self, place: int, index: int) -> Iterator[Any]:
+        namespace, outcome = self._shell.user_ns, None
+        try:
+            module = ast.Module([self._cells[place][index]], [])
+            exec(self._compile(module, planning.file_name(place), "exec"), namespace)
+        except MemoryError:
+            os._exit(limits.OUT_OF_MEMORY_EXIT)  # Too little may be left even to reply.
+        except BaseException as error:
+            outcome = describe_error(error, namespace)
+        yield outcome
+
+    def state(self, name: str) -> Iterator[Any]:
+        yield self._answers.state(name)
+
+    def value(self, name: str) -> Iterator[Any]:
+        yield self._answers.value(name)
+
+    def call(self, name: str, calls: list[Any]) -> Iterator[Any]:
+        for result in self._answers.call(name, calls):
+            if getattr(result, "kind", None) == "MemoryError":
+                os._exit(limits.OUT_OF_MEMORY_EXIT)
+            yield result
+
+    def evaluate(self, name: str, points: list[Any]) -> Iterator[Any]:
+        yield self._answers.evaluate(name, points)
+
+
+def address_space() -> int:
+    return psutil.Process().memory_info().vms
+
+
+def _limit_resources(in_use: int) -> None:
+    """Where the system has no such limits, the grader's own watch on memory applies."""
+    with contextlib.suppress(ImportError, ValueError, OSError):
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+        resource.setrlimit(resource.RLIMIT_FSIZE, (limits.SCRATCH_SPACE,) * 2)
+        resource.setrlimit(resource.RLIMIT_AS, (in_use + limits.MEMORY,) * 2)
+
+
+def serve(connection: socket.socket, shell: InteractiveShell, in_use: int) -> NoReturn:
+    agent, requests, leave = Agent(shell), connection.makefile("rb"), os._exit
+    try:
+        _limit_resources(in_use)
+        warnings.simplefilter("ignore")
+        random.seed(0)  # A fork reseeds it.
+        sys.path.append(os.getcwd())  # noqa: PTH109
+        connection.sendall(wire.READY)
+        while header := requests.read(wire.HEADER.size):
+            method, *arguments = pickle.loads(requests.read(*wire.HEADER.unpack(header)))
+            for reply in getattr(agent, method)(*arguments):
+                connection.sendall(wire.framed(codec.dumps(reply).encode()))
+    finally:
+        leave(0)

@@ -1,0 +1,101 @@
+"""Linux namespaces: a private, read-only root for the warm parent, and more for each child."""
+
+import ctypes
+import os
+import site
+import sys
+import sysconfig
+from collections.abc import Iterable
+from pathlib import Path
+
+import course_utils
+from autograder.runner import limits
+from autograder.runner.child import linux, seccomp
+
+_NEW_MOUNTS, _NEW_IPC, _NEW_USER = 0x00020000, 0x08000000, 0x10000000
+_NEW_PIDS, _NEW_NETWORK = 0x20000000, 0x40000000
+_NO_SUID_OR_DEVICES, _BIND, _RECURSIVE, _PRIVATE = 0x6, 0x1000, 0x4000, 0x40000
+_DETACH, _AT_CWD, _AT_RECURSIVE, _READ_ONLY = 2, -100, 0x8000, 1
+_DEVICES = ("/dev/null", "/dev/zero", "/dev/urandom")
+_STAFF_PACKAGES = ("autograder", "solutions")
+SCRATCH = Path("/scratch")
+
+
+def enter_own_namespaces() -> None:
+    """Must come before any thread starts, so before the scientific stack is imported."""
+    user, group = os.getuid(), os.getgid()
+    linux.system_call("unshare", _NEW_USER | _NEW_MOUNTS)
+    Path("/proc/self/setgroups").write_text("deny")
+    Path("/proc/self/uid_map").write_text(f"{user} {user} 1")
+    Path("/proc/self/gid_map").write_text(f"{group} {group} 1")
+    _mount("", "/", "", _RECURSIVE | _PRIVATE)
+
+
+def _mount(source: Path | str, target: Path | str, kind: str, flags: int, data: str = "") -> None:
+    texts = [os.fsencode(text) or None for text in (source, target, kind, data)]
+    linux.system_call("mount", *texts[:3], flags, texts[3])
+
+
+def _site_folders() -> list[Path]:
+    folders = [*site.getsitepackages(), site.getusersitepackages()]
+    return [Path(folder) for folder in folders if folder in sys.path]
+
+
+def _visible() -> list[Path]:
+    """Libraries only. A whole prefix, or an editable install's folder, may hold anything."""
+    paths = [
+        *map(Path, ("/lib", "/lib64", "/usr/lib", "/usr/lib64", "/etc/ld.so.cache", *_DEVICES)),
+        Path(sys.base_prefix, "lib"),
+        Path(sysconfig.get_path("stdlib")),
+        *_site_folders(),
+        Path(course_utils.__file__).parent,
+    ]
+    return [path for path in dict.fromkeys(paths) if path.exists()]
+
+
+def _masked(visible: list[Path], private: Iterable[Path]) -> set[Path]:
+    """What lies within the libraries but is not for students: any install of the course."""
+    sites = [found for path in visible for found in path.glob("python3*/*-packages")]
+    staff = (
+        folder / package for folder in (*sites, *_site_folders()) for package in _STAFF_PACKAGES
+    )
+    return {path.resolve() for path in (*staff, *private) if path.is_dir()}
+
+
+def enter_private_root(root: Path, private: Iterable[Path]) -> None:
+    visible = _visible()
+    masked = _masked(visible, private)
+    _mount("tmpfs", root, "tmpfs", 0)
+    (root / SCRATCH.name).mkdir()
+    for path in visible:
+        inside = root / path.relative_to("/")
+        if not inside.exists():
+            inside.parent.mkdir(parents=True, exist_ok=True)
+            inside.mkdir() if path.is_dir() else inside.touch()
+            _mount(path, inside, "", _BIND | _RECURSIVE)
+    for path in visible:
+        for secret in (secret for secret in masked if secret.is_relative_to(path.resolve())):
+            inside = root / path.relative_to("/") / secret.relative_to(path.resolve())
+            if inside.is_dir():
+                _mount("tmpfs", inside, "tmpfs", 0)
+    os.chdir(root)
+    linux.system_call("pivot_root", b".", b".")
+    linux.system_call("umount2", b".", _DETACH)
+    os.chdir("/")
+    attributes = (ctypes.c_uint64 * 4)(_READ_ONLY)
+    size = ctypes.sizeof(attributes)
+    linux.system_call("mount_setattr", _AT_CWD, b"/", _AT_RECURSIVE, attributes, size)
+
+
+def isolate_next_child() -> None:
+    linux.system_call("unshare", _NEW_MOUNTS | _NEW_IPC | _NEW_PIDS | _NEW_NETWORK)
+    options = f"size={limits.SCRATCH_SPACE},nr_inodes=4096"
+    _mount("tmpfs", SCRATCH, "tmpfs", _NO_SUID_OR_DEVICES, options)
+
+
+def confine_this_child() -> None:
+    os.chdir(SCRATCH)
+    os.environ.update(HOME=str(SCRATCH), TMPDIR=str(SCRATCH))
+    os.setsid()  # Or a signal to its own process group would reach the warm parent.
+    linux.drop_capabilities()
+    seccomp.install()

@@ -1,0 +1,124 @@
+"""An IPython shell in which nothing waits, installs or draws."""
+
+import builtins
+import importlib
+import itertools
+import pkgutil
+import sys
+import types
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from IPython.core.interactiveshell import InteractiveShell
+from IPython.display import display
+from traitlets.config import Config
+
+import course_utils
+from course_utils.packages import is_offered, lacking_message
+
+_IDLE_MAGICS = (
+    *("pip", "conda", "mamba", "micromamba", "uv", "system", "sx"),
+    *("matplotlib", "config", "load_ext", "reload_ext", "autoreload", "gui"),
+    *("debug", "pdb", "timeit", "reset", "pinfo", "pinfo2"),
+)
+_IDLE_CELL_MAGICS = ("bash", "sh", "script", "timeit")
+_WARM_MODULES = (
+    *("numpy.linalg", "numpy.random", "numpy.ma", "numpy.testing", "pandas", "sympy"),
+    *("scipy.linalg", "scipy.optimize", "scipy.special", "scipy.stats", "scipy.spatial"),
+    *("matplotlib.pyplot", "matplotlib.backends.backend_agg", "fractions", "statistics"),
+)
+_MOST_INPUTS = 10_000
+
+
+def _nothing(*_arguments: object, **_options: object) -> None:
+    pass
+
+
+class _IdleGrader:
+    """Stands for otter's Notebook: the tests run on the other side."""
+
+    __init__ = check = check_all = export = to_pdf = _nothing
+
+
+class _QuietShell(InteractiveShell):
+    system = _nothing
+
+    def getoutput(self, *_arguments: object, **_options: object) -> list[str]:
+        return []
+
+    def run_line_magic(self, magic_name: str, line: str, _stack_depth: int = 1) -> Any:
+        if magic_name in _IDLE_MAGICS:
+            return None
+        return super().run_line_magic(magic_name, line, _stack_depth + 1)
+
+    def run_cell_magic(self, magic_name: str, line: str, cell: str) -> Any:
+        if magic_name in _IDLE_CELL_MAGICS:
+            return None
+        return super().run_cell_magic(magic_name, line, cell)
+
+
+def make_shell() -> InteractiveShell:
+    shell = _QuietShell.instance(config=Config({"HistoryManager": {"enabled": False}}))
+    assert shell.display_formatter
+    shell.display_formatter.active_types = ["text/plain"]
+    shell.user_ns["__builtins__"] = vars(builtins) | {
+        "__import__": _offered_import,
+        "input": _instant_input(),
+        "breakpoint": _nothing,
+        "display": display,
+        "get_ipython": lambda: shell,
+    }
+    _silence_notebook_helpers()
+    np.random.seed(0)
+    return shell
+
+
+def _silence_notebook_helpers() -> None:
+    from course_utils import explorers
+
+    otter = sys.modules["otter"] = types.ModuleType("otter")
+    vars(otter).update(Notebook=_IdleGrader)
+    vars(course_utils).update(start=_IdleGrader, show_formula=_nothing, hand_in=_nothing)
+    explorers.Demo.__call__ = _nothing  # type: ignore[method-assign]
+
+
+def _instant_input() -> Any:
+    count = itertools.count()
+
+    def instant_input(_prompt: object = "") -> str:
+        if next(count) > _MOST_INPUTS:
+            raise EOFError("nobody types while a notebook is graded")
+        return ""
+
+    return instant_input
+
+
+def _offered_import(
+    name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
+) -> types.ModuleType:
+    """Marks must not depend on what else the TA has installed."""
+    package = name.partition(".")[0]
+    from_c_code = isinstance(fromlist, list)
+    if not (from_c_code or is_offered(package) or Path(f"{package}.py").is_file()):
+        raise ModuleNotFoundError(lacking_message(package), name=package)
+    return builtins.__import__(name, globals, locals, fromlist, level)
+
+
+def warm_up() -> None:
+    """Import and exercise, once, what most notebooks use."""
+    from course_utils import demos
+
+    for module in _WARM_MODULES:
+        importlib.import_module(module)
+    for found in pkgutil.iter_modules(demos.__path__, f"{demos.__name__}."):
+        importlib.import_module(found.name)
+    sympy, pyplot = sys.modules["sympy"], sys.modules["matplotlib.pyplot"]
+    x = sympy.Symbol("warm", positive=True)
+    formula = sympy.log(1 + sympy.exp(x)) / (1 - x) ** 2 - sympy.log(sympy.factorial(x))
+    formula.xreplace({x: sympy.Float(0.5)}).doit().evalf()
+    sympy.simplify((1 - x) ** 2 + x**2)
+    pyplot.subplots()[1].plot([0, 1], label="warm")
+    pyplot.legend()
+    pyplot.close("all")
+    np.unique(np.linalg.solve(np.eye(2), np.ones(2)))

@@ -1,0 +1,190 @@
+"""Start a process for a notebook: confined and warm where Linux allows, portable elsewhere."""
+
+import contextlib
+import os
+import secrets
+import socket
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import platformdirs
+import psutil
+
+from autograder.errors import UserError
+from autograder.runner import wire
+
+START_SECONDS = 300
+_KEPT_VARIABLES = ("PATH", "PYTHONPATH", "LD_LIBRARY_PATH", "SYSTEMROOT", "HOME", "USERPROFILE")
+
+
+class GraderFault(Exception):
+    """Something went wrong that no student caused."""
+
+
+@dataclass(frozen=True)
+class Child:
+    connection: socket.socket
+    pid: int
+    # Ends the child and gives its exit code, which is negative for a signal.
+    end: Callable[[], int]
+
+
+def _environment(scratch: str) -> dict[str, str]:
+    """None of the TA's secrets, and nothing that could make two runs differ."""
+    threads = ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS")
+    return {
+        **{k: v for k, v in os.environ.items() if k in _KEPT_VARIABLES or k.startswith("OPENBLAS")},
+        **dict.fromkeys(threads, "1"),
+        "PYTHONHASHSEED": "0",
+        "PYTHONUTF8": "1",
+        "MPLBACKEND": "Agg",
+        "MPLCONFIGDIR": str(platformdirs.user_cache_path("statml-course") / "matplotlib"),
+        "IPYTHONDIR": scratch,
+    }
+
+
+def _python(module: str, *arguments: str) -> list[str]:
+    return [sys.executable, "-P", "-m", f"autograder.runner.child.{module}", *arguments]
+
+
+@dataclass(frozen=True)
+class PortableLauncher:
+    """`reason` says why student code is not confined."""
+
+    reason: str
+
+    def launch(self) -> Child:
+        scratch = tempfile.TemporaryDirectory(prefix="statml-", ignore_cleanup_errors=True)
+        process = subprocess.Popen(
+            _python("cold"),
+            cwd=scratch.name,
+            env=_environment(scratch.name),
+            stdin=subprocess.PIPE,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            bufsize=0,
+            start_new_session=True,
+        )
+
+        def end() -> int:
+            with contextlib.suppress(psutil.Error):
+                for descendant in psutil.Process(process.pid).children(recursive=True):
+                    descendant.kill()
+            process.kill()
+            process.communicate()
+            scratch.cleanup()
+            return process.returncode
+
+        try:
+            connection = _await_connection(process)
+        except BaseException:
+            end()
+            raise
+        # On Windows, a virtual environment's python.exe starts the real one as its child.
+        children = psutil.Process(process.pid).children() if os.name == "nt" else []
+        pythons = [child.pid for child in children if "python" in child.name().lower()]
+        return Child(connection, next(iter(pythons), process.pid), end)
+
+
+def _await_connection(process: subprocess.Popen[bytes]) -> socket.socket:
+    """Loopback is the one kind of socket that every system can hand to a new process."""
+    token = secrets.token_hex().encode()
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        assert process.stdin
+        process.stdin.write(b"%d %s\n" % (server.getsockname()[1], token))
+        server.settimeout(1)
+        for _ in range(START_SECONDS):
+            if process.poll() is not None:
+                break
+            with contextlib.suppress(TimeoutError):
+                connection, _ = server.accept()
+                connection.settimeout(START_SECONDS)
+                connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
+                if secrets.compare_digest(connection.recv(len(token)), token):
+                    return connection
+                connection.close()
+    raise GraderFault("the process for the notebook did not start")
+
+
+@dataclass(frozen=True)
+class ConfinedLauncher:
+    """Asks the warm parent for a child. Forked workers can share one."""
+
+    control: socket.socket
+
+    def launch(self) -> Child:
+        lifeline, far_lifeline = socket.socketpair(type=socket.SOCK_SEQPACKET)
+        connection, far_connection = socket.socketpair()
+        with far_lifeline, far_connection:
+            socket.send_fds(self.control, [b"+"], [far_lifeline.fileno(), far_connection.fileno()])
+        lifeline.settimeout(START_SECONDS)
+
+        def number() -> int:
+            if not (message := lifeline.recv(32)):
+                raise GraderFault("the process that supervises the notebook is gone")
+            return int(message)
+
+        def end() -> int:
+            with lifeline:
+                lifeline.send(b"-")
+                return number()
+
+        return Child(connection, number(), end)
+
+
+Launcher = ConfinedLauncher | PortableLauncher
+
+
+@contextlib.contextmanager
+def warming_up(private: Sequence[Path], portable: bool) -> Iterator[Callable[[], Launcher]]:
+    """Start the warm parent. The function given waits for it, so other work can come first.
+
+    `private` folders stay hidden even if they lie inside Python's own.
+    """
+    if portable or sys.platform != "linux":
+        reason = "--portable was given" if portable else "confinement needs Linux"
+        yield lambda: PortableLauncher(reason)
+        return
+    control, far_control = socket.socketpair(type=socket.SOCK_SEQPACKET)
+    with control, tempfile.TemporaryDirectory(prefix="statml-") as scratch:
+        with far_control:
+            process = subprocess.Popen(
+                _python("warm", str(far_control.fileno()), *(str(p.resolve()) for p in private)),
+                cwd=scratch,
+                env=_environment(scratch),
+                pass_fds=[far_control.fileno()],
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.DEVNULL,
+                start_new_session=True,
+            )
+        try:
+            yield lambda: _once_warm(control)
+        finally:
+            process.kill()
+            process.wait()
+
+
+def _once_warm(control: socket.socket) -> Launcher:
+    """One trial child proves that every step of confinement works on this kernel."""
+    control.settimeout(START_SECONDS)
+    greeting = control.recv(1000)
+    if greeting.startswith(wire.REFUSED):
+        return PortableLauncher(f"this system {greeting.decode(errors='replace')}")
+    if greeting != wire.READY:
+        cause = greeting.decode(errors="replace") or "it stopped at once"
+        raise UserError(f"The grader could not start ({cause}). Install statml-course again.")
+    launcher = ConfinedLauncher(control)
+    with contextlib.suppress(GraderFault, OSError):
+        trial = launcher.launch()
+        with trial.connection:
+            trial.connection.settimeout(START_SECONDS)
+            started = trial.connection.recv(len(wire.READY))
+            trial.end()
+        if started:
+            return launcher
+    return PortableLauncher("this system refused to start a confined process")

@@ -1,0 +1,25 @@
+"""What one notebook may use."""
+
+from dataclasses import dataclass
+
+MEGABYTE = 2**20
+MEMORY = 1024 * MEGABYTE
+SCRATCH_SPACE = 64 * MEGABYTE
+REPLY_SIZE = 8 * MEGABYTE
+THREADS = 256
+STATEMENTS = 20_000
+OUT_OF_MEMORY_EXIT = 86
+TIMEOUTS_PER_NOTEBOOK = 30
+# A machine this many times slower than the limit assumes is too busy to give a fair mark.
+WALL_CLOCK_FACTOR = 20
+
+
+@dataclass(frozen=True)
+class Limits:
+    """Seconds that a notebook spends computing or sleeping, but not waiting for a free core."""
+
+    timeout: float = 10
+
+    @property
+    def total(self) -> float:
+        return self.timeout * TIMEOUTS_PER_NOTEBOOK

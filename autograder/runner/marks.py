@@ -1,0 +1,22 @@
+"""The outcome of one question for one student."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Mark:
+    """A TA may forward `message`. `detail` can hold hidden inputs and results."""
+
+    question: str
+    status: str
+    score: float | None
+    max_score: float
+    message: str = ""
+    detail: str = ""
+    diagnosis: str = ""
+    needs_a_look: bool = False
+
+
+def ungraded(question: str, points: float, cause: str) -> Mark:
+    message = "Not graded, through a fault of the grader's own. Run the same command again."
+    return Mark(question, "ungraded", None, points, message, cause, needs_a_look=True)

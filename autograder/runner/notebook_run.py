@@ -1,0 +1,133 @@
+"""Grade one notebook: run its statements in order, and test each answer at its own moment."""
+
+import re
+import traceback
+from collections.abc import Collection, Sequence
+from contextlib import closing
+from functools import cache
+from typing import Any
+
+from autograder.runner import scoring
+from autograder.runner.channel import Stopped
+from autograder.runner.launchers import Launcher
+from autograder.runner.limits import Limits
+from autograder.runner.marks import Mark, ungraded
+from autograder.runner.schedule import moment_to_test
+from autograder.runner.session import Session
+from autograder.runner.stand_in import StandIn
+from autograder.runner.suite import Suite
+from course_utils.checking.entry import STAND_IN
+from course_utils.checking.verdict import CheckFailed
+from course_utils.saved.manifest import QuestionOutline
+from course_utils.saved.reading import Cell
+
+_ONLY_A_CHECK = re.compile(r"""\s*grader\.check\(["']\w+["']\)\s*""")
+
+
+@cache
+def otter_test(source: str) -> Any:
+    from otter.test_files import ExceptionTestFile
+
+    return ExceptionTestFile.from_string(source)
+
+
+def grade_notebook(
+    cells: Sequence[Cell],
+    suite: Suite,
+    launcher: Launcher,
+    limits: Limits,
+    only: Collection[str] | None = None,
+) -> list[Mark]:
+    """A mark for each question, or for `only` these. A fault of ours gives `ungraded` marks."""
+    questions = [q for q in suite.outline.questions if only is None or q.id in only]
+    autograded = [question for question in questions if question.names]
+    marks: dict[str, Mark] = {}
+    try:
+        for _ in range(2 if autograded else 0):
+            with closing(Session(_sources(cells, suite), launcher, limits)) as session:
+                marks = _Run(session, suite, cells).marks(autograded)
+            if not session.killed_from_outside:
+                break
+    except Exception:
+        marks = {q.id: ungraded(q.id, q.points, traceback.format_exc()) for q in autograded}
+    return [marks[q.id] if q.names else scoring.written_mark(q, cells) for q in questions]
+
+
+def _sources(cells: Sequence[Cell], suite: Suite) -> dict[int, str]:
+    """The provided set-up comes first, under a number of its own, in case it was deleted."""
+    demos = {demo.strip() for demo in suite.demos}
+    return {-1: suite.setup} | {
+        place: cell.source
+        for place, cell in enumerate(cells)
+        if cell.kind == "code"
+        and cell.source.strip() not in demos
+        and not _ONLY_A_CHECK.fullmatch(cell.source)
+    }
+
+
+class _Run:
+    def __init__(self, session: Session, suite: Suite, cells: Sequence[Cell]) -> None:
+        self._session, self._suite, self._cells = session, suite, cells
+        self._marks: dict[str, Mark] = {}
+        # Questions that hit a NameError, with the name that they lacked.
+        self._lacking: dict[QuestionOutline, str] = {}
+
+    def marks(self, questions: Sequence[QuestionOutline]) -> dict[str, Mark]:
+        try:
+            self._run_and_test(questions)
+        except Stopped as stop:
+            for question in questions:
+                message = f"Never reached: the code before it {stop}."
+                unreached = Mark(question.id, stop.status, 0, question.points, message)
+                self._marks.setdefault(question.id, unreached)
+        failures = self._session.failures
+        for failure in (failure for failure in failures if failure.cell < 0):
+            raise RuntimeError(f"the course's own set-up failed: {failure.text}")
+        return {
+            q.id: scoring.with_cause(
+                self._marks[q.id], q, self._lacking.get(q, ""), failures, self._cells
+            )
+            for q in questions
+        }
+
+    def _run_and_test(self, questions: Sequence[QuestionOutline]) -> None:
+        statements = self._session.statements()
+        moments = {q: moment_to_test(q, statements, self._cells) for q in questions}
+        for count, statement in enumerate(statements, start=1):
+            if statement.index == 0:
+                self._session.clock.restart()
+            self._session.run(statement)
+            if count == len(statements) or statements[count].index == 0:
+                self._retry_those_that_lacked_a_name()
+            for question in [q for q, moment in moments.items() if moment == count]:
+                self._test(question)
+            if len(self._marks) == len(questions) and not self._lacking:
+                return
+
+    def _retry_those_that_lacked_a_name(self) -> None:
+        for question, name in list(self._lacking.items()):
+            self._session.clock.restart()
+            try:
+                is_defined = StandIn(self._session).state(name) != "undefined"
+            except CheckFailed:
+                continue
+            if is_defined:
+                self._test(question)
+
+    def _test(self, question: QuestionOutline) -> None:
+        self._session.revive()
+        self._session.clock.restart()
+        test, stand_in = otter_test(self._suite.test_files[question.id]), StandIn(self._session)
+        test.run({STAND_IN: stand_in})
+        self._session.clock.restart()
+        verdicts, results = stand_in.verdicts, test.test_case_results
+        self._lacking.pop(question, None)
+        # Otter turns any exception into a failed case. Without a verdict, the fault is ours.
+        if len(verdicts) != len(results):
+            cause = "\n".join(result.message for result in results if not result.passed)
+            self._marks[question.id] = ungraded(question.id, question.points, cause)
+            return
+        titles = self._suite.test_titles[question.id]
+        self._marks[question.id] = scoring.autograded_mark(question, test.score, verdicts, titles)
+        if names := [verdict.undefined_name for verdict in verdicts if verdict.undefined_name]:
+            self._lacking[question] = names[0]

@@ -1,0 +1,136 @@
+"""One notebook's state, kept across crashes and hangs by replaying the statements that ended."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from autograder.runner import limits
+from autograder.runner.channel import Channel, Clock, KilledFromOutside, Stopped
+from autograder.runner.launchers import Launcher
+from course_utils.checking.plain import Raised
+from course_utils.checking.verdict import Status
+
+
+@dataclass(frozen=True)
+class Statement:
+    cell: int
+    index: int
+    line: int
+    text: str
+    binds: list[str]
+    defines: list[str]
+    assigns: list[str]
+
+
+@dataclass(frozen=True)
+class Failure:
+    """A statement that did not finish, or a cell that did not parse (which binds nothing)."""
+
+    cell: int
+    status: Status
+    text: str
+    binds: list[str] | None = None
+
+
+def _failure_text(cell: int, line: int, text: str, what: str) -> str:
+    return f"cell {cell + 1}, line {line} (`{text}`) {what}"
+
+
+class Session:
+    def __init__(self, sources: dict[int, str], launcher: Launcher, allowed: limits.Limits) -> None:
+        self.clock = Clock(allowed)
+        self.failures: list[Failure] = []
+        self.killed_from_outside = False
+        self._sources, self._launcher = dict(sources), launcher
+        self._statements: list[Statement] = []
+        self._finished: list[Statement] = []
+        self._channel: Channel | None = None
+
+    def close(self) -> None:
+        if self._channel:
+            self._channel.close()
+
+    def statements(self) -> list[Statement]:
+        self.revive()
+        return self._statements
+
+    def run(self, statement: Statement) -> None:
+        self.revive()
+        if self._try(statement):
+            self._finished.append(statement)
+
+    def ask(self, *request: Any, replies: int = 1) -> Iterator[Any]:
+        """Raises Stopped if the student's code ends the child. The next request gets a new one."""
+        self.revive()
+        return self._exchange(request, replies)
+
+    def revive(self) -> None:
+        """Replays are charged to the notebook's total, but not to the cell or question in hand."""
+        if self._channel:
+            return
+        step = self.clock.step
+        while not self._channel:
+            self.clock.restart()
+            if reason := self.clock.overrun():
+                raise Stopped("timeout", reason)
+            self._channel = Channel(self._launcher.launch(), self.clock)
+            # A notebook that crashes again and again must also come to an end.
+            self.clock.total += self.clock.allowed.timeout / 10
+            if self._plan():
+                self._replay()
+        self.clock.restart()
+        self.clock.step = step
+
+    def _exchange(self, request: tuple[Any, ...], replies: int) -> Iterator[Any]:
+        assert self._channel
+        try:
+            self._channel.send(*request)
+            for _ in range(replies):
+                yield self._channel.receive()
+        except Stopped as stop:
+            self.killed_from_outside |= isinstance(stop, KilledFromOutside)
+            self._channel = None
+            raise
+
+    def _plan(self) -> bool:
+        self._statements = []
+        replies = self._exchange(("plan", self._sources), len(self._sources))
+        for cell in list(self._sources):
+            try:
+                reply = next(replies)
+            except Stopped as stop:
+                reply = {"line": 1, "text": "", "error": f"reading it {stop}"}
+            if isinstance(reply, dict):
+                what = f"is not valid Python: {reply['error']}"
+                text = _failure_text(cell, reply["line"], reply["text"], what)
+                self.failures.append(Failure(cell, "error", text))
+                del self._sources[cell]
+                if not self._channel:
+                    return False
+            else:
+                self._statements += [Statement(cell, i, **found) for i, found in enumerate(reply)]
+        return True
+
+    def _replay(self) -> None:
+        for statement in self._finished:
+            self.clock.restart()
+            if not self._try(statement):
+                self._finished.remove(statement)
+                return
+
+    def _try(self, statement: Statement) -> bool:
+        """Whether the child is still there afterwards."""
+        status: Status = "error"
+        try:
+            (outcome,) = self._exchange(("run", statement.cell, statement.index), 1)
+            what = (
+                f"raised {outcome.kind}: {outcome.message}" if isinstance(outcome, Raised) else ""
+            )
+        except Stopped as stop:
+            status, what = stop.status, str(stop)
+            self.clock.restart()
+        text = _failure_text(statement.cell, statement.line, statement.text, what)
+        failure = Failure(statement.cell, status, text, statement.binds)
+        if what and failure not in self.failures:
+            self.failures.append(failure)
+        return self._channel is not None

@@ -1,0 +1,55 @@
+"""What the otter tests see in place of a student's namespace."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, get_args
+
+from autograder.runner.channel import Stopped
+from autograder.runner.session import Session
+from course_utils.checking.answers import Arguments, Point, State
+from course_utils.checking.describe import show
+from course_utils.checking.plain import Opaque, Raised, to_plain
+from course_utils.checking.verdict import CheckFailed, Verdict
+
+
+class StandIn:
+    """Serves one question, and keeps the verdict of each of its test cases."""
+
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._timed_out: Verdict | None = None
+        self.verdicts: list[Verdict] = []
+
+    def state(self, name: str) -> State:
+        (state,) = self._ask("state", name)
+        return state if isinstance(state, str) and state in get_args(State) else "value"  # type: ignore[return-value]
+
+    def value(self, name: str) -> Any:
+        return self._ask("value", name)[0]
+
+    def call(self, name: str, calls: Sequence[Arguments]) -> Iterator[Any]:
+        return iter(self._ask("call", name, calls, calls=calls))
+
+    def evaluate(self, name: str, points: Sequence[Point]) -> Any:
+        return self._ask("evaluate", name, points)[0]
+
+    def record(self, verdict: Verdict) -> None:
+        self.verdicts.append(verdict)
+
+    def _ask(
+        self, method: str, name: str, *arguments: Any, calls: Sequence[Arguments] | None = None
+    ) -> list[Any]:
+        if self._timed_out:
+            raise CheckFailed(self._timed_out)
+        replies: list[Any] = []
+        count = 1 if calls is None else len(calls)
+        try:
+            for reply in self._session.ask(method, name, *arguments, replies=count):
+                # A reply need not come from our own code in the child, so it is bounded again.
+                replies.append(reply if isinstance(reply, Opaque | Raised) else to_plain(reply))
+        except Stopped as stop:
+            detail = f"input:    {show(calls[len(replies)])}" if calls else ""
+            verdict = Verdict(stop.status, f"`{name}` {stop}.", detail)
+            if stop.status == "timeout":
+                self._timed_out = verdict
+            raise CheckFailed(verdict) from None
+        return replies

@@ -1,0 +1,24 @@
+"""All that grading needs to know of one notebook."""
+
+import json
+from dataclasses import asdict, dataclass
+
+from course_utils.saved.manifest import Outline
+
+
+@dataclass(frozen=True)
+class Suite:
+    outline: Outline
+    setup: str
+    demos: list[str]
+    # By question: the otter test file from the grading zip, and what each hidden case tries.
+    test_files: dict[str, str]
+    test_titles: dict[str, list[str]]
+
+    def to_json(self) -> str:
+        return json.dumps(asdict(self))
+
+    @classmethod
+    def from_json(cls, text: str) -> "Suite":
+        data = json.loads(text)
+        return cls(**data | {"outline": Outline.from_dict(data["outline"])})
