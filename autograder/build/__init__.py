@@ -1,0 +1,1 @@
+"""From the course model to dist/, through `otter assign`."""

@@ -1,0 +1,64 @@
+"""Execute an answer key in a real kernel, beside the files that students get."""
+
+import tempfile
+from pathlib import Path
+
+from jupyter_client.kernelspec import KernelSpecManager
+from jupyter_client.manager import AsyncKernelManager
+from nbclient import NotebookClient
+from nbformat import NotebookNode
+
+from autograder.build.assigning import Assigned
+from autograder.build.packing import Files, write_files
+from autograder.errors import AuthoringError
+from course_utils import feedback
+from course_utils.explorers import NOTE_KEY
+from course_utils.saved import markers
+
+_WIDGET = "application/vnd.jupyter.widget-view+json"
+_CELL_SECONDS = 300
+
+
+def execute(notebook: NotebookNode, folder: Path) -> NotebookNode:
+    """Run every cell with this Python, whatever kernels the user has registered."""
+    manager = AsyncKernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
+    client = NotebookClient(
+        notebook,
+        km=manager,
+        timeout=_CELL_SECONDS,
+        allow_errors=True,
+        record_timing=False,
+        store_widget_state=False,
+        coalesce_streams=True,
+        extra_arguments=["--IPKernelApp.log_level=ERROR"],
+        resources={"metadata": {"path": str(folder)}},
+    )
+    return client.execute(cleanup_kc=True)
+
+
+def executed_key(assigned: Assigned, student_files: Files) -> NotebookNode:
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        write_files(Path(folder), student_files)
+        key = execute(assigned.key_notebook, Path(folder))
+    question = ""
+    for cell in key.cells:
+        if prompt := markers.PROMPT_END.search(cell.source):
+            question = prompt[1]
+        for output in cell.get("outputs", []):
+            # A saved key has no live widgets, so it keeps the still pictures.
+            output.get("data", {}).pop(_WIDGET, None)
+            if trouble := _trouble(output):
+                raise AuthoringError(
+                    assigned.problem.folder / "notebook.py",
+                    f"in the answer key, the cell {cell.source[:60]!r} fails:\n{trouble}",
+                    question,
+                )
+    return key
+
+
+def _trouble(output: NotebookNode) -> str:
+    if output.output_type == "error":
+        return f"{output.ename}: {output.evalue}"
+    text = output.get("data", {}).get("text/plain", "")
+    failed = text.partition("\n")[0].endswith((f": {feedback.FAILED}", f": {feedback.BLANK}"))
+    return text if failed or NOTE_KEY in output.get("metadata", {}) else ""

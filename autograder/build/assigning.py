@@ -1,0 +1,75 @@
+"""Run `otter assign` on a problem, and tidy what it writes so that builds can be compared."""
+
+import hashlib
+import re
+import tempfile
+import zipfile
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+
+import nbformat
+from nbformat import NotebookNode
+
+from autograder.build.master import master_notebook
+from autograder.build.packing import Files, course_utils_files, requirements, write_files
+from autograder.build.stored_tests import StoredTest, stored_tests
+from autograder.course.loading import blaming
+from autograder.course.model import Problem
+from course_utils.saved import markers
+
+_SOLUTION_MARKER = re.compile(r"^ *# (BEGIN|END) SOLUTION.*\n?| # SOLUTION$", re.M)
+
+
+@dataclass(frozen=True)
+class Assigned:
+    problem: Problem
+    tests: dict[str, list[StoredTest]]
+    student_notebook: NotebookNode
+    key_notebook: NotebookNode
+    public_test_files: Files
+    grading_files: Files
+
+
+def assign(problem: Problem, seed: int) -> Assigned:
+    from otter.assign import main as otter_assign
+
+    tests = {q.id: stored_tests(problem, q, seed) for q in problem.questions if q.check}
+    config = {
+        "init_cell": False,
+        "export_cell": False,
+        "generate": True,
+        "suppress_no_tests_warning": True,
+        "tests": {"files": True, "ok_format": False},
+        "files": ["course_utils"],
+        "requirements": "requirements.txt",
+    }
+    with tempfile.TemporaryDirectory() as temporary:
+        folder = Path(temporary).resolve()
+        master, result = folder / f"{problem.name}.ipynb", folder / "result"
+        write_files(folder, course_utils_files() | {"requirements.txt": requirements(lab=False)})
+        nbformat.write(master_notebook(problem, tests, config), master)
+        with blaming(problem.folder / "notebook.py"):
+            otter_assign(str(master), str(result), no_pdfs=True, no_run_tests=True)
+        with zipfile.ZipFile(next(result.glob("autograder/*.zip"))) as archive:
+            grading = {name: archive.read(name) for name in archive.namelist()}
+        public = {file.name: file.read_bytes() for file in result.glob("student/tests/*.py")}
+        student, key = (
+            nbformat.read(result / side / master.name, 4) for side in ("student", "autograder")
+        )
+    key.cells = [cell for cell in key.cells if cell.source != markers.PLACEHOLDER]
+    for cell in key.cells:
+        cell.source = _SOLUTION_MARKER.sub("", cell.source).rstrip()
+    return Assigned(problem, tests, with_stable_ids(student), with_stable_ids(key), public, grading)
+
+
+def with_stable_ids(notebook: NotebookNode) -> NotebookNode:
+    """Otter's ids are random. These follow the content, and name each first answer cell."""
+    seen: Counter[str] = Counter()
+    prompt = None
+    for cell in notebook.cells:
+        digest = hashlib.sha256(cell.source.encode()).hexdigest()[:8]
+        seen[digest] += 1
+        cell.id = markers.answer_cell_id(prompt[1]) if prompt else f"{digest}-{seen[digest]}"
+        prompt = markers.PROMPT_END.search(cell.source)
+    return notebook

@@ -1,0 +1,171 @@
+"""Search the finished student zip for anything that students must not have.
+
+It looks for text, with spacing and comments ignored. It cannot see an answer given away in other
+words: that takes a reader.
+"""
+
+import ast
+import io
+import json
+import re
+import zipfile
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from autograder.build.assigning import Assigned
+from autograder.build.stored_tests import StoredTest
+from autograder.course.model import Question
+from autograder.errors import UserError
+from course_utils.checking import codec
+
+CODE_RUN, SHORTEST_CODE, PROSE_RUN, SHORTEST_PROSE = 36, 7, 14, 6
+TELLING_NUMBERS = 3
+_STAFF_FILE = re.compile(r"(^|/)(reference|attempts|checks|notebook)\.py$|\.pyc$|course\.toml$")
+_STAFF_MARKER = re.compile(r"# ?(BEGIN |END )?SOLUTION|hidden ?= ?True|\*\*(Model answer|Rubric)\.")
+_LONG_NUMBER = re.compile(r"\d*\.\d{6,}(?:e[-+]?\d+)?")
+Words = tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class _Secret:
+    what: str
+    runs: frozenset[Words]
+
+
+def audit(student_zip: bytes, built: Sequence[Assigned]) -> None:
+    if leaks := find_leaks(student_zip, built):
+        listed = "\n".join(f"  {leak}" for leak in leaks)
+        raise UserError(f"Students would receive these. Remove or reword them:\n{listed}")
+
+
+def find_leaks(student_zip: bytes, built: Sequence[Assigned]) -> list[str]:
+    questions = [(a, q) for a in built for q in a.problem.questions]
+    code = [s for a, q in questions for s in _code_secrets(a, q)]
+    prose = [s for a, q in questions for s in _prose_secrets(a, q)]
+    hidden = [(_label(a, q), *_hidden_results(a.tests[q.id])) for a, q in questions if q.check]
+    leaks = []
+    for file, text in _texts(student_zip):
+        if _STAFF_FILE.search(file):
+            leaks.append(f"{file} is a staff file")
+        if marker := _STAFF_MARKER.search(text):
+            leaks.append(f"{file} holds the staff marker {marker[0]!r}")
+        leaks += _matches(file, _code_words(text), code) + _matches(file, _prose_words(text), prose)
+        numbers = {f"{float(number):.5e}" for number in _LONG_NUMBER.findall(text)}
+        for label, stored, values in hidden:
+            if len(numbers & values) >= TELLING_NUMBERS or any(piece in text for piece in stored):
+                leaks.append(f"{file} holds hidden results of {label}")
+    return leaks
+
+
+def _texts(student_zip: bytes) -> Iterator[tuple[str, str]]:
+    with zipfile.ZipFile(io.BytesIO(student_zip)) as archive:
+        for name in archive.namelist():
+            text = archive.read(name).decode(errors="replace")
+            yield name, _strings(json.loads(text)) if name.endswith((".ipynb", ".json")) else text
+
+
+def _strings(value: Any) -> str:
+    """All the text in a notebook: its cells, their outputs and its metadata."""
+    if isinstance(value, dict):
+        return "\n".join(map(_strings, value.values()))
+    return "".join(map(_strings, value)) if isinstance(value, list) else str(value)
+
+
+def _code_words(text: str) -> Words:
+    """Tokens, without the brackets, quotes and commas that a formatter may add or drop."""
+    return tuple(re.findall(r"\w+|[-+*/@<>=~&|%\[.:]", re.sub(r"  # .*", "", text)))
+
+
+def _prose_words(text: str) -> Words:
+    """Words outside maths, since a prompt rightly repeats the formula that is to be proved."""
+    return tuple(
+        re.findall(r"[a-z]{2,}", re.sub(r"\$\$.*?\$\$|\$.*?\$", " ", text, flags=re.S).lower())
+    )
+
+
+def _runs(words: Words, length: int) -> set[Words]:
+    return {words[start : start + length] for start in range(len(words) - length + 1)}
+
+
+def _secret(what: str, texts: Iterable[Words], run: int, shortest: int) -> _Secret:
+    runs = (_runs(words, min(run, len(words))) for words in texts if len(words) >= shortest)
+    return _Secret(what, frozenset().union(*runs))
+
+
+def _matches(file: str, words: Words, secrets: list[_Secret]) -> list[str]:
+    if file.endswith(".csv"):
+        words = tuple(word for word in words if not word.isdigit() and word != ".")
+    lengths = {len(run) for secret in secrets for run in secret.runs}
+    starts = {run[:2] for secret in secrets for run in secret.runs}
+    present = {
+        words[place : place + length]
+        for place in range(len(words))
+        if words[place : place + 2] in starts
+        for length in lengths
+    }
+    return [
+        f"{file} holds {secret.what}: {' '.join(min(found))!r}"
+        for secret in secrets
+        if (found := secret.runs & present)
+    ]
+
+
+def _label(assigned: Assigned, question: Question) -> str:
+    return f"{assigned.problem.name}, question {question.id}"
+
+
+def _bodies(source: str) -> Iterator[Words]:
+    for node in ast.parse(source).body:
+        if isinstance(node, ast.FunctionDef):
+            body = node.body[1:] if ast.get_docstring(node) else node.body
+            yield _code_words("\n".join(map(ast.unparse, body)))
+
+
+def _code_secrets(assigned: Assigned, question: Question) -> Iterator[_Secret]:
+    what = f"the solution of {_label(assigned, question)}"
+    for block in (block for block in question.answer if block.role == "code"):
+        if question.kind == "code":
+            yield _secret(what, _bodies(block.source), CODE_RUN, SHORTEST_CODE)
+        elif question.kind == "written":
+            code = _code_words(ast.unparse(ast.parse(block.source)))
+            yield _secret(what, [code], CODE_RUN, SHORTEST_CODE)
+    if question.kind in ("formula", "choice"):
+        lines = map(_code_words, question.reference.splitlines()[-len(question.names) :])
+        yield _secret(what, lines, CODE_RUN, shortest=3)
+    public, *hidden = assigned.tests.get(question.id) or [StoredTest("", 0, False, {})]
+    shared = set(_bodies(public.code))
+    judges = (body for test in hidden for body in _bodies(test.code) if body not in shared)
+    yield _secret(f"a hidden test of {_label(assigned, question)}", judges, CODE_RUN, CODE_RUN)
+
+
+def _prose_secrets(assigned: Assigned, question: Question) -> Iterator[_Secret]:
+    label = _label(assigned, question)
+    answers = (_prose_words(block.source) for block in question.answer if block.role == "text")
+    yield _secret(f"the model answer of {label}", answers, PROSE_RUN, SHORTEST_PROSE)
+    items = (_prose_words(item.text) for item in question.rubric)
+    yield _secret(f"the rubric of {label}", items, PROSE_RUN, SHORTEST_PROSE)
+
+
+def _hidden_results(tests: Sequence[StoredTest]) -> tuple[list[str], set[str]]:
+    """Hidden results as the tests spell them, and as decimals that no public test shares."""
+    results = [test.stored.get("accepted", test.stored.get("expected", [])) for test in tests]
+    spelled = [codec.dumps(found) for found in results[1:]]
+    values = [
+        {f"{abs(x):.5e}" for x in _floats(found) if abs(x * 2520 - round(x * 2520, 2)) > 1e-4}
+        for found in results
+    ]
+    # Among very many numbers, some would match any text by chance.
+    hidden = sorted(set().union(*values[1:]) - values[0])
+    step = len(hidden) // 2000 + 1
+    return [text for text in spelled if len(text) > 80], set(hidden[::step])
+
+
+def _floats(value: Any) -> Iterator[float]:
+    if isinstance(value, list):
+        for item in value:
+            yield from _floats(item)
+    elif isinstance(value, np.ndarray | float):
+        yield from np.ravel(value)[np.isfinite(np.ravel(value))].tolist()

@@ -1,0 +1,80 @@
+"""The whole build: student folder and zip, grading zips and answer keys."""
+
+import hashlib
+import json
+import os
+import shutil
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from autograder.build.answer_key import executed_key
+from autograder.build.assigning import Assigned, assign
+from autograder.build.audit import audit
+from autograder.build.packing import Files, notebook_bytes, write_files, zip_bytes
+from autograder.build.pages import notebook_page
+from autograder.build.student_folder import student_files
+from autograder.course.config import Course
+from autograder.course.loading import blaming, load_problem
+from autograder.errors import UserError
+
+Step = Callable[[str], None]
+_OWN_PATHS = ("student", "student.zip", "grading", "answer_key")
+_RECORD = ".built.json"
+_LITTER = {"__pycache__", ".ipynb_checkpoints", ".OTTER_LOG", ".DS_Store"}
+
+
+def steps_in_build(course: Course) -> int:
+    return 2 * len(course.entries) + 1
+
+
+def audited_student_files(course: Course, done: Step) -> tuple[Files, list[Assigned]]:
+    built = []
+    for entry in course.entries:
+        built.append(assign(load_problem(entry), course.seed))
+        done(f"assigned {entry.name}")
+    files = student_files(course, built)
+    audit(zip_bytes(files), built)
+    done("audited the student zip")
+    return files, built
+
+
+def build(course: Course, out: Path, done: Step = lambda _: None) -> list[Assigned]:
+    """Nothing is written until every step has passed."""
+    _refuse_to_lose_work(out)
+    student, built = audited_student_files(course, done)
+    files = {f"student/{name}": data for name, data in student.items()}
+    files["student.zip"] = zip_bytes(student)
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        keys = pool.map(lambda assigned: executed_key(assigned, student), built)
+        for assigned, key in zip(built, keys, strict=True):
+            problem = assigned.problem
+            with blaming(problem.folder / "notebook.py"):
+                page = notebook_page(key, f"Answer key: {problem.title}")
+            files[f"grading/{problem.name}.zip"] = zip_bytes(assigned.grading_files)
+            files[f"answer_key/{problem.name}.ipynb"] = notebook_bytes(key)
+            files[f"answer_key/{problem.name}.html"] = page.encode()
+            done(f"ran the answer key of {problem.name}")
+    for name in _OWN_PATHS:
+        shutil.rmtree(out / name, ignore_errors=True)
+    record = json.dumps({name: _digest(data) for name, data in files.items()})
+    write_files(out, {_RECORD: record.encode()} | files)
+    return built
+
+
+def _digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
+
+
+def _refuse_to_lose_work(out: Path) -> None:
+    record = json.loads((out / _RECORD).read_text()) if (out / _RECORD).is_file() else {}
+    for own in _OWN_PATHS:
+        for path in (out / own, *(out / own).rglob("*")):
+            name = path.relative_to(out)
+            if not path.is_file() or _LITTER & set(name.parts):
+                continue
+            if record.get(name.as_posix()) != _digest(path.read_bytes()):
+                raise UserError(
+                    f"{path} was added or changed since the last build, which would replace it. "
+                    "Move it away, or choose another --out."
+                )

@@ -1,0 +1,81 @@
+"""Write a problem as the master notebook that `otter assign` reads."""
+
+import json
+import textwrap
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from nbformat import NotebookNode
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_raw_cell
+
+from autograder.build.stored_tests import StoredTest
+from autograder.build.templates import render
+from autograder.course.model import Block, Problem, Question
+from course_utils.checking import codec
+from course_utils.saved import markers
+
+KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
+DEMO_TAG = "otter_ignore"
+_LOCKED = {"editable": False, "deletable": False}
+
+
+def setup_source(problem: Problem) -> str:
+    start = f'import course_utils\n\ngrader = course_utils.start("{problem.name}")'
+    return f"{problem.sources('setup')[0]}\n{start}"
+
+
+def master_notebook(
+    problem: Problem, tests: Mapping[str, Sequence[StoredTest]], config: dict[str, Any]
+) -> NotebookNode:
+    # JSON is YAML, and needs no thought about quoting.
+    cells = [new_raw_cell(f"# ASSIGNMENT CONFIG\n{json.dumps(config)}")]
+    for place, item in enumerate(problem.body):
+        if isinstance(item, Question):
+            cells += _question_cells(item, tests.get(item.id, []))
+        elif item.role == "setup":
+            cells += [_text(render("how_it_works.md")), new_code_cell(setup_source(problem))]
+        elif item.role == "demo":
+            cells.append(new_code_cell(item.source, metadata={"tags": [DEMO_TAG]}))
+        else:
+            marker = "" if place else f"\n\n{markers.notebook(problem.name)}"
+            cells.append(_text(item.source + marker))
+    cells.append(_text(render("closing.md", start_page=markers.START_PAGE)))
+    return new_notebook(cells=cells, metadata={"kernelspec": KERNEL})
+
+
+def _text(source: str) -> NotebookNode:
+    return new_markdown_cell(source, metadata=dict(_LOCKED))
+
+
+def _block(kind: str, cells: list[NotebookNode], config: str = "") -> list[NotebookNode]:
+    return [new_raw_cell(f"# BEGIN {kind}{config}"), *cells, new_raw_cell(f"# END {kind}")]
+
+
+def _question_cells(question: Question, tests: Sequence[StoredTest]) -> list[NotebookNode]:
+    prompt = render("prompt.md", question=question, marker=markers.prompt_end(question.id))
+    cells = [new_markdown_cell(prompt)]
+    config: dict[str, Any] = {"name": question.id}
+    answer = list(question.answer)
+    if question.kind == "written":
+        config |= {"manual": True, "points": question.points}
+        answer[-1] = Block("text", render("model_answer.md", question=question))
+    for block in answer:
+        new_cell = new_code_cell if block.role == "code" else new_markdown_cell
+        cells += _block("SOLUTION", [new_cell(block.source)])
+    if tests:
+        cells += _block("TESTS", [_test_cell(place, test) for place, test in enumerate(tests)])
+    return _block("QUESTION", cells, f"\n{json.dumps(config)}")
+
+
+def _test_cell(place: int, test: StoredTest) -> NotebookNode:
+    """Otter quotes the line that raised, so that line holds no data."""
+    config = json.dumps({"points": test.points, "hidden": test.hidden})
+    body = [
+        "from course_utils.checking import check",
+        test.code,
+        f"stored = {codec.dumps(test.stored)!r}",
+        "check(env, stored, judge)" if test.code else "check(env, stored)",
+    ]
+    header = f'""" # BEGIN TEST CONFIG\n{config}\n""" # END TEST CONFIG'
+    function = f"def test_{place}(env):\n" + textwrap.indent("\n".join(body), "    ")
+    return new_code_cell(f"{header}\n{function}")

@@ -1,0 +1,53 @@
+"""Sets of files held in memory, and zips of them that are the same on every build."""
+
+import io
+import zipfile
+from importlib import metadata
+from pathlib import Path
+
+import nbformat
+from packaging.requirements import Requirement
+
+import course_utils
+from course_utils.packages import OFFERED
+
+Files = dict[str, bytes]
+_ALWAYS_NEEDED = (*OFFERED, "otter-grader", "ipykernel", "ipywidgets")
+_SCRIPTS = ("run_autograder", "setup.sh")
+
+
+def course_utils_files() -> Files:
+    root = Path(course_utils.__file__).parent
+    return {
+        path.relative_to(root.parent).as_posix(): path.read_bytes()
+        for path in sorted(root.rglob("*"))
+        if path.suffix in (".py", ".csv", ".md")
+    }
+
+
+def requirements(lab: bool) -> bytes:
+    """The project's own version bounds, for the packages that a notebook needs."""
+    wanted = {*_ALWAYS_NEEDED, *["jupyterlab"] * lab}
+    declared = map(Requirement, metadata.requires("statml-course") or [])
+    return "".join(sorted(f"{r}\n" for r in declared if r.name in wanted)).encode()
+
+
+def notebook_bytes(notebook: nbformat.NotebookNode) -> bytes:
+    return f"{nbformat.writes(notebook)}\n".encode()
+
+
+def write_files(folder: Path, files: Files) -> None:
+    for name, data in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(data)
+
+
+def zip_bytes(files: Files) -> bytes:
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name in sorted(files):
+            entry = zipfile.ZipInfo(name, date_time=(2020, 1, 1, 0, 0, 0))
+            entry.create_system = 3
+            entry.external_attr = (0o100755 if name in _SCRIPTS else 0o100644) << 16
+            archive.writestr(entry, files[name], zipfile.ZIP_DEFLATED)
+    return buffer.getvalue()

@@ -1,0 +1,52 @@
+"""A notebook as one web page that needs no network and no script."""
+
+from typing import Any
+
+from latex2mathml.converter import convert
+from markdown_it import MarkdownIt
+from mdit_py_plugins.dollarmath import dollarmath_plugin
+from nbconvert import HTMLExporter
+from nbformat import NotebookNode
+from pygments.formatters import HtmlFormatter
+
+from autograder.build.templates import render
+
+
+def _mathml(latex: str, options: dict[str, Any]) -> str:
+    # latex2mathml knows `aligned` only under its top-level name.
+    latex = latex.replace("{aligned}", "{align*}")
+    try:
+        return convert(latex, display="block" if options["display_mode"] else "inline")
+    except Exception as error:
+        raise ValueError(f"cannot typeset {latex!r} ({type(error).__name__})") from error
+
+
+_MARKDOWN = (
+    MarkdownIt().enable("table").use(dollarmath_plugin, double_inline=True, renderer=_mathml)
+)
+
+
+class _Exporter(HTMLExporter):
+    """Typesets the maths now, which nbconvert would leave to a script from the network."""
+
+    def markdown2html(self, source: str) -> str:
+        return _MARKDOWN.render(source)
+
+
+def notebook_page(notebook: NotebookNode, title: str) -> str:
+    exporter = _Exporter(template_name="basic", exclude_input_prompt=True)
+    exporter.exclude_output_prompt = True
+    cells = [_with_typeset_outputs(cell) if "outputs" in cell else cell for cell in notebook.cells]
+    body, _ = exporter.from_notebook_node(NotebookNode(notebook | {"cells": cells}))
+    styles = HtmlFormatter().get_style_defs(".highlight")
+    return render("page.html", title=title, body=body, code_styles=styles)
+
+
+def _with_typeset_outputs(cell: NotebookNode) -> NotebookNode:
+    outputs = []
+    for output in cell.outputs:
+        if latex := output.get("data", {}).get("text/latex"):
+            page = _mathml(latex.strip("$"), {"display_mode": True})
+            output = NotebookNode(output | {"data": NotebookNode({"text/html": page})})
+        outputs.append(output)
+    return NotebookNode(cell | {"outputs": outputs})

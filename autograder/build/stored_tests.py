@@ -1,0 +1,234 @@
+"""Run the reference and the known mistakes on a question's inputs, and store their results."""
+
+import inspect
+import math
+import zlib
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import sympy
+
+from autograder.authoring import Cases, Choice, Code, Formula, Property
+from autograder.course.inlining import SourceFile
+from autograder.course.loading import blaming
+from autograder.course.model import Attempt, Problem, Question
+from autograder.errors import AuthoringError
+from course_utils.checking import choices, codec, formulas, functions
+from course_utils.checking.answers import LocalAnswers, Point
+from course_utils.checking.describe import show_input
+from course_utils.checking.plain import Raised
+from course_utils.checking.results import as_floats
+
+PUBLIC_SHARE = 0.25
+PUBLIC_POINTS, HIDDEN_POINTS = 4, 12
+Stored = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class StoredTest:
+    """One otter test case. `code` defines `judge`, the comparison or property, if there is one."""
+
+    title: str
+    points: float
+    hidden: bool
+    stored: Stored
+    code: str = ""
+
+
+def answers_from(source: str) -> LocalAnswers:
+    namespace: dict[str, Any] = {"np": np, "sp": sympy}
+    exec(source, namespace)
+    return LocalAnswers(namespace)
+
+
+def stored_tests(problem: Problem, question: Question, seed: int) -> list[StoredTest]:
+    """The public test, which no seed changes, and then the hidden ones."""
+    rng = np.random.default_rng([seed, zlib.crc32(question.id.encode())])
+    with blaming(problem.folder / "checks.py", question.id), np.errstate(all="ignore"):
+        maker = _TestMaker(problem.folder, question)
+        if isinstance(question.check, Code):
+            return maker.code(question.check, rng)
+        if isinstance(question.check, Formula):
+            return maker.formula(question.check, rng)
+        assert isinstance(question.check, Choice)
+        return maker.choice(question.check)
+
+
+class _TestMaker:
+    def __init__(self, folder: Path, question: Question) -> None:
+        self.folder, self.question, self.name = folder, question, question.id
+        with blaming(folder / "reference.py", question.id):
+            self.reference = answers_from(question.reference)
+        with blaming(folder / "attempts.py", question.id):
+            self.wrong = [(a, answers_from(a.source)) for a in question.attempts if a.diagnosis]
+
+    def code(self, check: Code, rng: np.random.Generator) -> list[StoredTest]:
+        groups = list(check.hidden(rng))
+        if not groups:
+            raise ValueError("`hidden` must return at least one group")
+        shares = _split(self.question.points, [group.weight for group in groups])
+        return [
+            self._group(check, group, points, hidden=place > 0)
+            for place, (group, points) in enumerate(
+                zip([check.public, *groups], shares, strict=True)
+            )
+        ]
+
+    def _group(
+        self, check: Code, group: Cases | Property, points: float, hidden: bool
+    ) -> StoredTest:
+        parameters = list(inspect.signature(self.reference.namespace[self.name]).parameters)
+        stored: Stored = {"names": [self.name], "parameters": parameters}
+        if isinstance(group, Property):
+            stored |= {"kind": "property", "data": codec.loads(codec.dumps(group.data))}
+            return StoredTest(group.title, points, hidden, stored, _shipped(group.holds))
+        if not group.calls:
+            raise ValueError(f"the group {group.title!r} has no calls")
+        calls = sorted(group.calls, key=lambda call: sum(np.size(argument) for argument in call))
+        sound = [self.reference, *(LocalAnswers({self.name: other}) for other in check.also)]
+        columns = [self._expected(answers, calls, parameters, check) for answers in sound]
+        stored |= {
+            "kind": "cases",
+            "parts": list(check.parts),
+            "atol": check.atol,
+            "any_length": check.any_length,
+            "calls": calls,
+            "accepted": [list(results) for results in zip(*columns, strict=True)],
+        }
+        mistakes = [(a, self._departures(answers, stored, group)) for a, answers in self.wrong]
+        stored["mistakes"] = _unambiguous(mistakes)
+        return StoredTest(group.title, points, hidden, stored, _shipped(group.compare))
+
+    def _expected(
+        self, answers: LocalAnswers, calls: list[Any], parameters: list[str], check: Code
+    ) -> list[Any]:
+        column = []
+        for arguments, result in zip(calls, answers.call(self.name, calls), strict=True):
+            value = _storable(result, check.parts)
+            if value is ... or isinstance(value, Raised) or _holds_nan(value):
+                problem = f"it gives {result!r} for this\n{show_input(parameters, arguments)}"
+                raise AuthoringError(self.folder / "reference.py", problem, self.name)
+            column.append(value)
+        return column
+
+    def _departures(self, answers: LocalAnswers, stored: Stored, group: Cases) -> list[Any] | None:
+        """A mistake's results where they are wrong. None if they would not identify it."""
+        results = list(answers.call(self.name, stored["calls"]))
+        faults = functions.faults_in(results, stored, functions.standard_of(stored, group.compare))
+        departures = [[place, _storable(results[place], stored["parts"])] for _, place in faults]
+        says_nothing = all(result is None or isinstance(result, Raised) for result in results)
+        if says_nothing or any(result is ... for _, result in departures):
+            return None
+        return departures or None
+
+    def formula(self, check: Formula, rng: np.random.Generator) -> list[StoredTest]:
+        public, hidden = _split(self.question.points, [1])
+        fixed = _points(check, np.random.default_rng(0), PUBLIC_POINTS)
+        return [
+            self._formula_test(check, fixed, public, hidden=False),
+            self._formula_test(check, _points(check, rng, HIDDEN_POINTS), hidden, hidden=True),
+        ]
+
+    def _formula_test(
+        self, check: Formula, points: list[Point], worth: float, hidden: bool
+    ) -> StoredTest:
+        symbols = [list(own) for own in check.answers.values()] or [list(check.domain)]
+        names = list(self.question.names)
+        stored: Stored = {"kind": "formula", "names": names, "symbols": symbols, "points": points}
+
+        def values(answers: LocalAnswers) -> list[float]:
+            return formulas.formula_values(answers, stored, check.combine).tolist()
+
+        def kept(numbers: list[float]) -> list[Any]:
+            return numbers if hidden else list(map(formulas.fingerprint, numbers, points))
+
+        expected = values(self.reference)
+        if not np.isfinite(expected).all():
+            raise ValueError("the reference is not finite everywhere in `domain`")
+        stored["expected"] = kept(expected)
+        stored["mistakes"] = _unambiguous([(a, kept(values(found))) for a, found in self.wrong])
+        return StoredTest(
+            "other points of the domain", worth, hidden, stored, _shipped(check.combine)
+        )
+
+    def choice(self, check: Choice) -> list[StoredTest]:
+        def chosen(answers: LocalAnswers) -> list[str]:
+            return choices.selection(answers.value(self.name), check.many)
+
+        form = {
+            "kind": "choice",
+            "names": [self.name],
+            "options": check.options,
+            "many": check.many,
+        }
+        mistakes = _unambiguous([(attempt, chosen(answers)) for attempt, answers in self.wrong])
+        key = form | {"expected": chosen(self.reference), "mistakes": mistakes}
+        return [
+            StoredTest("the answer's form", 0, False, form),
+            StoredTest("the choice", self.question.points, True, key),
+        ]
+
+
+def _split(points: float, weights: Sequence[float]) -> list[float]:
+    """The public share, then the hidden ones, in hundredths that add up exactly."""
+    public = math.floor(points * PUBLIC_SHARE * 100) / 100
+    hidden = [round((points - public) * weight / sum(weights), 2) for weight in weights[1:]]
+    return [public, round(points - public - sum(hidden), 5), *hidden]
+
+
+def _shipped(function: Callable[..., Any] | None) -> str:
+    if function is None:
+        return ""
+    file = SourceFile(Path(inspect.getfile(function)))
+    if function.__qualname__ not in file.bindings:
+        raise ValueError(f"`{function.__qualname__}` ships as text: make it a top-level function")
+    return file.standalone(function.__name__, "judge")
+
+
+def _storable(result: Any, parts: Sequence[str]) -> Any:
+    """A result as a test keeps it, or `...` if it is not numbers."""
+    if result is None or isinstance(result, Raised):
+        return result and Raised(result.kind, "")
+    if parts:
+        fits = isinstance(result, list | np.ndarray) and len(result) == len(parts)
+        pieces = [_storable(piece, ()) for piece in result] if fits else [...]
+        return ... if any(piece is ... or piece is None for piece in pieces) else pieces
+    array = as_floats(result)
+    if array is None:
+        return ...
+    # The last digits differ between machines, and the committed notebooks must not.
+    digits = [0.0 if abs(x) < 1e-12 else float(f"{x:.9e}") for x in array.ravel().tolist()]
+    return np.reshape(digits, array.shape) if array.ndim else digits[0]
+
+
+def _holds_nan(value: Any) -> bool:
+    pieces = value if isinstance(value, list) else [value]
+    return any(piece is not None and np.isnan(piece).any() for piece in pieces)
+
+
+def _unambiguous(mistakes: Sequence[tuple[Attempt, Any]]) -> list[Stored]:
+    """Leave out mistakes that these inputs cannot tell apart: a guess would mislead."""
+    distinct = {(codec.dumps(r), a.diagnosis): (a, r) for a, r in mistakes if r is not None}
+    counts = Counter(results for results, _ in distinct)
+    return [
+        {"diagnosis": attempt.diagnosis, "advice": attempt.advice, "results": results}
+        for (text, _), (attempt, results) in distinct.items()
+        if counts[text] == 1
+    ]
+
+
+def _points(check: Formula, rng: np.random.Generator, count: int) -> list[Point]:
+    """One value from each slice of each symbol's domain, so that no stretch goes untested."""
+    columns = {}
+    for symbol, domain in check.domain.items():
+        if isinstance(domain, list):
+            values = np.resize(rng.permutation(domain), count)
+        else:
+            places = (np.arange(count) + rng.uniform(0.1, 0.9, count)) / count
+            values = np.round(domain[0] + places * (domain[1] - domain[0]), 4)
+        columns[symbol] = rng.permutation(values).tolist()
+    return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]

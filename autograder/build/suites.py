@@ -1,0 +1,73 @@
+"""The tests that grading needs, built once for each version of a problem and then cached."""
+
+import hashlib
+import os
+import tempfile
+from functools import cache
+from importlib import metadata
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import platformdirs
+
+from autograder.course.config import Course, Entry
+from autograder.runner.suite import Suite
+
+if TYPE_CHECKING:
+    from autograder.build.assigning import Assigned
+
+
+def cache_folder() -> Path:
+    return Path(os.environ.get("STATML_CACHE") or platformdirs.user_cache_path("statml-course"))
+
+
+def suite_of(assigned: "Assigned") -> Suite:
+    from autograder.build.master import setup_source
+
+    problem = assigned.problem
+    return Suite(
+        problem.outline,
+        setup_source(problem),
+        problem.sources("demo"),
+        {name: assigned.grading_files[f"tests/{name}.py"].decode() for name in assigned.tests},
+        {name: [test.title for test in tests] for name, tests in assigned.tests.items()},
+    )
+
+
+def _digest_of_files(folder: Path) -> str:
+    digest = hashlib.sha256()
+    for path in sorted(folder.rglob("*")):
+        if path.is_file() and "__pycache__" not in path.parts:
+            digest.update(f"{path.relative_to(folder)}\0".encode() + path.read_bytes())
+    return digest.hexdigest()
+
+
+@cache
+def tools_digest() -> str:
+    """Changes whenever the code that makes or runs a test does."""
+    root = Path(__file__).resolve().parents[2]
+    own = [_digest_of_files(root / package) for package in ("autograder", "course_utils")]
+    versions = [metadata.version(name) for name in ("otter-grader", "numpy", "scipy", "sympy")]
+    return hashlib.sha256(str([*own, *versions]).encode()).hexdigest()
+
+
+def cached_suite(course: Course, entry: Entry) -> Suite:
+    ingredients = [entry.name, course.seed, _digest_of_files(entry.folder), tools_digest()]
+    key = hashlib.sha256(str(ingredients).encode()).hexdigest()[:24]
+    file = cache_folder() / "tests" / f"{entry.name}-{key}.json"
+    try:
+        return Suite.from_json(file.read_text(encoding="utf-8"))
+    except (OSError, ValueError):
+        # Imported late: a run that finds every suite in the cache needs none of this.
+        from autograder.build.assigning import assign
+        from autograder.course.loading import load_problem
+
+        suite = suite_of(assign(load_problem(entry), course.seed))
+    try:
+        file.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.NamedTemporaryFile(dir=file.parent, delete=False) as draft:
+            draft.write(suite.to_json().encode())
+        Path(draft.name).replace(file)
+    except OSError:
+        pass  # Without a cache, the next run only starts more slowly.
+    return suite

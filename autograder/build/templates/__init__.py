@@ -1,0 +1,21 @@
+"""The text that the build adds to every course, as Jinja templates."""
+
+from pathlib import Path
+from typing import Any
+
+import jinja2
+
+from course_utils.packages import OFFERED
+
+_ENVIRONMENT = jinja2.Environment(
+    loader=jinja2.FileSystemLoader(Path(__file__).parent),
+    autoescape=jinja2.select_autoescape(["html"]),
+    undefined=jinja2.StrictUndefined,
+    trim_blocks=True,
+)
+_ENVIRONMENT.filters["points"] = lambda points: f"{points:g} point{'' if points == 1 else 's'}"
+_ENVIRONMENT.globals["packages"] = OFFERED
+
+
+def render(template: str, **values: Any) -> str:
+    return _ENVIRONMENT.get_template(template).render(**values)

@@ -1,0 +1,27 @@
+"""The `statml` command. Each command imports its stage late, so that the others start quickly."""
+
+from typing import Any
+
+import click
+
+from autograder.cli.building import build, verify
+from autograder.errors import UserError
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except UserError as error:
+            raise click.ClickException(str(error)) from error
+        except OSError as error:
+            if error.filename is None:
+                raise
+            remedy = "Check the path, its permissions and the free space."
+            raise click.ClickException(f"{error.filename}: {error.strerror}. {remedy}") from error
+
+
+@click.group(cls=_Commands, commands=[build, verify])
+@click.version_option(package_name="statml-course")
+def main() -> None:
+    """Build, check and grade a statistical machine learning homework."""

@@ -1,0 +1,66 @@
+"""The instructor's commands."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import click
+from rich.table import Table
+
+from autograder.cli.common import (
+    FOLDER,
+    console,
+    course_option,
+    jobs_option,
+    only_option,
+    progress,
+    show_table,
+)
+from autograder.course.config import Course
+from autograder.errors import UserError
+
+_COLUMNS = ("code", "formula", "choice", "written", "diagnoses", "wrong", "right", "cheat")
+_MOST_SHOWN = 20
+
+
+@click.command()
+@course_option
+@click.option("--out", type=FOLDER, default="dist", show_default=True, metavar="DIR")
+@only_option
+def build(course: Course, out: Path, only: tuple[str, ...]) -> None:
+    """Write the student zip, the grading zips and the answer keys."""
+    from autograder.build import dist
+
+    course = course.only(only)
+    with progress("Building") as advance:
+        dist.build(course, out, lambda note: advance(dist.steps_in_build(course), note))
+    console.print(f"For students: {out / 'student.zip'}")
+    console.print(f"For staff only: {out / 'grading'} and {out / 'answer_key'}")
+
+
+@click.command()
+@course_option
+@only_option
+@click.option("--seed", type=click.IntRange(min=0), metavar="N", help="Try another course seed.")
+@jobs_option
+def verify(course: Course, only: tuple[str, ...], seed: int | None, jobs: int) -> None:
+    """Prove the checks against the model answers, blanks and known attempts."""
+    from autograder.runner.launchers import warming_up
+
+    course = replace(course.only(only), seed=course.seed if seed is None else seed)
+    with warming_up([course.folder], portable=False) as launcher:
+        from autograder.build.dist import audited_student_files
+        from autograder.verify import proof
+
+        _, built = audited_student_files(course, lambda _: None)
+        with progress("Verifying") as advance:
+            result = proof.verify(built, launcher(), jobs, advance)
+    table = Table("notebook", *_COLUMNS, box=None, pad_edge=False)
+    for name, counts in result.counts.items():
+        table.add_row(name, *(str(counts[column]) for column in _COLUMNS))
+    table.add_row("all", *(str(sum(c[k] for c in result.counts.values())) for k in _COLUMNS))
+    show_table(table)
+    for objection in result.objections[:_MOST_SHOWN]:
+        console.print(f"\n{objection}")
+    if result.objections:
+        raise UserError(f"{len(result.objections)} of the checks' claims do not hold.")
+    console.print("Every check behaves as declared.")

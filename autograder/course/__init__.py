@@ -1,0 +1,1 @@
+"""The course model: course.toml and the problem folders, read and checked."""

@@ -1,0 +1,71 @@
+"""A problem as the later stages see it."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from autograder.authoring import Check
+from course_utils.saved.manifest import Kind, Outline, QuestionOutline
+
+
+@dataclass(frozen=True)
+class Block:
+    """A cell outside the questions, or one cell of a model answer."""
+
+    role: str
+    source: str
+
+
+@dataclass(frozen=True)
+class RubricItem:
+    points: float
+    text: str
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """`source` is an answer cell that needs nothing but the notebook's set-up."""
+
+    label: str
+    source: str
+    diagnosis: str = ""
+    advice: str = ""
+    hidden_only: bool = False
+
+
+@dataclass
+class Question:
+    id: str
+    prompt: str
+    part: str = ""
+    points: float = 0
+    kind: Kind = "written"
+    hints: list[str] = field(default_factory=list)
+    # "code" and "text" cells, with otter's solution markers in the code.
+    answer: list[Block] = field(default_factory=list)
+    rubric: list[RubricItem] = field(default_factory=list)
+    check: Check | None = None
+    names: tuple[str, ...] = ()
+    # The reference as an answer cell that needs no other answer.
+    reference: str = ""
+    attempts: list[Attempt] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Problem:
+    name: str
+    folder: Path
+    title: str
+    # Blocks have the role "text", "setup" or "demo".
+    body: list[Block | Question]
+
+    @property
+    def questions(self) -> list[Question]:
+        return [item for item in self.body if isinstance(item, Question)]
+
+    def sources(self, role: str) -> list[str]:
+        return [item.source for item in self.body if isinstance(item, Block) and item.role == role]
+
+    @property
+    def outline(self) -> Outline:
+        questions = (QuestionOutline(q.id, q.kind, q.points, q.names) for q in self.questions)
+        return Outline(self.name, self.title, tuple(questions))

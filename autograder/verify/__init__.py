@@ -1,0 +1,1 @@
+"""Prove the checks against answers whose marks are known."""

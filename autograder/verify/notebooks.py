@@ -1,0 +1,28 @@
+"""Student notebooks with chosen answers filled in."""
+
+import copy
+from collections.abc import Mapping
+
+from nbformat import NotebookNode
+
+from autograder.build.packing import notebook_bytes
+from course_utils.saved import markers
+from course_utils.saved.reading import Cell, read_cells
+
+
+def answered(notebook: NotebookNode, answers: Mapping[str, str]) -> NotebookNode:
+    """A copy in which each question's first answer cell holds the given text."""
+    by_cell = {markers.answer_cell_id(question): text for question, text in answers.items()}
+    filled = copy.deepcopy(notebook)
+    for cell in filled.cells:
+        cell.source = by_cell.get(cell.id, cell.source)
+    return filled
+
+
+def cells_of(notebook: NotebookNode) -> list[Cell]:
+    return read_cells(notebook_bytes(notebook))
+
+
+def with_answer(cells: list[Cell], question: str, source: str) -> list[Cell]:
+    cell_id = markers.answer_cell_id(question)
+    return [Cell(cell.kind, source, cell_id) if cell.id == cell_id else cell for cell in cells]

@@ -1,0 +1,85 @@
+"""Every notebook that `statml verify` grades, with what its marks must be."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+
+from autograder.build.assigning import Assigned
+from autograder.build.stored_tests import PUBLIC_SHARE
+from autograder.course.model import Attempt, Question
+from autograder.runner.marks import Mark
+from autograder.runner.pool import Job
+from autograder.verify.cheats import cheats
+from autograder.verify.notebooks import cells_of, with_answer
+
+FEWEST_WRONG, FEWEST_RIGHT, FEWEST_HINTS, MOST_HINTS = 3, 1, 2, 3
+
+
+@dataclass(frozen=True)
+class Trial:
+    """`objection` says what is wrong with a mark, or nothing."""
+
+    notebook: str
+    kind: str
+    label: str
+    objection: Callable[[Mark], str]
+
+
+def trials(assigned: Assigned) -> Iterator[tuple[Trial, Job]]:
+    name, blank = assigned.problem.name, cells_of(assigned.student_notebook)
+    key = cells_of(assigned.key_notebook)
+    yield Trial(name, "whole", "the answer key", _full_marks), Job(name, key)
+    yield Trial(name, "whole", "the untouched notebook", _blank), Job(name, blank)
+    for question in assigned.problem.questions:
+        answers = [
+            (Trial(name, "wrong", a.label, partial(_diagnosed, a)), a.source)
+            if a.diagnosis
+            else (Trial(name, "right", a.label, _full_marks), a.source)
+            for a in question.attempts
+        ]
+        if question.kind == "code":
+            for label, source in cheats(question.id, assigned.tests[question.id]):
+                answers.append((Trial(name, "cheat", label, _at_most_public_share), source))
+        for trial, source in answers:
+            yield trial, Job(name, with_answer(blank, question.id, source), [question.id])
+
+
+def _told(mark: Mark) -> str:
+    score = "no score" if mark.score is None else f"{mark.score:g} of {mark.max_score:g}"
+    detail = "" if mark.detail in mark.message else mark.detail
+    return f"it got {score} ({mark.status}). {mark.message}\n{detail}".rstrip()
+
+
+def _full_marks(mark: Mark) -> str:
+    return "" if mark.status in ("correct", "unmarked") else f"needs full marks, but {_told(mark)}"
+
+
+def _blank(mark: Mark) -> str:
+    is_blank = (mark.status, mark.score, mark.needs_a_look) == ("blank", 0, False)
+    return "" if is_blank else f"must be blank, but {_told(mark)}"
+
+
+def _at_most_public_share(mark: Mark) -> str:
+    fair = mark.score is not None and mark.score <= PUBLIC_SHARE * mark.max_score
+    return "" if fair else f"may get only the public share, but {_told(mark)}"
+
+
+def _diagnosed(attempt: Attempt, mark: Mark) -> str:
+    if mark.score is None or mark.score >= mark.max_score:
+        return f"must lose marks, but {_told(mark)}"
+    if mark.diagnosis != attempt.diagnosis:
+        return f"must be diagnosed as {attempt.diagnosis!r}, but {_told(mark)}"
+    if mark.message.startswith("Hidden test") and not attempt.hidden_only:
+        return "is diagnosed only by a hidden test. Add a public case, or declare it hidden_only."
+    return ""
+
+
+def shortfall(question: Question) -> str:
+    """What a question lacks for its checks to count as proved."""
+    wrong = sum(bool(attempt.diagnosis) for attempt in question.attempts)
+    right = len(question.attempts) - wrong
+    if not FEWEST_HINTS <= len(question.hints) <= MOST_HINTS:
+        return f"needs {FEWEST_HINTS} or {MOST_HINTS} hints in notebook.py"
+    if question.kind == "code" and (wrong < FEWEST_WRONG or right < FEWEST_RIGHT):
+        return f"needs {FEWEST_WRONG} wrong answers and {FEWEST_RIGHT} right one in attempts.py"
+    return "needs a wrong answer in attempts.py" if question.check and not wrong else ""
