@@ -1,17 +1,20 @@
 """Show progress over a track's saved notebooks, and write the one zip to hand in."""
 
-import ast
 import zipfile
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
 from course_utils import feedback
-from course_utils.saved.locating import binding_pattern, identify, written_answer
-from course_utils.saved.manifest import STUDENT_FOLDER, Manifest, Outline, QuestionOutline
+from course_utils.saved.locating import identify
+from course_utils.saved.manifest import (
+    HAND_IN_FILE,
+    STUDENT_FOLDER,
+    Manifest,
+    Outline,
+)
+from course_utils.saved.progress import unanswered
 from course_utils.saved.reading import Cell, Unreadable, read_cells
-
-ZIP_NAME = "hand_in.zip"
 
 
 @dataclass(frozen=True)
@@ -44,21 +47,21 @@ def report_and_zip(track: str, folder: Path) -> tuple[str, bool]:
             continue
         # The fullest version, so that a fresh copy made later never replaces real work.
         ranked = sorted(
-            versions[outline.name], key=lambda s: (-len(_unanswered(s.cells, outline)), s.time)
+            versions[outline.name], key=lambda s: (-len(unanswered(s.cells, outline)), s.time)
         )
         chosen[outline.name] = saved = ranked.pop()
-        unfinished += counted * len(_unanswered(saved.cells, outline))
+        unfinished += counted * len(unanswered(saved.cells, outline))
         lines += [*_progress(heading, outline, saved, ranked), ""]
     if not chosen:
         return "\n".join([*lines, "No notebook was found, so no zip was written."]), False
-    draft = folder / f"{ZIP_NAME}.part"
+    draft = folder / f"{HAND_IN_FILE}.part"
     with zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED) as archive:
         for name, saved in chosen.items():
             archive.writestr(f"{name}.ipynb", saved.data)
-    draft.replace(folder / ZIP_NAME)
+    draft.replace(folder / HAND_IN_FILE)
     if unfinished:
         lines.append(f"WARNING: unanswered questions that count: {unfinished}.")
-    lines.append(f"Wrote {folder / ZIP_NAME}. Upload that file.")
+    lines.append(f"Wrote {folder / HAND_IN_FILE}. Upload that file.")
     lines.append(
         "It holds your work as of the times above. If one is old, save and run this again."
     )
@@ -81,44 +84,16 @@ def _saved_notebooks(folder: Path, manifest: Manifest) -> tuple[dict[str, list[_
 
 
 def _progress(heading: str, outline: Outline, saved: _Saved, others: list[_Saved]) -> list[str]:
-    unanswered, total = _unanswered(saved.cells, outline), len(outline.questions)
+    missing, total = unanswered(saved.cells, outline), len(outline.questions)
     results = {cell.result.partition("\n")[0] for cell in saved.cells}
     failing = [q.id for q in outline.questions if f"{q.id}: {feedback.FAILED}" in results]
     listed = {
-        "unanswered": [f"{question.id} ({question.kind})" for question in unanswered],
+        "unanswered": [f"{question.id} ({question.kind})" for question in missing],
         "check failing when saved": failing,
         "other versions, left out": [other.path.name for other in others],
     }
     return [
-        f"{heading}: {total - len(unanswered)} of {total} answered",
+        f"{heading}: {total - len(missing)} of {total} answered",
         f"    {saved.path.name}, saved {saved.time:%a %d %b %Y at %H:%M:%S}",
         *(f"    {label}: {', '.join(names)}" for label, names in listed.items() if names),
     ]
-
-
-def _unanswered(cells: list[Cell], outline: Outline) -> list[QuestionOutline]:
-    return [question for question in outline.questions if not _is_answered(cells, question)]
-
-
-def _is_answered(cells: list[Cell], question: QuestionOutline) -> bool:
-    if question.kind == "written":
-        return bool(written_answer(cells, question.id))
-    sources = [cell.source for cell in cells if cell.kind == "code"]
-    given = set()
-    for source in sources:
-        try:
-            given |= {name for node in ast.parse(source).body for name in _filled_in(node)}
-        except (SyntaxError, ValueError):  # A magic, or a slip that the check will point out.
-            given |= set(question.names if binding_pattern(question).search(source) else ())
-    return given >= set(question.names)
-
-
-def _filled_in(node: ast.stmt) -> list[str]:
-    if isinstance(node, ast.FunctionDef):
-        body = node.body[1:] if ast.get_docstring(node) else node.body
-        return [node.name] if {ast.unparse(line) for line in body} - {"...", "pass"} else []
-    if isinstance(node, ast.Assign) and ast.unparse(node.value) != "...":
-        return [
-            n.id for target in node.targets for n in ast.walk(target) if isinstance(n, ast.Name)
-        ]
-    return []

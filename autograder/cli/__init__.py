@@ -5,6 +5,8 @@ from typing import Any
 import click
 
 from autograder.cli.building import build, verify
+from autograder.cli.grading import grade
+from autograder.cli.trying import demo, lab
 from autograder.errors import UserError
 
 
@@ -21,7 +23,7 @@ class _Commands(click.Group):
             raise click.ClickException(f"{error.filename}: {error.strerror}. {remedy}") from error
 
 
-@click.group(cls=_Commands, commands=[build, verify])
+@click.group(cls=_Commands, commands=[build, demo, grade, lab, verify])
 @click.version_option(package_name="statml-course")
 def main() -> None:
     """Build, check and grade a statistical machine learning homework."""

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 from rich.table import Table
@@ -18,6 +19,9 @@ from autograder.cli.common import (
 from autograder.course.config import Course
 from autograder.errors import UserError
 
+if TYPE_CHECKING:
+    from autograder.build.assigning import Assigned
+
 _COLUMNS = ("code", "formula", "choice", "written", "diagnoses", "wrong", "right", "cheat")
 _MOST_SHOWN = 20
 
@@ -28,13 +32,17 @@ _MOST_SHOWN = 20
 @only_option
 def build(course: Course, out: Path, only: tuple[str, ...]) -> None:
     """Write the student zip, the grading zips and the answer keys."""
+    build_with_progress(course.only(only), out)
+
+
+def build_with_progress(course: Course, out: Path) -> "list[Assigned]":
     from autograder.build import dist
 
-    course = course.only(only)
     with progress("Building") as advance:
-        dist.build(course, out, lambda note: advance(dist.steps_in_build(course), note))
+        built = dist.build(course, out, lambda note: advance(dist.steps_in_build(course), note))
     console.print(f"For students: {out / 'student.zip'}")
     console.print(f"For staff only: {out / 'grading'} and {out / 'answer_key'}")
+    return built
 
 
 @click.command()

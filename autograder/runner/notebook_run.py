@@ -71,6 +71,7 @@ class _Run:
         self._marks: dict[str, Mark] = {}
         # Questions that hit a NameError, with the name that they lacked.
         self._lacking: dict[QuestionOutline, str] = {}
+        self._answer_cells: dict[QuestionOutline, int] = {}
 
     def marks(self, questions: Sequence[QuestionOutline]) -> dict[str, Mark]:
         try:
@@ -100,6 +101,7 @@ class _Run:
             if count == len(statements) or statements[count].index == 0:
                 self._retry_those_that_lacked_a_name()
             for question in [q for q, moment in moments.items() if moment == count]:
+                self._answer_cells[question] = statement.cell
                 self._test(question)
             if len(self._marks) == len(questions) and not self._lacking:
                 return
@@ -128,6 +130,8 @@ class _Run:
             self._marks[question.id] = ungraded(question.id, question.points, cause)
             return
         titles = self._suite.test_titles[question.id]
-        self._marks[question.id] = scoring.autograded_mark(question, test.score, verdicts, titles)
+        self._marks[question.id] = scoring.autograded_mark(
+            question, test.score, verdicts, titles, self._answer_cells[question]
+        )
         if names := [verdict.undefined_name for verdict in verdicts if verdict.undefined_name]:
             self._lacking[question] = names[0]

@@ -12,7 +12,11 @@ from course_utils.saved.reading import Cell
 
 
 def autograded_mark(
-    question: QuestionOutline, score: float, verdicts: Sequence[Verdict], titles: Sequence[str]
+    question: QuestionOutline,
+    score: float,
+    verdicts: Sequence[Verdict],
+    titles: Sequence[str],
+    cell: int,
 ) -> Mark:
     failed = [(place, v) for place, v in enumerate(verdicts) if v.status != "correct"]
     if not failed:
@@ -31,6 +35,7 @@ def autograded_mark(
     message = verdict.text(with_detail=place == 0)
     if place and question.kind != "choice":
         message = f"Hidden test ({titles[place]}): {message}"
+    message += f"\nThe answer graded is the one in cell {cell + 1}."
     score = round(score, 5)
     return Mark(
         question.id, status, score, question.points, message, verdict.detail, verdict.diagnosis

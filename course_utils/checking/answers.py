@@ -2,6 +2,7 @@
 
 import dis
 import linecache
+import re
 import traceback
 import warnings
 from collections.abc import Iterator, Sequence
@@ -53,7 +54,10 @@ def describe_error(error: BaseException, namespace: dict[str, Any]) -> Raised:
     for frame, number in traceback.walk_tb(error.__traceback__):
         if frame.f_globals is namespace:
             line = linecache.getline(frame.f_code.co_filename, number or 0).strip()
-            where = f"line {number} of its cell: {line}" if line else ""
+            # The grader names each cell's code after its number. A kernel does not.
+            cell = re.fullmatch(r"<(cell \d+)>", frame.f_code.co_filename)
+            place = f"{cell[1]}, line {number}" if cell else f"line {number} of its cell"
+            where = f"{place}: {line}" if line else ""
     name = error.name if isinstance(error, NameError) else None
     return Raised(type(error).__name__, str(error)[:MAX_TEXT], where, name or "")
 

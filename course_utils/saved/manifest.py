@@ -8,6 +8,7 @@ from typing import Any, Literal
 Kind = Literal["code", "formula", "choice", "written"]
 STUDENT_FOLDER = Path(__file__).resolve().parents[2]
 CHECKS_FOLDER = "checks"
+HAND_IN_FILE = "hand_in.zip"
 MANIFEST_FILE = f"{CHECKS_FOLDER}/course.json"
 
 

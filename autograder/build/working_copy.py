@@ -1,0 +1,23 @@
+"""A student folder that can be refreshed from the course without losing anyone's work."""
+
+from datetime import datetime
+from pathlib import Path
+
+from autograder.build.packing import Files, write_files
+
+REPLACED_FOLDER = "replaced"
+
+
+def refresh(folder: Path, files: Files) -> list[str]:
+    """Notebooks are only ever added. Gives the support files that were set aside for new ones."""
+    backup = folder / REPLACED_FOLDER / f"{datetime.now():%Y-%m-%d_%H-%M-%S_%f}"
+    replaced = []
+    for name, data in files.items():
+        path = folder / name
+        if path.exists():
+            if path.suffix == ".ipynb" or path.read_bytes() == data:
+                continue
+            write_files(backup, {name: path.read_bytes()})
+            replaced.append(name)
+        write_files(folder, {name: data})
+    return replaced

@@ -1,0 +1,134 @@
+"""The TA's command."""
+
+from pathlib import Path
+
+import click
+from rich.table import Table
+
+from autograder.build.suites import cache_folder, cached_suite, tools_digest
+from autograder.cli.common import FOLDER, console, course_option, jobs_option, progress, show_table
+from autograder.course.config import Course
+from autograder.errors import UserError, suggestion
+from autograder.gradebook.store import Gradebook, Move, open_gradebook
+from autograder.gradebook.tables import Tally, write_tables
+from autograder.grading import Listener, Settings, update_gradebook
+from autograder.intake.students import open_class
+from autograder.runner.limits import Limits
+
+_STATUSES = (
+    *("correct", "partial", "wrong", "blank", "error", "timeout"),
+    *("missing", "unreadable", "unmarked", "ungraded"),
+)
+_MOST_SHOWN = 10
+
+
+@click.command()
+@click.argument("submissions", type=click.Path(exists=True, path_type=Path))
+@click.option("--out", type=FOLDER, required=True, metavar="DIR", help="The results folder.")
+@course_option
+@jobs_option
+@click.option(
+    "--timeout",
+    type=click.FloatRange(min=0.1, max=3600),
+    default=Limits.timeout,
+    show_default=True,
+    metavar="SECONDS",
+    help="The limit for one cell or one question.",
+)
+@click.option("--student", metavar="ID", help="Regrade one student, and show what failed.")
+@click.option("--portable", is_flag=True, help="Run student code unconfined, as off Linux.")
+def grade(
+    submissions: Path,
+    out: Path,
+    course: Course,
+    jobs: int,
+    timeout: float,
+    student: str | None,
+    portable: bool,
+) -> None:
+    """Grade a notebook, a folder or a zip. Run it again to resume or to take in changes."""
+    if out.resolve().is_relative_to(submissions.resolve()):
+        raise UserError(f"--out lies inside {submissions}. Choose a folder beside it.")
+    names = [entry.name for entry in course.entries]
+    private = [course.folder, submissions, out, cache_folder()]
+    settings = Settings(Limits(timeout), jobs, portable, private, tools_digest(), bool(student))
+    with open_class(submissions, names) as found:
+        present = {submission.student: submission for submission in found.submissions}
+        if not present:
+            raise UserError(f"{submissions} holds no submission: a folder or zip for each student.")
+        if student and student not in present:
+            raise UserError(f"There is no student {student!r}. {suggestion(student, present)}")
+        chosen = [present[student]] if student else found.submissions
+        with open_gradebook(out) as gradebook:
+            suites = [cached_suite(course, entry) for entry in course.entries]
+            with progress("Grading") as advance:
+                listener = Listener(lambda: advance(len(chosen) * len(names)), _warn_unconfined)
+                count = update_gradebook(gradebook, chosen, suites, settings, listener)
+            tally = write_tables(gradebook, names, out)
+            console.print(f"Students: {len(chosen)}. Notebooks run: {count}.")
+            if student:
+                _show_student(gradebook, student, names)
+            else:
+                _show_class(tally, out)
+            _show_list("Loose files that belong to no student", found.ignored)
+            earlier = [name for name in gradebook.students() if name not in present]
+            _show_list("Kept from an earlier run, but not among these submissions", earlier)
+            moves = [_move_text(move) for move in gradebook.take_new_moves()]
+            _show_list(f"Marks that moved (all are in {out / 'moved.csv'})", moves)
+    console.print(f"\nScores: {out / 'scores.csv'}")
+    if tally.ungraded:
+        raise UserError(
+            f"A fault of the grader's own left {tally.ungraded} answers ungraded. Run the same "
+            "command again; if they remain, add --student ID to see the cause."
+        )
+
+
+def _warn_unconfined(reason: str) -> None:
+    console.print(
+        f"WARNING: student code is NOT confined, because {reason}. It runs as you: it can read "
+        "and change your files, read the solutions and other submissions, and use the network. "
+        "To be safe, grade on Linux, in WSL2 or in a Linux virtual machine.",
+        style="bold red",
+    )
+
+
+def _show_list(title: str, lines: list[str]) -> None:
+    if lines:
+        console.print(f"\n{title}: {len(lines)}", style="bold")
+        for line in lines[:_MOST_SHOWN] + ["..."] * (len(lines) > _MOST_SHOWN):
+            console.print(f"  {line}")
+
+
+def _score_text(score: float | None) -> str:
+    return "no score" if score is None else f"{score:g}"
+
+
+def _move_text(move: Move) -> str:
+    scores = f"{_score_text(move.old_score)} -> {_score_text(move.new_score)}"
+    return f"{move.student}, {move.notebook}, {move.question}: {scores}"
+
+
+def _show_class(tally: Tally, out: Path) -> None:
+    seen = [s for s in _STATUSES if any(counts[s] for counts in tally.statuses.values())]
+    table = Table("answers", *seen, box=None, pad_edge=False)
+    for notebook, counts in tally.statuses.items():
+        table.add_row(notebook, *(str(counts[status]) for status in seen))
+    show_table(table)
+    common = [f"{n} x {q}: {cause}" for (q, cause), n in tally.diagnoses.most_common()]
+    _show_list("Mistakes recognised, commonest first", common)
+    notes = [f"{', '.join(filter(None, where))}: {note}" for *where, note in tally.attention]
+    _show_list(f"For a person to look at (all are in {out / 'attention.csv'})", notes)
+
+
+def _show_student(gradebook: Gradebook, student: str, notebooks: list[str]) -> None:
+    graded = gradebook.graded(student)
+    for notebook in notebooks:
+        console.print(
+            f"\n{notebook}: {graded[notebook].file} {graded[notebook].note}", style="bold"
+        )
+        for mark in gradebook.marks(student, notebook) if graded[notebook].file else []:
+            score = f"{_score_text(mark.score)} of {mark.max_score:g}"
+            console.print(f"  {mark.question}: {mark.status}, {score}")
+            detail = "" if mark.detail in mark.message else mark.detail
+            for line in f"{mark.message}\n{detail}".strip().splitlines():
+                console.print(f"      {line}")

@@ -1,0 +1,65 @@
+"""Commands for trying the course out."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import click
+
+from autograder.cli.building import build_with_progress
+from autograder.cli.common import FOLDER, console, course_option, progress
+from autograder.cli.grading import grade
+from autograder.course.config import Course
+from course_utils.saved.markers import START_PAGE
+
+_CLASS_SIZE = 12
+
+
+@click.command()
+@course_option
+@click.option("--out", type=FOLDER, default="statml-demo", show_default=True, metavar="DIR")
+@click.pass_context
+def demo(context: click.Context, course: Course, out: Path) -> None:
+    """Build the course, generate a sample class and grade it."""
+    from autograder.sample_class import write_sample_class
+
+    built = build_with_progress(course, out / "dist")
+    write_sample_class(built, out / "submissions", _CLASS_SIZE)
+    console.print(f"A generated class, with a few accidents: {out / 'submissions'}")
+    context.invoke(
+        grade, submissions=out / "submissions", out=out / "results", course=course, timeout=3
+    )
+
+
+@click.command()
+@course_option
+@click.option("--out", type=FOLDER, default="statml-work", show_default=True, metavar="DIR")
+@click.argument("jupyter_options", nargs=-1)
+def lab(course: Course, out: Path, jupyter_options: tuple[str, ...]) -> None:
+    """Open a working copy of the student notebooks. Options after -- go to JupyterLab."""
+    from autograder.build import working_copy
+    from autograder.build.dist import audited_student_files
+
+    with progress("Building") as advance:
+        files, _ = audited_student_files(course, lambda n: advance(len(course.entries) + 1, n))
+    if replaced := working_copy.refresh(out, files):
+        backup = out / working_copy.REPLACED_FOLDER
+        console.print(f"Updated {len(replaced)} support files. The old ones are in {backup}.")
+    console.print(
+        f"Your work is kept in {out}. To get a fresh notebook, move its file out of there."
+    )
+    as_root = ["--allow-root"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []
+    command = [
+        sys.executable,
+        "-m",
+        "jupyterlab",
+        f"{START_PAGE}.ipynb",
+        *as_root,
+        *jupyter_options,
+    ]
+    if os.name == "posix":  # Taking this process's place lets JupyterLab handle Ctrl-C itself.
+        os.chdir(out)
+        sys.stdout.flush()
+        os.execv(sys.executable, command)
+    sys.exit(subprocess.call(command, cwd=out))

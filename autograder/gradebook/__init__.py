@@ -1,0 +1,1 @@
+"""The results folder: the gradebook, and the files written from it."""

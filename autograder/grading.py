@@ -1,0 +1,102 @@
+"""Bring a gradebook up to date with a class's uploads, grading only what has changed."""
+
+import hashlib
+import itertools
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from autograder.gradebook.store import Gradebook, Graded
+from autograder.intake.choosing import Work, choose
+from autograder.intake.students import Submission
+from autograder.intake.unpacking import unpack
+from autograder.runner.limits import Limits
+from autograder.runner.marks import Mark
+from autograder.runner.suite import Suite
+
+
+@dataclass(frozen=True)
+class Settings:
+    limits: Limits
+    jobs: int
+    portable: bool
+    # Folders that student code must not see, wherever they are.
+    private: Sequence[Path]
+    # Differs between versions of the grader, whose marks may differ.
+    tools_digest: str
+    regrade: bool = False
+
+
+@dataclass(frozen=True)
+class Listener:
+    notebook_done: Callable[[], None]
+    unconfined: Callable[[str], None]
+
+
+def update_gradebook(
+    gradebook: Gradebook,
+    submissions: Sequence[Submission],
+    suites: Sequence[Suite],
+    settings: Settings,
+    listener: Listener,
+) -> int:
+    """Gives the number of notebooks that had to be run."""
+    pending = _pending(gradebook, submissions, suites, settings, listener)
+    if (first := next(pending, None)) is None:
+        return 0
+    # Imported late, and while the warm parent starts: a run with nothing to do needs neither.
+    from autograder.runner.launchers import PortableLauncher, warming_up
+
+    with warming_up(settings.private, settings.portable) as ready:
+        from autograder.runner.pool import Job, compile_tests, grade_all
+
+        compile_tests(suites)
+        if isinstance(launcher := ready(), PortableLauncher):
+            listener.unconfined(launcher.reason)
+        jobs = ((g, Job(g.notebook, work.cells)) for g, work in itertools.chain([first], pending))
+        by_name, count = {suite.outline.name: suite for suite in suites}, 0
+        for graded, marks in grade_all(jobs, by_name, launcher, settings.limits, settings.jobs):
+            finished = all(mark.status != "ungraded" for mark in marks)
+            gradebook.save(graded if finished else replace(graded, tests_digest=""), marks)
+            listener.notebook_done()
+            count += 1
+    return count
+
+
+def _tests_digest(suite: Suite, settings: Settings) -> str:
+    text = f"{suite.to_json()}{float(settings.limits.timeout)}{settings.tools_digest}"
+    return hashlib.sha256(text.encode()).hexdigest()
+
+
+def _pending(
+    gradebook: Gradebook,
+    submissions: Sequence[Submission],
+    suites: Sequence[Suite],
+    settings: Settings,
+    listener: Listener,
+) -> Iterator[tuple[Graded, Work]]:
+    """The notebooks that must be run. Whatever needs no run is saved on the way."""
+    tests = {suite.outline.name: _tests_digest(suite, settings) for suite in suites}
+    for submission in submissions:
+        student, upload = submission.student, submission.digest()
+        stored = {} if settings.regrade else gradebook.graded(student)
+        current = {name: g for name, g in stored.items() if g.tests_digest == tests.get(name)}
+        works = None
+        for outline in (suite.outline for suite in suites):
+            name, before = outline.name, current.get(outline.name)
+            if not (before and before.upload_digest == upload):
+                works = works or choose(unpack(submission.files), [s.outline for s in suites])
+                work = works[name]
+                digests = (upload, work.digest(), tests[name])
+                graded = Graded(student, name, work.file, work.note, work.needs_a_look, *digests)
+                if before and before.work_digest == graded.work_digest:
+                    gradebook.save(graded)
+                elif work.status:
+                    marks = [
+                        Mark(q.id, work.status, 0, q.points, work.note) for q in outline.questions
+                    ]
+                    gradebook.save(graded, marks)
+                else:
+                    yield graded, work
+                    continue
+            listener.notebook_done()
