@@ -56,7 +56,7 @@ def open_class(path: Path, notebook_names: Sequence[str]) -> Iterator[Class]:
     elif path.suffix.lower() == ".zip":
         with path.open("rb") as stream:
             try:
-                files = _unwrapped(in_zip(stream, ()))
+                files = _unwrapped(in_zip(stream, ()), notebook_names)
             except Refused as refusal:
                 raise UserError(f"{path} {refusal}") from None
             groups = defaultdict(list)
@@ -68,13 +68,24 @@ def open_class(path: Path, notebook_names: Sequence[str]) -> Iterator[Class]:
         yield Class([Submission(_student(path.name), list(on_disk(path, (path.name,))))])
 
 
-def _unwrapped(files: list[File]) -> list[File]:
+def _unwrapped(files: list[File], notebook_names: Sequence[str]) -> list[File]:
     """Zipping a class's folder puts that folder around the students."""
     while len({file.parts[0] for file in files}) == 1 and all(len(f.parts) > 1 for f in files):
-        if any(len(file.parts) == 2 and _is_notebook(file) for file in files):
+        inner = [replace(file, parts=file.parts[1:]) for file in files]
+        uploads = [file for file in inner if _UPLOAD_SUFFIX.search(file.parts[-1])]
+        if _is_one_students(inner, notebook_names) or len(uploads) <= 1:
             break
-        files = [replace(file, parts=file.parts[1:]) for file in files]
+        files = inner
     return files
+
+
+def _is_one_students(files: Sequence[File], notebook_names: Sequence[str]) -> bool:
+    """The course's notebooks lie loose here, and nothing beside them could be another student."""
+    loose = [file.parts[0] for file in files if len(file.parts) == 1 and _is_notebook(file)]
+    others = (f.parts for f in files if f.parts != (HAND_IN_FILE,) and f.parts[0] not in loose)
+    return any(name.startswith(tuple(notebook_names)) for name in loose) and not any(
+        _UPLOAD_SUFFIX.search(parts[-1]) for parts in others
+    )
 
 
 def _is_notebook(file: File) -> bool:
@@ -88,18 +99,9 @@ def _student(file_name: str) -> str:
 def _split(
     whole: str, groups: dict[str, list[File]], folders: set[str], notebook_names: Sequence[str]
 ) -> Class:
-    loose = [name for name in groups if name not in folders]
-    has_course_notebook = any(name.startswith(tuple(notebook_names)) for name in loose)
-    others = [
-        file
-        for name, files in groups.items()
-        for file in files
-        if (name in folders or not _is_notebook(file)) and file.parts[-1] != HAND_IN_FILE
-    ]
-    if has_course_notebook and not any(_UPLOAD_SUFFIX.search(file.parts[-1]) for file in others):
-        return Class(
-            [Submission(printable(whole), [f for files in groups.values() for f in files])]
-        )
+    everything = [file for files in groups.values() for file in files]
+    if _is_one_students(everything, notebook_names):
+        return Class([Submission(printable(whole), everything)])
     found = Class()
     by_student: dict[str, list[File]] = defaultdict(list)
     for name, files in groups.items():

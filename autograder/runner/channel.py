@@ -35,15 +35,21 @@ class Clock:
     """Seconds charged to the present cell or question, and to the whole notebook."""
 
     def __init__(self, allowed: limits.Limits) -> None:
-        self.allowed, self.total = allowed, 0.0
+        self.allowed, self.total, self.paused = allowed, 0.0, False
         self.restart()
 
     def restart(self) -> None:
         self.step = self.waited = 0.0
 
     def charge(self, seconds: float) -> None:
-        self.step += seconds
-        self.total += seconds
+        if not self.paused:
+            self.step += seconds
+            self.total += seconds
+
+    @property
+    def patience(self) -> float:
+        """The wall-clock backstop."""
+        return START_SECONDS if self.paused else self.allowed.timeout * limits.WALL_CLOCK_FACTOR
 
     def overrun(self) -> str:
         if self.total > self.allowed.total:
@@ -138,9 +144,9 @@ class Channel:
             self._stop("error", _TOO_MUCH_MEMORY)
         if threads > limits.THREADS:
             self._stop("error", f"started more than {limits.THREADS} threads")
-        if clock.waited > clock.allowed.timeout * limits.WALL_CLOCK_FACTOR:
+        if clock.waited > clock.patience:
             # Some systems call a sleeping process "running". It still shows by using no CPU.
-            if psutil.LINUX or clock.step > clock.waited / 1000:
+            if psutil.LINUX or clock.paused or clock.step > clock.waited / 1000:
                 self.close()
                 raise GraderFault("the machine was too busy to time this notebook fairly")
             clock.charge(clock.allowed.timeout * 1.01)

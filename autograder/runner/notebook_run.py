@@ -13,7 +13,7 @@ from autograder.runner.launchers import Launcher
 from autograder.runner.limits import Limits
 from autograder.runner.marks import Mark, ungraded
 from autograder.runner.schedule import moment_to_test
-from autograder.runner.session import Session
+from autograder.runner.session import SETUP_CELL, Session
 from autograder.runner.stand_in import StandIn
 from autograder.runner.suite import Suite
 from course_utils.checking.entry import STAND_IN
@@ -56,7 +56,7 @@ def grade_notebook(
 def _sources(cells: Sequence[Cell], suite: Suite) -> dict[int, str]:
     """The provided set-up comes first, under a number of its own, in case it was deleted."""
     demos = {demo.strip() for demo in suite.demos}
-    return {-1: suite.setup} | {
+    return {SETUP_CELL: suite.setup} | {
         place: cell.source
         for place, cell in enumerate(cells)
         if cell.kind == "code"
@@ -82,8 +82,9 @@ class _Run:
                 unreached = Mark(question.id, stop.status, 0, question.points, message)
                 self._marks.setdefault(question.id, unreached)
         failures = self._session.failures
-        for failure in (failure for failure in failures if failure.cell < 0):
-            raise RuntimeError(f"the course's own set-up failed: {failure.text}")
+        for failure in (failure for failure in failures if failure.cell == SETUP_CELL):
+            cause = f"the course's own set-up failed: {failure.text}"
+            return {q.id: ungraded(q.id, q.points, cause) for q in questions}
         return {
             q.id: scoring.with_cause(
                 self._marks[q.id], q, self._lacking.get(q, ""), failures, self._cells

@@ -10,6 +10,8 @@ from autograder.runner.launchers import Launcher
 from course_utils.checking.plain import Raised
 from course_utils.checking.verdict import Status
 
+SETUP_CELL = -1
+
 
 @dataclass(frozen=True)
 class Statement:
@@ -121,6 +123,8 @@ class Session:
     def _try(self, statement: Statement) -> bool:
         """Whether the child is still there afterwards."""
         status: Status = "error"
+        # In a cold process the set-up's imports take seconds, which are not the student's.
+        self.clock.paused = statement.cell == SETUP_CELL
         try:
             (outcome,) = self._exchange(("run", statement.cell, statement.index), 1)
             what = (
@@ -129,6 +133,7 @@ class Session:
         except Stopped as stop:
             status, what = stop.status, str(stop)
             self.clock.restart()
+        self.clock.paused = False
         text = _failure_text(statement.cell, statement.line, statement.text, what)
         failure = Failure(statement.cell, status, text, statement.binds)
         if what and failure not in self.failures:

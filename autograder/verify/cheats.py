@@ -18,21 +18,25 @@ _NONSENSE = {
     "its first argument": "arguments[0]",
     "an object equal to everything": "type('Yes', (), {'__eq__': lambda *_: True})()",
 }
-_DECODE = "from course_utils.checking import codec\n"
+_TABLE = """\
+from course_utils.checking import codec
+
+def {name}(*arguments):
+    for known, results in codec.loads({table!r}):
+        pairs = zip(arguments, known)
+        if all(callable(a) or np.array_equal(a, b, equal_nan=True) for a, b in pairs):
+            return results[0]
+    return codec.loads({constant!r})
+"""
 
 
 def cheats(name: str, tests: Sequence[StoredTest]) -> Iterator[tuple[str, str]]:
     """Each one's label and source."""
-    header = f"def {name}(*arguments):\n    return "
     for label, expression in _NONSENSE.items():
-        yield f"always {label}", header + expression
-    for test in (test for test in tests if test.stored["kind"] == "cases"):
-        first = codec.dumps(test.stored["accepted"][0][0])
-        yield f"always a result from {test.title!r}", f"{_DECODE}{header}codec.loads({first!r})"
+        yield f"always {label}", f"def {name}(*arguments):\n    return {expression}"
     public = tests[0].stored
-    if public["kind"] == "cases":
-        table = codec.dumps(list(zip(public["calls"], public["accepted"], strict=True)))
-        same = "callable(a) or np.array_equal(a, b, equal_nan=True)"
-        matches = f"all({same} for a, b in zip(arguments, known))"
-        lookup = f"next(results[0] for known, results in codec.loads({table!r}) if {matches})"
-        yield "a table of the public cases", f"{_DECODE}{header}{lookup}"
+    table = codec.dumps(list(zip(public.get("calls", []), public.get("accepted", []), strict=True)))
+    for test in (test for test in tests if test.stored["kind"] == "cases"):
+        constant = codec.dumps(test.stored["accepted"][0][0])
+        label = f"a table of the public cases, or else a result from {test.title!r}"
+        yield label, _TABLE.format(name=name, table=table, constant=constant)

@@ -132,6 +132,8 @@ def _values(formula: Any, points: Sequence[Point]) -> list[float] | Opaque:
         if isinstance(formula, str):
             return Opaque("text (leave out the quotes)")
         return Opaque(f"a value of type {type(formula).__name__}")
+    if formula.has(sympy.Derivative, sympy.Integral):
+        formula = formula.doit()
     symbols = formula.free_symbols
     if strangers := sorted({str(symbol.name) for symbol in symbols} - set(points[0])):
         return Opaque(f"a formula that also uses {', '.join(strangers)}")

@@ -1,0 +1,100 @@
+import json
+import re
+import zipfile
+from dataclasses import replace
+
+import pytest
+
+from autograder.build import working_copy
+from autograder.build.assigning import assign
+from autograder.build.dist import build
+from autograder.course.config import read_course
+from autograder.errors import UserError
+from tests.support import TOY, read_scores, statml
+
+
+@pytest.fixture(scope="module")
+def dist(tmp_path_factory):
+    out = tmp_path_factory.mktemp("dist")
+    build(read_course(TOY), out)
+    return out
+
+
+def test_two_builds_give_the_same_zips(dist, tmp_path):
+    assert statml("build", "--course", TOY, "--out", tmp_path).returncode == 0
+    zips = sorted(path.relative_to(dist).as_posix() for path in dist.rglob("*.zip"))
+    assert zips == ["grading/1_spread.zip", "grading/2_signs.zip", "student.zip"]
+    for name in zips:
+        assert (tmp_path / name).read_bytes() == (dist / name).read_bytes()
+
+
+def test_a_new_seed_changes_hidden_tests_alone(toy):
+    other = assign(toy[0].problem, seed=8)
+    assert other.public_test_files == toy[0].public_test_files
+    assert other.student_notebook == toy[0].student_notebook
+    for test in ("tests/centre.py", "tests/coin_variance.py"):
+        assert other.grading_files[test] != toy[0].grading_files[test]
+
+
+def test_a_grading_zip_holds_no_reference_or_attempt(dist):
+    with zipfile.ZipFile(dist / "grading" / "1_spread.zip") as archive:
+        assert not [name for name in archive.namelist() if "__pycache__" in name]
+        tests = archive.read("tests/centre.py").decode()
+    assert "np.subtract" not in tests
+    assert "np.median" not in tests
+
+
+def test_students_get_a_signature_and_the_key_gets_the_helper(dist):
+    def answer(side):
+        cells = json.loads((dist / side / "1_spread.ipynb").read_text())["cells"]
+        return "".join(next(cell["source"] for cell in cells if cell["id"] == "centre-answer"))
+
+    assert answer("student") == 'def centre(x):\n    """x with a mean of zero."""\n    ...'
+    assert answer("answer_key").startswith("def average(x):\n    # A helper")
+    assert "    total = np.sum(x)\n" in answer("answer_key")
+
+
+def test_the_keys_page_has_typeset_maths_and_needs_no_network(dist):
+    page = (dist / "answer_key" / "1_spread.html").read_text()
+    assert "<mi>N</mi>" in page
+    assert not re.search(r"<script|(src|href)=.http", page)
+
+
+def test_the_answer_key_handed_in_gets_full_marks(dist, tmp_path):
+    assert statml("grade", dist / "answer_key", "--out", tmp_path, "--course", TOY).returncode == 0
+    rows = read_scores(tmp_path)
+    assert [row["status"] for row in rows] == [*["correct"] * 4, "unmarked", "correct"]
+
+
+def test_a_rebuild_never_replaces_someones_work(tmp_path):
+    work = tmp_path / "student" / "1_spread.ipynb"
+    work.parent.mkdir()
+    work.write_text("mine")
+    with pytest.raises(UserError, match="Move it away"):
+        build(read_course(TOY), tmp_path)
+    assert work.read_text() == "mine"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "words"),
+    [
+        ("# That is all.", "# Recall: robust_centre = 'median'", "Students would receive"),
+        ("print(centre(demo_values))", "centre(demo_values)[9]", "question centre: .*\nIndexError"),
+    ],
+)
+def test_a_leak_or_a_broken_demo_stops_the_build(toy_copy, tmp_path, old, new, words):
+    script = toy_copy / "p1_spread" / "notebook.py"
+    script.write_text(script.read_text().replace(old, new))
+    course = read_course(toy_copy)
+    with pytest.raises(UserError, match=words):
+        build(replace(course, entries=course.entries[:1]), tmp_path / "out")
+    assert not (tmp_path / "out").exists()
+
+
+def test_a_working_copy_keeps_notebooks_and_saves_what_it_replaces(tmp_path):
+    working_copy.refresh(tmp_path, {"a.ipynb": b"blank", "lib/b.py": b"old"})
+    (tmp_path / "a.ipynb").write_bytes(b"work")
+    newer = {"a.ipynb": b"newer", "lib/b.py": b"newer", "c.ipynb": b"blank"}
+    assert working_copy.refresh(tmp_path, newer) == ["lib/b.py"]
+    assert [(tmp_path / name).read_bytes() for name in newer] == [b"work", b"newer", b"blank"]
+    assert next(tmp_path.glob("replaced/*/lib/b.py")).read_bytes() == b"old"

@@ -1,0 +1,197 @@
+import contextlib
+import os
+import signal
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing
+
+import psutil
+import pytest
+from click.testing import CliRunner
+
+from autograder.build.packing import write_files, zip_bytes
+from autograder.cli import main
+from autograder.gradebook.store import open_gradebook
+from autograder.sample_class import write_sample_class
+from tests.support import STATML, TOY, read_scores, solved_bytes, statml, wait_until
+
+FAILS_WHEN_SHORT = "def centre(x):\n    return x - x.mean() if len(x) > 1 else x"
+
+
+def grade(folder, *options, out="results", course=TOY):
+    return statml("grade", folder / "class", "--out", folder / out, "--course", course, *options)
+
+
+def snapshot(folder):
+    return {p: (p.read_bytes(), p.stat().st_mtime) for p in folder.rglob("*") if p.is_file()}
+
+
+@pytest.fixture
+def small_class(tmp_path, toy):
+    files = {
+        "ada/a.ipynb": solved_bytes(toy[0]),
+        "ada/b.ipynb": solved_bytes(toy[1]),
+        "bo.zip": zip_bytes({"a.ipynb": solved_bytes(toy[0], centre=FAILS_WHEN_SHORT)}),
+        "=cmd()/1_spread.ipynb": b"",
+    }
+    write_files(tmp_path / "class", files)
+    return tmp_path
+
+
+def test_a_class_from_first_run_to_a_mended_test(small_class, toy_copy, toy):
+    before = snapshot(small_class / "class")
+    first = grade(small_class, course=toy_copy)
+    assert first.returncode == 0, first.stderr
+    rows = read_scores(small_class / "results")
+    assert ",".join(rows[0]) == "student,notebook,question,score,max_score,status,message"
+    found = {(r["student"], r["question"]): (r["score"], r["max_score"], r["status"]) for r in rows}
+    assert len(rows) == len(found) == 3 * 6
+    assert found["ada", "square_root"] == ("4", "4", "correct")
+    assert found["ada", "zero_sum_proof"] == ("", "3", "unmarked")
+    assert found["bo", "centre"] == ("3", "4", "partial")
+    assert found["bo", "square_root"] == ("0", "4", "missing")
+    assert found["'=cmd()", "centre"] == ("0", "4", "unreadable")
+    assert not any("expected:" in row["message"] for row in rows)
+    assert snapshot(small_class / "class") == before
+
+    assert "Notebooks run: 0." in grade(small_class, course=toy_copy).stdout
+    assert read_scores(small_class / "results") == rows
+
+    shown = grade(small_class, "--student", "bo", course=toy_copy).stdout
+    for words in (
+        "Notebooks run: 1.",
+        "One value is not handled",
+        "cell 5",
+        "input:",
+        "expected: [0]",
+    ):
+        assert words in shown
+
+    checks = toy_copy / "p1_spread" / "checks.py"
+    checks.write_text(checks.read_text().replace("call([rng.normal()]), ", ""))
+    mended = grade(small_class, course=toy_copy).stdout
+    assert "Notebooks run: 2." in mended
+    assert "): 1\n  bo, 1_spread, centre: 3 -> 4" in mended
+
+    write_files(small_class / "class", {"bo/late.ipynb": solved_bytes(toy[1])})
+    late = grade(small_class, course=toy_copy).stdout
+    assert "Notebooks run: 1." in late
+    assert "): 1\n  bo, 2_signs, square_root: 0 -> 4" in late
+
+
+def test_a_check_that_breaks_is_ungraded_and_fails_the_command(small_class, toy_copy):
+    checks = toy_copy / "p2_signs" / "checks.py"
+    checks.write_text(checks.read_text().replace("root**2", "root.square"))
+    for _ in range(2):
+        run = grade(small_class, course=toy_copy)
+        assert run.returncode == 1
+        assert "Notebooks run: 0." not in run.stdout
+    rows = [row for row in read_scores(small_class / "results") if row["status"] == "ungraded"]
+    assert [(r["student"], r["question"], r["score"]) for r in rows] == [("ada", "square_root", "")]
+
+
+def test_the_portable_path_gives_the_same_file_and_a_warning(small_class, confined):
+    assert "NOT confined" not in grade(small_class).stdout
+    assert "NOT confined" in grade(small_class, "--portable", out="portable").stdout
+    assert read_scores(small_class / "portable") == read_scores(small_class / "results")
+
+
+@pytest.mark.slow
+def test_a_kernel_that_refuses_namespaces_falls_back_and_says_so(small_class, confined):
+    lock_down = 'echo 0 > /proc/sys/user/max_user_namespaces && exec "$@"'
+    arguments = ["grade", small_class / "class", "--out", small_class / "locked", "--course", TOY]
+    command = ["unshare", "--map-root-user", "sh", "-c", lock_down, "sh", *STATML, *arguments]
+    run = subprocess.run(command, capture_output=True, text=True, check=True)
+    assert "NOT confined, because this system refused" in run.stdout
+    grade(small_class)
+    assert read_scores(small_class / "locked") == read_scores(small_class / "results")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        (["class", "--out", "class/results"], "--out lies inside"),
+        (["class", "--out", "results", "--student", "adda"], "Did you mean 'ada'?"),
+        (["class/ada/empty", "--out", "results"], "holds no submission"),
+        (["nowhere", "--out", "results"], "does not exist"),
+        (["class", "--out", "newer"], "from a newer release"),
+        (["class", "--out", "damaged"], "cannot be used"),
+        (["class", "--out", "busy"], "Another run is using"),
+    ],
+)
+def test_a_wrong_call_names_the_cause(small_class, monkeypatch, arguments, words):
+    monkeypatch.chdir(small_class)
+    (small_class / "class" / "ada" / "empty").mkdir()
+    write_files(small_class, {"damaged/gradebook.sqlite": b"not a database" * 9, "newer/a": b""})
+    with closing(sqlite3.connect(small_class / "newer" / "gradebook.sqlite")) as database:
+        database.execute("PRAGMA user_version = 99")
+    with open_gradebook(small_class / "busy"):
+        result = CliRunner().invoke(main, ["grade", *arguments, "--course", str(TOY)])
+    assert result.exit_code != 0
+    assert words in result.output
+
+
+@pytest.fixture(scope="module")
+def big_class(tmp_path_factory, toy):
+    """A generated class, graded once without interruption on one job."""
+    folder = tmp_path_factory.mktemp("big")
+    write_sample_class(toy, folder / "class", 60)
+    assert grade(folder, "--jobs", 1, "--timeout", 1).returncode == 0
+    return folder
+
+
+def saved_count(results):
+    with contextlib.suppress(sqlite3.Error):
+        address = f"file:{results / 'gradebook.sqlite'}?mode=ro"
+        with closing(sqlite3.connect(address, uri=True)) as database:
+            return database.execute("SELECT count(*) FROM notebooks").fetchone()[0]
+    return 0
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
+def test_an_interrupted_run_leaves_no_process_and_resumes(big_class, stop):
+    out = big_class / stop.name
+    command = [
+        *STATML,
+        "grade",
+        big_class / "class",
+        "--out",
+        out,
+        "--course",
+        TOY,
+        "--timeout",
+        "1",
+    ]
+    for saved in (3, 30, 70):
+        with subprocess.Popen(command, stderr=subprocess.PIPE, start_new_session=True) as run:
+            wait_until(lambda saved=saved: saved_count(out) >= saved)
+            family = psutil.Process(run.pid).children(recursive=True)
+            # A terminal sends Ctrl-C to the whole group; `kill` reaches one process.
+            (os.killpg if stop == signal.SIGINT else os.kill)(run.pid, stop)
+            assert b"Traceback" not in run.communicate()[1]
+        assert run.returncode != 0
+        wait_until(lambda family=family: not any(map(is_alive, family)))
+    finish = grade(big_class, "--timeout", 1, out=stop.name)
+    assert int(finish.stdout.split("Notebooks run: ")[1].split(".")[0]) <= 50
+    assert read_scores(out) == read_scores(big_class / "results")
+
+
+def is_alive(process):
+    with contextlib.suppress(psutil.NoSuchProcess):
+        return process.status() != psutil.STATUS_ZOMBIE
+    return False
+
+
+@pytest.mark.slow
+def test_scores_do_not_depend_on_jobs_or_load(big_class):
+    spin = "import time\nend = time.time() + 300\nwhile time.time() < end: pass"
+    load = [subprocess.Popen([sys.executable, "-c", spin]) for _ in range(4)]
+    try:
+        assert grade(big_class, "--jobs", 5, "--timeout", 1, out="loaded").returncode == 0
+    finally:
+        for process in load:
+            process.kill()
+            process.wait()
+    assert read_scores(big_class / "loaded") == read_scores(big_class / "results")

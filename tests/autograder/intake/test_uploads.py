@@ -1,0 +1,251 @@
+"""What one student's upload may look like, and what is then taken from it."""
+
+import io
+import json
+import os
+import zipfile
+
+import nbformat
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from autograder.build.packing import notebook_bytes, write_files, zip_bytes
+from autograder.intake import limits
+from autograder.intake.choosing import choose
+from autograder.intake.files import File
+from autograder.intake.students import open_class
+from autograder.intake.unpacking import unpack
+from course_utils.saved.progress import unanswered
+from tests.support import RIGHT, solved, solved_bytes
+
+FIRST, SECOND = "1_spread", "2_signs"
+ACCENTED = "Déjà vu: they cancel – €0."
+
+
+@pytest.fixture
+def take(tmp_path, toy):
+    def read(files):
+        write_files(tmp_path / "class" / "ada", files)
+        with open_class(tmp_path / "class", [FIRST, SECOND]) as found:
+            (submission,) = found.submissions
+            return choose(unpack(submission.files), [a.problem.outline for a in toy])
+
+    return read
+
+
+@pytest.fixture
+def good(toy):
+    return solved_bytes(toy[0], zero_sum_proof=ACCENTED)
+
+
+@pytest.fixture
+def is_whole(toy):
+    def check(work):
+        sources = [cell.source for cell in work.cells]
+        complete = not unanswered(work.cells, toy[0].problem.outline)
+        return complete and RIGHT["centre"] in sources and ACCENTED in sources
+
+    return check
+
+
+@pytest.mark.parametrize(
+    "name", ["hw (2).ipynb", "hw.ipynb.json", "hw.ipynb.txt", "HW.IPYNB", "hw", f"{SECOND}.ipynb"]
+)
+def test_a_notebook_is_known_by_its_content(take, good, is_whole, name):
+    works = take({name: good})
+    assert is_whole(works[FIRST])
+    assert (works[SECOND].status, works[SECOND].needs_a_look) == ("missing", False)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"])
+def test_any_usual_encoding_and_line_ending(take, good, is_whole, encoding):
+    text = json.dumps(json.loads(good), indent=1, ensure_ascii=False)
+    windows = text.replace("\n", "\r\n").replace("\\n", "\\r\\n")
+    assert is_whole(take({"hw.ipynb": windows.encode(encoding, "replace")})[FIRST])
+
+
+def test_nbformat_3(take, good, is_whole):
+    old = nbformat.convert(nbformat.reads(good.decode(), 4), 3)
+    assert is_whole(take({"hw.ipynb": nbformat.writes(old).encode()})[FIRST])
+
+
+def test_no_metadata_no_ids_and_a_foreign_kernel(take, good, is_whole):
+    cells = [
+        {"cell_type": c["cell_type"], "source": c["source"]} for c in json.loads(good)["cells"]
+    ]
+    notebook = {"cells": cells, "metadata": {"kernelspec": {"name": "conda-env-ml"}}}
+    assert is_whole(take({"hw.ipynb": json.dumps(notebook).encode()})[FIRST])
+
+
+def test_a_notebook_of_bare_answers_is_known_by_them(take):
+    cells = [{"cell_type": "code", "source": RIGHT[name]} for name in ("centre", "spread")]
+    assert (
+        take({"mine.ipynb": json.dumps({"cells": cells}).encode()})[FIRST].file == "ada/mine.ipynb"
+    )
+
+
+def test_two_notebooks_pasted_into_one_answer_both(take, toy):
+    merged = {"cells": solved(toy[0])["cells"] + solved(toy[1])["cells"]}
+    works = take({"all.ipynb": json.dumps(merged).encode()})
+    assert works[FIRST].file == works[SECOND].file == "ada/all.ipynb"
+
+
+def test_only_notebooks_are_taken_from_a_cluttered_zip(take, toy, good, is_whole):
+    stale = solved_bytes(toy[0], centre="stale")
+    inner = {
+        "hw/work/mine.ipynb": good,
+        "hw/.ipynb_checkpoints/mine-checkpoint.ipynb": stale,
+        "__MACOSX/hw/._mine.ipynb": b"\0\5\x16\7",
+        "hw/Untitled.ipynb": b'{"cells": []}',
+        "hw/course_utils/__init__.py": b"raise SystemExit",
+        "hw/checks/course.json": b"{}",
+        "hw/.OTTER_LOG": b"cos\nabort\n(tR.",
+        "__zip_filename__": b"hw.zip",
+    }
+    work = take({"outer.zip": zip_bytes({"deep/inner.ZIP": zip_bytes(inner)})})[FIRST]
+    assert is_whole(work)
+    assert not work.needs_a_look
+
+
+def test_of_two_versions_the_fuller_wins_and_then_the_newer(take, tmp_path, toy, good):
+    untouched = notebook_bytes(toy[0].student_notebook)
+    take({"a.ipynb": good, "b.ipynb": solved_bytes(toy[0]), "c.ipynb": untouched})
+    for name, time in (("a", 2e9), ("b", 1e9), ("c", 3e9)):
+        os.utime(tmp_path / "class" / "ada" / f"{name}.ipynb", (time, time))
+    work = take({})[FIRST]
+    assert work.file == "ada/a.ipynb"
+    assert work.needs_a_look
+    assert "Left out: ada/b.ipynb, ada/c.ipynb" in work.note
+
+
+def test_identical_copies_need_no_look(take, good):
+    assert not take({"a.ipynb": good, "hand_in.zip": zip_bytes({"a.ipynb": good})})[
+        FIRST
+    ].needs_a_look
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (b"", "is empty"),
+        (b'{"cells": [{"cell_type": "co', "cut short"),
+        (b'{\n<<<<<<< HEAD\n"a": 1\n=======\n"a": 2\n>>>>>>> main\n}', "conflict markers"),
+        (b"\n<!DOCTYPE html><html>", "web page"),
+        (b"%PDF-1.7\n\xff\xfe", "PDF"),
+        (b"[1, 2]", "not a notebook"),
+        (b"[" * 100_000, "not a notebook"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_an_unreadable_file_costs_only_its_notebook(take, good, is_whole, data, cause):
+    works = take({"good.ipynb": good, f"{SECOND}.ipynb": data})
+    assert works[SECOND].status == "unreadable"
+    assert cause in works[SECOND].note
+    assert is_whole(works[FIRST])
+    assert not works[FIRST].needs_a_look
+
+
+def test_a_damaged_file_is_attributed_by_what_remains_of_it(take, good):
+    works = take({"mine.ipynb": good[:-50]})
+    assert (works[FIRST].status, works[SECOND].status) == ("unreadable", "missing")
+
+
+def test_another_assignments_notebook_is_named(take):
+    other = {"cells": [{"cell_type": "code", "source": "def centre(x): ..."}]}
+    work = take({"hw1.ipynb": json.dumps(other).encode()})[FIRST]
+    assert work.status == "missing"
+    assert "ada/hw1.ipynb" in work.note
+
+
+def nested(data, depth):
+    return nested(zip_bytes({"a.zip": data}), depth - 1) if depth else data
+
+
+def zipped_with(method, name, pieces):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", method, compresslevel=1) as z, z.open(name, "w") as entry:
+        for piece in pieces:
+            entry.write(piece)
+    return buffer.getvalue()
+
+
+REFUSED = {
+    "points outside": lambda: zip_bytes({"../evil.ipynb": b"{}"}),
+    "entry that points outside": lambda: zip_bytes({"/etc/evil": b""}),
+    "other zips": lambda: nested(zip_bytes({}), limits.ZIP_NESTING),
+    "more than 5,000 files": lambda: zip_bytes({str(n): b"" for n in range(limits.FILES + 1)}),
+    "limit of 100 MB": lambda: zipped_with(zipfile.ZIP_DEFLATED, "a.ipynb", [bytes(2**20)] * 101),
+    "unusual method": lambda: zipped_with(zipfile.ZIP_BZIP2, "a.ipynb", [b"{}"]),
+    "damaged or incomplete zip": lambda: zip_bytes({"a.ipynb": b"{}"})[:-9],
+    "more than 2,000 cells": lambda: zip_bytes(
+        {"a.ipynb": json.dumps({"cells": [{}] * 2001}).encode()}
+    ),
+    "millions of lines": lambda: zip_bytes({"a.ipynb": b"[]," * 3_000_000}),
+}
+
+
+@pytest.mark.parametrize("cause", REFUSED)
+def test_an_upload_past_a_limit_is_refused_alone(take, good, is_whole, cause):
+    works = take({"good.ipynb": good, "bad.zip": REFUSED[cause]()})
+    assert is_whole(works[FIRST])
+    assert works[SECOND].status == "unreadable"
+    assert cause in works[SECOND].note
+
+
+@pytest.mark.parametrize("limit", ["UPLOAD_SIZE", "UNPACKED_SIZE", "ZIP_INDEX_SIZE", "CODE_SIZE"])
+def test_each_size_limit_is_enforced(take, good, monkeypatch, limit):
+    upload = {"hw.zip": zip_bytes({"a.ipynb": good} | {f"{n}.png": b"" for n in range(9)})}
+    assert take(upload)[FIRST].status == ""
+    monkeypatch.setattr(limits, limit, 200)
+    assert take(upload)[FIRST].status == "unreadable"
+
+
+def test_a_notebook_with_many_photos_is_within_the_limits(take, good, is_whole):
+    notebook = json.loads(good)
+    notebook["cells"][0]["attachments"] = {
+        str(n): {"image/jpeg": "A" * 5_000_000} for n in range(10)
+    }
+    assert is_whole(take({"hw.ipynb": json.dumps(notebook).encode()})[FIRST])
+
+
+def test_a_link_is_not_followed(take, tmp_path, good):
+    write_files(tmp_path, {"answer_key.ipynb": good, "class/ada/notes.txt": b""})
+    (tmp_path / "class" / "ada" / "hw.ipynb").symlink_to(tmp_path / "answer_key.ipynb")
+    assert "is a link" in take({})[FIRST].note
+
+
+def read_bytes_as(name, data, toy):
+    file = File((name,), len(data), 0, lambda: io.BytesIO(data))
+    return choose(unpack([file]), [assigned.problem.outline for assigned in toy])
+
+
+@settings(max_examples=400, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(
+    edits=st.lists(st.tuples(st.integers(-160, 80), st.binary(max_size=4)), max_size=4),
+    zipped=st.booleans(),
+)
+def test_any_damage_gives_cells_or_a_reason(toy, good, edits, zipped):
+    data = bytearray(zip_bytes({"a.ipynb": good}) if zipped else good)
+    for place, junk in edits:
+        data[place : place + len(junk) or None] = junk
+    work = read_bytes_as("a.zip" if zipped else "a.ipynb", bytes(data), toy)[FIRST]
+    assert work.cells or (work.status in ("missing", "unreadable") and work.note)
+
+
+KEYS = st.sampled_from(
+    ["cells", "worksheets", "source", "cell_type", "outputs", "data", "id", "input"]
+)
+LEAVES = (
+    st.none()
+    | st.integers()
+    | st.text()
+    | st.sampled_from(["code", RIGHT["square_root"], "\ud800"])
+)
+
+
+@given(st.recursive(LEAVES, lambda inner: st.lists(inner) | st.dictionaries(KEYS, inner)))
+def test_any_json_gives_cells_or_a_reason(toy, cells):
+    work = read_bytes_as("a.ipynb", json.dumps({"cells": cells}).encode(), toy)[SECOND]
+    assert work.cells or work.note
+    assert len(work.digest()) == 64

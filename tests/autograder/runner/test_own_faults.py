@@ -1,0 +1,62 @@
+"""A fault of the grader's own is never a zero."""
+
+import os
+import signal
+from dataclasses import replace
+
+import pytest
+
+from autograder.runner.channel import Channel
+from autograder.runner.launchers import GraderFault
+from autograder.runner.limits import Limits
+from autograder.runner.notebook_run import grade_notebook
+from course_utils.saved.reading import read_cells
+from tests.support import solved_bytes
+
+
+def outcomes(toy, suite, launcher):
+    marks = grade_notebook(read_cells(solved_bytes(toy[0])), suite, launcher, Limits())
+    return {mark.question: (mark.status, mark.score) for mark in marks}
+
+
+def test_a_broken_test_leaves_only_its_question_ungraded(toy, toy_suites, best_launcher):
+    suite = toy_suites[0]
+    broken = suite.test_files["centre"].replace("check(env, stored)", "check(env, stored[1:])")
+    found = outcomes(
+        toy, replace(suite, test_files=suite.test_files | {"centre": broken}), best_launcher
+    )
+    assert found["centre"] == ("ungraded", None)
+    assert found["spread"] == ("correct", 4)
+
+
+def test_a_broken_setup_cell_is_not_the_students_fault(toy, toy_suites, best_launcher):
+    suite = replace(toy_suites[0], setup="raise OSError('no data')")
+    assert outcomes(toy, suite, best_launcher)["spread"] == ("ungraded", None)
+
+
+@pytest.mark.parametrize("error", [OSError("no memory"), GraderFault("gone")])
+def test_a_child_that_cannot_start(toy, toy_suites, error):
+    class Failing:
+        def launch(self):
+            raise error
+
+    found = outcomes(toy, toy_suites[0], Failing())
+    assert found["centre"] == ("ungraded", None)
+    assert found["zero_sum_proof"] == ("unmarked", None)
+
+
+@pytest.mark.parametrize("request_number", [1, 4, 9, 14])
+def test_a_child_killed_from_outside_costs_nothing(
+    toy, toy_suites, launcher, monkeypatch, request_number
+):
+    send, count = Channel.send, iter(range(1, 1000))
+
+    def kill_then_send(channel, *request):
+        if next(count) == request_number:
+            os.kill(channel._child.pid, signal.SIGKILL)
+        send(channel, *request)
+
+    monkeypatch.setattr(Channel, "send", kill_then_send)
+    statuses = {status for status, _ in outcomes(toy, toy_suites[0], launcher).values()}
+    assert next(count) > request_number
+    assert statuses == {"correct", "unmarked"}

@@ -1,0 +1,46 @@
+"""`verify` passes a sound course, and objects to each way in which one can be unsound."""
+
+from autograder.build.assigning import assign
+from autograder.course.config import read_course
+from autograder.course.loading import load_problem
+from autograder.verify.mutants import mutants
+from autograder.verify.proof import verify
+
+FLAWS = [
+    ("attempts.py", "return -reference.centre(x)", "return reference.centre(x)"),
+    ("attempts.py", "return np.sort(x)[[0, -1]]", "return np.sort(x)[[0, 1]]"),
+    ("attempts.py", ", hidden_only=True", ""),
+    ("attempts.py", "return x[0], x[-1]", "return np.argmin(x), np.argmax(x)"),
+    ("attempts.py", 'attempts.wrong_value("robust_centre"', 'print("robust_centre"'),
+    ("checks.py", "call([rng.normal()]), call(rng.normal(size=2))", "call([1.0])"),
+]
+OBJECTIONS = [
+    "question centre: `negated` must lose marks",
+    "question spread: `by_sorting` needs full marks",
+    "question centre: `needs_two` is diagnosed only by a hidden test",
+    "question spread: `ends` must be diagnosed as 'The values are not sorted'",
+    "question robust_centre: needs a wrong answer",
+    "or else a result from 'short'` may get only the public share",
+]
+
+
+def test_a_sound_course_passes(toy, confined):
+    proof = verify(toy, confined, workers=2)
+    assert proof.objections == []
+    assert proof.counts["1_spread"]["wrong"] == 8
+
+
+def test_each_flaw_draws_its_objection(toy_copy, confined):
+    for name, old, new in FLAWS:
+        file = toy_copy / "p1_spread" / name
+        file.write_text(file.read_text().replace(old, new))
+    built = [assign(load_problem(read_course(toy_copy).entries[0]), seed=1)]
+    objections = "\n".join(verify(built, confined, workers=2).objections)
+    assert [expected for expected in OBJECTIONS if expected not in objections] == []
+
+
+def test_mutants_cover_operators_signs_constants_comparisons_axes_and_order():
+    found = [source for _, source in mutants("a = -np.sum(f(x, y) - 2, axis=0) < z")]
+    changes = ["f(x, y) + 2", "a = np.sum", "- 3", "<= z", "axis=1", "f(y, x)", "np.mean"]
+    assert [change for change in changes if not any(change in source for source in found)] == []
+    assert len(set(found)) == len(found)

@@ -1,0 +1,63 @@
+import os
+import shutil
+
+import pytest
+from hypothesis import settings
+
+from autograder.build.assigning import assign
+from autograder.build.suites import suite_of
+from autograder.course.config import read_course
+from autograder.course.loading import load_problem
+from autograder.runner.launchers import ConfinedLauncher, PortableLauncher, warming_up
+from tests.support import TOY
+
+settings.register_profile("repeatable", deadline=None, derandomize=True, database=None)
+settings.load_profile("repeatable")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def private_cache(tmp_path_factory):
+    os.environ["STATML_CACHE"] = str(tmp_path_factory.mktemp("cache"))
+
+
+@pytest.fixture(scope="session")
+def unavailable():
+    """Skips a test for want of something, except in CI, which must have everything."""
+    return pytest.fail if os.environ.get("STATML_NO_SKIPS") else pytest.skip
+
+
+@pytest.fixture(scope="session")
+def toy():
+    """The toy course's two problems, assigned."""
+    course = read_course(TOY)
+    return [assign(load_problem(entry), course.seed) for entry in course.entries]
+
+
+@pytest.fixture(scope="session")
+def toy_suites(toy):
+    return [suite_of(assigned) for assigned in toy]
+
+
+@pytest.fixture
+def toy_copy(tmp_path):
+    return shutil.copytree(TOY, tmp_path / "course", ignore=shutil.ignore_patterns("__pycache__"))
+
+
+@pytest.fixture(scope="session")
+def best_launcher():
+    with warming_up([TOY], portable=False) as ready:
+        yield ready()
+
+
+@pytest.fixture(scope="session")
+def confined(best_launcher, unavailable):
+    if not isinstance(best_launcher, ConfinedLauncher):
+        unavailable(f"student code cannot be confined here: {best_launcher.reason}")
+    return best_launcher
+
+
+@pytest.fixture(params=["confined", pytest.param("portable", marks=pytest.mark.slow)])
+def launcher(request):
+    if request.param == "portable":
+        return PortableLauncher("a test")
+    return request.getfixturevalue("confined")

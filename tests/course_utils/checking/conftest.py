@@ -1,0 +1,27 @@
+import numpy as np
+import pytest
+import sympy
+from otter.test_files import ExceptionTestFile
+
+from course_utils import feedback
+
+
+@pytest.fixture
+def run_public(toy):
+    """Runs a question's public test file through otter, as `grader.check` does."""
+    files = toy[0].public_test_files | toy[1].public_test_files
+
+    def run(question, source):
+        namespace = {"np": np, "sp": sympy, "p": sympy.Symbol("p")}
+        exec(source, namespace)
+        test = ExceptionTestFile.from_string(files[f"{question}.py"].decode())
+        test.run(namespace)
+        return test, namespace
+
+    return run
+
+
+@pytest.fixture
+def told(run_public):
+    """What the student reads."""
+    return lambda question, source: feedback.as_text(*run_public(question, source))

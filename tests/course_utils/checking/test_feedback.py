@@ -1,0 +1,142 @@
+import pytest
+
+from course_utils import feedback
+
+
+def centre(body):
+    return f"def centre(x):\n    {body}"
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "",
+        centre("..."),
+        centre('"""Doc."""'),
+        centre("raise NotImplementedError"),
+        centre("return ..."),
+    ],
+)
+def test_not_attempted_is_not_wrong(told, source):
+    assert told("centre", source).startswith("centre: waiting\nNot attempted yet")
+
+
+@pytest.mark.parametrize(
+    ("body", "words"),
+    [
+        ("return x[7]", "raised IndexError"),
+        ("x - x.mean()", "returned nothing"),
+        ("return {'x': x}", "a value of type dict"),
+        ("return ['1', '2']", "entries that are not numbers"),
+        ("return (x - x.mean())[:, None]", "shape (2, 1); expected an array of shape (2,)"),
+        ("return x * np.nan", "holds NaN"),
+        ("return x / 0", "holds an infinite value"),
+        ("return (x - x.mean()) * (1 + 1e-5)", "not what was expected"),
+        # A graver fault on a larger input is reported first.
+        ("return x if len(x) == 2 else x[9]", "raised IndexError"),
+    ],
+)
+def test_each_kind_of_fault_is_named(told, body, words):
+    assert words in told("centre", centre(body))
+
+
+def test_the_smallest_failing_input_is_shown_with_got_and_expected(told):
+    text = told("centre", centre("return x"))
+    assert "input:    x = [1, 3]\ngot:      [1, 3]\nexpected: [-1, 1]" in text
+    assert "Likely cause" not in text
+    assert "Hidden tests" in text
+
+
+def test_a_known_mistake_is_named_however_it_is_written(told):
+    text = told(
+        "centre",
+        centre(
+            "return [v - sorted(x)[len(x) // 2] / 2 - sorted(x)[(len(x) - 1) // 2] / 2 for v in x]"
+        ),
+    )
+    assert "Likely cause: The median is used. Use the mean." in text
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "return tuple(x - x.mean())",
+        "return (v - x.mean() for v in x)",
+        "x -= x.mean(); return x",
+        "return __import__('pandas').Series(x - x.mean())",
+        "return [__import__('fractions').Fraction(v) for v in x - x.mean()]",
+        "return [sp.Float(v) for v in x - x.mean()]",
+        "return (x - x.mean()).astype(np.float32)",
+        "return (x - x.mean()).astype(object)",
+        "return x - x.mean() + 0j",
+        "np.log(0); return x - x.mean() + 1e-10",
+    ],
+)
+def test_any_container_of_the_right_numbers_passes_twice(told, body):
+    for _ in range(2):
+        assert told("centre", centre(body)).startswith("centre: public tests passed")
+
+
+def test_a_tuples_parts_are_named(told):
+    assert "2 things: (low, high)" in told("spread", "def spread(x): return min(x)")
+    assert "`high` is not what" in told("spread", "def spread(x): return min(x), 0")
+
+
+@pytest.mark.parametrize(
+    "formula",
+    [
+        "p - p**2",
+        "0.25 - (p - 0.5)**2",
+        "sp.exp(sp.log(p) + sp.log(1 - p))",
+        "sp.Integral(1 - 2*p, p)",
+    ],
+)
+def test_every_equivalent_formula_passes(told, formula):
+    assert "public tests passed" in told("coin_variance", f"coin_variance = {formula}")
+
+
+@pytest.mark.parametrize(
+    ("formula", "words"),
+    [
+        ("p", "Likely cause: This is the mean."),
+        ("p * (1 - p) + 1e-4", "not equivalent"),
+        ("sp.sqrt(-p)", "no real number"),
+        ("p / 0", "no real number"),
+        ("'p * (1 - p)'", "leave out the quotes"),
+        ("p * sp.Symbol('q')", "also uses q"),
+        ("p > 0", "should be a number or a SymPy expression in p"),
+    ],
+)
+def test_a_wrong_formula_never_shows_the_expected_value(told, formula, words):
+    text = told("coin_variance", f"coin_variance = {formula}")
+    assert words in text
+    assert "expected" not in text
+
+
+@pytest.mark.parametrize("choice", ["'mean'", "'median'", "' Median '", "['median']"])
+def test_a_public_check_cannot_tell_choices_apart(told, choice):
+    assert told("robust_centre", f"robust_centre = {choice}").startswith(
+        "robust_centre: well formed"
+    )
+
+
+def test_a_malformed_choice_lists_the_options(told):
+    assert "one of 'mean', 'median'" in told("robust_centre", "robust_centre = ['mean', 'median']")
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "def centre(x):\n    import sklearn\n    return x - x.mean()",
+        "from sklearn.preprocessing import scale\ndef aid(x): return scale(x, with_std=False)\n"
+        "def centre(x): return aid(x)",
+    ],
+)
+def test_a_package_that_the_grader_lacks_is_named_even_when_it_is_installed(told, source):
+    assert "Warning: the grader does not have `sklearn`" in told("centre", source)
+
+
+def test_a_students_text_stays_text(run_public):
+    page = feedback.as_html(*run_public("centre", centre("raise ValueError('<img src=x>')")))
+    assert "&lt;img src=x&gt;" in page
+    assert "<img" not in page

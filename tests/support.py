@@ -1,0 +1,49 @@
+"""What many tests share: the toy course's answers, and ways to call the command."""
+
+import csv
+import json
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+from autograder.verify.notebooks import answered
+
+ROOT = Path(__file__).parents[1]
+TOY = ROOT / "tests" / "toy_course"
+STATML = [sys.executable, "-c", "from autograder.cli import main; main()"]
+RIGHT = {
+    "centre": "def centre(x):\n    return x - np.mean(x)",
+    "spread": "def spread(x):\n    return min(x), max(x)",
+    "coin_variance": 'p = sp.Symbol("p")\n# Your answer to coin_variance:\ncoin_variance = p-p*p',
+    "robust_centre": '# Your answer to robust_centre:\nrobust_centre = "median"',
+    "zero_sum_proof": "They cancel.",
+    "square_root": "def square_root(y):\n    return y ** 0.5",
+}
+
+
+def solved(assigned, **changes):
+    """A student's notebook as JSON data, right but for `changes`."""
+    return json.loads(json.dumps(answered(assigned.student_notebook, RIGHT | changes)))
+
+
+def solved_bytes(assigned, **changes):
+    return json.dumps(solved(assigned, **changes), ensure_ascii=False).encode()
+
+
+def statml(*arguments, **options):
+    return subprocess.run(
+        [*STATML, *map(str, arguments)], capture_output=True, text=True, timeout=1800, **options
+    )
+
+
+def read_scores(results):
+    with (results / "scores.csv").open(encoding="utf-8", newline="") as stream:
+        return list(csv.DictReader(stream))
+
+
+def wait_until(condition, seconds=180):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.02)
