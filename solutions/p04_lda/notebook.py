@@ -1,0 +1,336 @@
+# %% [markdown]
+# # Problem 4. Linear discriminant analysis
+#
+# One way to tell two species of penguin apart is to describe what each species looks like, and then ask which description suits a new bird better. If both descriptions are Gaussian clouds of the same shape, that comparison boils down to a straight line. The method is called **linear discriminant analysis**, or LDA.
+#
+# **By the end you can**
+#
+# - turn a likelihood ratio and a prior into a posterior probability;
+# - derive LDA's boundary, and say how the means, the covariance and the prior move it;
+# - fit LDA to data, and explain when it agrees with logistic regression and when it does not.
+#
+# **Time:** about two hours. **You need:** Bayes' rule, matrix algebra and basic NumPy.
+
+# %% tags=["setup"]
+import numpy as np
+
+from course_utils.demos import p04_lda as demos
+
+# %% [markdown]
+# ## The model
+#
+# A label $y \in \{0, 1\}$ is drawn first, with **priors** $\pi_1 = P(y = 1)$ and $\pi_0 = 1 - \pi_1$. Then a vector $x$ of $D$ features is drawn from a Gaussian that depends on the label:
+#
+# $$x \mid y = k \;\sim\; \mathcal{N}(\mu_k, \Sigma), \qquad k = 0, 1.$$
+#
+# Each class has its own mean, and $\mu_0 \ne \mu_1$. Both share one covariance matrix $\Sigma$, which is symmetric and positive definite, and so invertible. **The priors are equal unless we say otherwise.** In code, `X` has shape `(N, D)`, with one observation in each row and no column of ones.
+#
+# ## From likelihoods to a posterior
+#
+# The model tells us $p(x \mid y = k)$, the **likelihood** of class $k$. To classify we need the reverse, the **posterior** $P(y = k \mid x)$. Each has a natural way to compare the classes: the **likelihood ratio** and the **posterior odds** are, in that order,
+#
+# $$\frac{p(x \mid y = 1)}{p(x \mid y = 0)} \qquad\text{and}\qquad \frac{P(y = 1 \mid x)}{P(y = 0 \mid x)}.$$
+#
+# We write $\ell(x)$ for the natural logarithm of the first, the **log likelihood ratio**.
+
+# %% [markdown] question="posterior_odds_proof" part="a"
+# Show that, with equal priors, the posterior odds equal the likelihood ratio. Then say what the posterior odds are when the priors are not equal.
+
+# %% [markdown] tags=["hint"]
+# Write Bayes' rule twice, once for each class.
+
+# %% [markdown] tags=["hint"]
+# Do you need to know $p(x)$ in order to divide one posterior by the other? Keep $\pi_0$ and $\pi_1$ as symbols until the last line.
+
+# %% [markdown] tags=["answer"]
+# By Bayes' rule, for $k = 0, 1$,
+#
+# $$P(y = k \mid x) = \frac{\pi_k\, p(x \mid y = k)}{p(x)}.$$
+#
+# The denominator $p(x) = \pi_0\, p(x \mid y = 0) + \pi_1\, p(x \mid y = 1)$ is positive and is the same for both classes, so it cancels when we divide:
+#
+# $$\frac{P(y = 1 \mid x)}{P(y = 0 \mid x)} = \frac{\pi_1}{\pi_0} \cdot \frac{p(x \mid y = 1)}{p(x \mid y = 0)}.$$
+#
+# In general, then, the likelihood ratio is multiplied by the prior odds $\pi_1 / \pi_0$. When $\pi_0 = \pi_1$ this factor is 1, and the claim follows.
+
+# %% [markdown] tags=["rubric"]
+# - (1) Applies Bayes' rule correctly to both classes.
+# - (1) Cancels the common denominator, and uses the equal priors to reach the claim.
+# - (1) Gives the general case, with the prior odds as a factor and class 1 on top.
+
+# %% [markdown] question="posterior_from_log_ratio" points=3 part="a"
+# Return $P(y = 1 \mid x)$ for each value of $\ell(x)$ in the array `log_ratio`, of shape `(N,)`. The prior `prior1` $= \pi_1$ is any one number strictly between 0 and 1.
+#
+# Log ratios get large when there are many features, so your results must be finite and right for values as extreme as $\pm 1000$. A result that rounds to 0 or 1 is fine, and warnings cost nothing.
+
+# %% [markdown] tags=["hint"]
+# Start from the posterior odds for unequal priors. The two posteriors add up to 1, so their ratio determines both.
+
+# %% [markdown] tags=["hint"]
+# In NumPy, `np.exp(1000)` is `inf`. Dividing a number by `inf` gives 0, but `inf / inf` is NaN. Can you arrange your formula so that the exponential appears only once?
+
+# %% tags=["answer"]
+from reference import posterior_from_log_ratio
+
+# %% [markdown]
+# Nothing so far has used the Gaussian. In any model with two classes, all that $x$ says about the label is in the one number $\ell(x)$.
+#
+# ## The log likelihood ratio of two Gaussians
+#
+# To find that number we need the density of $\mathcal{N}(\mu, \Sigma)$ in $D$ dimensions:
+#
+# $$p(x) = \frac{1}{(2\pi)^{D/2} \sqrt{\det(\Sigma)}} \exp\left(-\frac{1}{2} (x - \mu)^\top \Sigma^{-1} (x - \mu)\right).$$
+#
+# Here $\det$ is the determinant, and $\pi$ without a subscript is the usual constant, not a prior. The quadratic form $(x - \mu)^\top \Sigma^{-1} (x - \mu)$ is the squared **Mahalanobis distance** from $x$ to $\mu$: a distance measured in standard deviations, with the correlations taken into account.
+
+# %% [markdown] question="gaussian_log_density" points=3 part="b"
+# Return the natural logarithm of this density, constant included, at each row of `X`. The shapes are `(N, D)` for `X`, `(D,)` for `mu`, `(D, D)` for `Sigma` and `(N,)` for the result. $D$ may be 1.
+#
+# Your results must be finite and right for points up to 100 standard deviations from the mean.
+
+# %% [markdown] tags=["hint"]
+# Take the logarithm on paper first. Far from the mean, the density itself rounds to 0.
+
+# %% [markdown] tags=["hint"]
+# `np.linalg.solve(A, b)` gives $A^{-1} b$, and `np.linalg.det(A)` gives $\det(A)$. Beware: `1 / A` and `A ** -1` work entry by entry.
+
+# %% [markdown] tags=["hint"]
+# Begin with a loop over the rows. If you then vectorise it, remember that you need $N$ quadratic forms, not an $N \times N$ matrix.
+
+# %% tags=["answer"]
+from reference import gaussian_log_density
+
+# %% [markdown]
+# **Predict first.** The left panel will show contours of your log density for two classes with the same $\Sigma$. These contours are ellipses. The right panel will subtract one log density from the other. What will the contours of that difference look like?
+
+# %%
+demos.log_ratio_contours(gaussian_log_density)
+
+# %% [markdown]
+# Two curved surfaces have a flat difference: its contours are straight, parallel and evenly spaced. That is the mark of an **affine** function, one of the form $a^\top x + b$ for a fixed vector $a$ and number $b$. One picture is not a proof, though.
+
+# %% [markdown] question="affine_log_ratio_proof" part="b"
+# Show that, under our model, $\ell(x)$ is an affine function of $x$. Point out every step that relies on the two classes having the same covariance.
+
+# %% [markdown] tags=["hint"]
+# Write $\ell(x)$ as a difference of two log densities, and see what cancels before you expand anything.
+
+# %% [markdown] tags=["hint"]
+# Expand each quadratic form into four terms, and sort them by how many times $x$ appears.
+
+# %% [markdown] tags=["hint"]
+# A number equals its own transpose. What does that tell you about $u^\top A v$ and $v^\top A u$ when $A$ is symmetric?
+
+# %% [markdown] tags=["answer"]
+# The log density of class $k$ is
+#
+# $$\log p(x \mid y = k) = -\frac{D}{2} \log(2\pi) - \frac{1}{2} \log(\det(\Sigma)) - \frac{1}{2} (x - \mu_k)^\top \Sigma^{-1} (x - \mu_k).$$
+#
+# *Because the covariance is shared*, the first two terms do not depend on $k$, and they cancel:
+#
+# $$\ell(x) = \frac{1}{2} (x - \mu_0)^\top \Sigma^{-1} (x - \mu_0) - \frac{1}{2} (x - \mu_1)^\top \Sigma^{-1} (x - \mu_1).$$
+#
+# The matrix $\Sigma^{-1}$ is symmetric, so the two cross terms of each form are equal, and
+#
+# $$(x - \mu_k)^\top \Sigma^{-1} (x - \mu_k) = x^\top \Sigma^{-1} x - 2\, x^\top \Sigma^{-1} \mu_k + \mu_k^\top \Sigma^{-1} \mu_k.$$
+#
+# *Again because the covariance is shared*, $x^\top \Sigma^{-1} x$ is the same in both forms, and it cancels. We are left with
+#
+# $$\ell(x) = x^\top \Sigma^{-1} (\mu_1 - \mu_0) - \frac{1}{2} \left(\mu_1^\top \Sigma^{-1} \mu_1 - \mu_0^\top \Sigma^{-1} \mu_0\right).$$
+#
+# The first term is linear in $x$ and the second is constant, so $\ell$ is affine. It is the second cancellation that matters: unequal determinants would only have changed the constant.
+
+# %% [markdown] tags=["rubric"]
+# - (1) Subtracts the two log densities, and notes that the normalising constants cancel since the covariance is shared.
+# - (1) Expands both quadratic forms correctly, cross terms included.
+# - (1) Cancels the term that is quadratic in x, and attributes this to the shared covariance.
+# - (1) Reaches a correct linear term plus a constant, and concludes that the function is affine.
+
+# %% [markdown]
+# So comparing the two densities takes just one weighted sum of the features, however many there are.
+#
+# ## The classifier
+#
+# When both kinds of mistake cost the same, the best prediction is the class with the larger posterior. The set of points where the two posteriors are equal is the **decision boundary**.
+
+# %% [markdown] question="lda_rule_proof" part="c"
+# With equal priors, prove that there are a vector $\beta$ and a number $c$ such that class 1 has the larger posterior exactly when $x^\top \beta > c$. Give $\beta$ and $c$ in terms of $\mu_0$, $\mu_1$ and $\Sigma$. Explain why $\beta \ne 0$, so that the boundary is a hyperplane: a line when $D = 2$.
+
+# %% [markdown] tags=["hint"]
+# Turn "class 1 has the larger posterior" into a statement about the posterior odds, and then use parts (a) and (b).
+
+# %% [markdown] tags=["hint"]
+# "Exactly when" needs every step to work in both directions. What property of the logarithm ensures this?
+
+# %% [markdown] tags=["hint"]
+# For the last claim: which of the model's assumptions have you not used yet?
+
+# %% [markdown] tags=["answer"]
+# Both posteriors are positive, so $P(y = 1 \mid x) > P(y = 0 \mid x)$ if and only if the posterior odds exceed 1. By (a), with equal priors, this holds if and only if the likelihood ratio exceeds 1. The logarithm is strictly increasing, so that in turn is equivalent to $\ell(x) > 0$.
+#
+# By (b), $\ell(x) = x^\top \beta - c$, where
+#
+# $$\beta = \Sigma^{-1} (\mu_1 - \mu_0), \qquad c = \frac{1}{2} \left(\mu_1^\top \Sigma^{-1} \mu_1 - \mu_0^\top \Sigma^{-1} \mu_0\right) = \frac{1}{2} (\mu_1 + \mu_0)^\top \beta.$$
+#
+# The two forms of $c$ agree because $\mu_0^\top \Sigma^{-1} \mu_1 = \mu_1^\top \Sigma^{-1} \mu_0$. Hence class 1 is likelier if and only if $x^\top \beta > c$.
+#
+# Finally, $\Sigma \beta = \mu_1 - \mu_0 \ne 0$, so $\beta \ne 0$. The boundary $x^\top \beta = c$ is therefore a hyperplane with normal $\beta$.
+
+# %% [markdown] tags=["rubric"]
+# - (1) Reduces the comparison of posteriors to the sign of the log ratio, by steps that can be reversed.
+# - (1) Gives the right β. A positive multiple is fine if c is scaled to match.
+# - (1) Gives the right c, in any form, with its sign and its factor of one half.
+# - (1) Deduces that β is not zero from the distinct means and the invertible covariance.
+
+# %% [markdown] question="lda_boundary" points=3 part="c"
+# Return the pair `(beta, c)`: an array of shape `(D,)` and a number. The means have shape `(D,)` and `Sigma` has shape `(D, D)`. $D$ may be 1.
+#
+# Multiplying $\beta$ and $c$ by the same positive number does not change the classifier, so we fix the scale from now on: **$x^\top \beta - c$ must equal $\ell(x)$ itself**, at every $x$.
+
+# %% [markdown] tags=["hint"]
+# Match $x^\top \beta - c$, term by term, with your last line in part (b). Mind the minus sign.
+
+# %% [markdown] tags=["hint"]
+# You can test yourself: for any `X`, compare `X @ beta - c` with the difference of two calls to your `gaussian_log_density`.
+
+# %% tags=["answer"]
+from reference import lda_boundary
+
+# %% [markdown]
+# The explorer draws the boundary from your `lda_boundary`, and brings in the prior through your `posterior_from_log_ratio`. Both features have variance 1, and $\mu_0$ stays at $(-1, 0)$.
+#
+# **Predict first.** At the start the two means lie side by side and the boundary is vertical. Will it stay vertical if the features become correlated? If class 1 becomes more common, will the boundary turn or slide, and in which direction? Decide, then move the sliders.
+
+# %%
+demos.moving_boundary(lda_boundary, posterior_from_log_ratio)
+
+# %% [markdown]
+# Correlation can turn the boundary, so it need not be perpendicular to the segment that joins the means. The prior only slides it: as a class becomes more common, it claims more of the plane. Moving one mean straight away from the other pulls the dotted and dashed lines together, since the classes then overlap less and fewer points are in doubt.
+
+# %% [markdown] question="lda_rule_properties" points=2 part="c"
+# With equal priors, which of these statements are true for *every* $\mu_0$, $\mu_1$ and $\Sigma$ that the model allows? Give a list of all that are, such as `["b", "c"]`.
+#
+# - `"a"`: The boundary passes through the point halfway between the two means.
+# - `"b"`: A feature that has the same mean in both classes gets a coefficient of 0 in $\beta$.
+# - `"c"`: Replacing $\Sigma$ by $4\Sigma$ leaves the boundary where it is.
+# - `"d"`: Replacing $\Sigma$ by $4\Sigma$ leaves $P(y = 1 \mid x)$ unchanged at every $x$.
+# - `"e"`: Measuring one feature in centimetres instead of millimetres, with the means and $\Sigma$ converted to match, changes no prediction.
+
+# %% [markdown] tags=["hint"]
+# Put each case into your formulas for $\beta$ and $c$. One counterexample rules a statement out, and your `lda_boundary` can help you to look for one.
+
+# %% [markdown] tags=["hint"]
+# A change of units replaces $x$ by $Ax$ for a diagonal matrix $A$. What are the mean and the covariance of $Ax$?
+
+# %% tags=["answer"]
+from reference import lda_rule_properties
+
+# %% [markdown]
+# With $\beta$ and $c$ in hand, questions about geometry have become a line or two of algebra.
+#
+# You have met another classifier with a linear boundary. **Logistic regression** assumes that
+#
+# $$P(y = 1 \mid x) = \sigma(x^\top w + b), \qquad \sigma(z) = \frac{1}{1 + e^{-z}},$$
+#
+# for some weights $w$ and intercept $b$. Is the resemblance an accident?
+
+# %% [markdown] question="lda_posterior_is_logistic" part="c"
+# Show that under the LDA model, with any priors, the posterior has exactly this form. Give $w$ and $b$ in terms of $\beta$, $c$ and the priors.
+
+# %% [markdown] tags=["hint"]
+# You know the posterior odds from part (a). What is their logarithm, as a function of $x$?
+
+# %% [markdown] tags=["hint"]
+# If a probability $p$ has log odds $z$, that is $\log(p / (1 - p)) = z$, what is $p$?
+
+# %% [markdown] tags=["answer"]
+# Write $p = P(y = 1 \mid x)$, so that $P(y = 0 \mid x) = 1 - p$. Taking logarithms in (a) and using $\ell(x) = x^\top \beta - c$,
+#
+# $$\log \frac{p}{1 - p} = x^\top \beta - c + \log \frac{\pi_1}{\pi_0}.$$
+#
+# Call the right-hand side $z$. Then $p = (1 - p)\, e^z$, so $p = e^z / (1 + e^z) = \sigma(z)$. This is the logistic form, with
+#
+# $$w = \beta, \qquad b = \log \frac{\pi_1}{\pi_0} - c.$$
+
+# %% [markdown] tags=["rubric"]
+# - (1) Solves the odds, or Bayes' rule directly, for the posterior and obtains the sigmoid of an affine function.
+# - (1) Identifies w and b, with the log prior odds and the sign of c both right.
+
+# %% [markdown]
+# So the resemblance is no accident, and it is natural to ask whether the two methods give the same answer on data.
+#
+# ## Fitting LDA
+#
+# In practice the parameters must be estimated. Each $\mu_k$ is estimated by the average of the rows of class $k$, and $\pi_1$ by the fraction of rows in class 1.
+#
+# Both classes carry information about $\Sigma$, so we **pool** them. A row's *residual* is its difference from the mean of its own class. The **pooled covariance** is the sum of the outer products of all $N$ residuals, each with itself, divided by $N$. That is the maximum-likelihood estimate. Dividing by $N - 2$ instead, to allow for the two estimated means, makes it unbiased.
+
+# %% [markdown] question="fit_lda" points=4
+# Return `(mu0, mu1, Sigma)`: the two class means, of shape `(D,)`, and the pooled covariance, of shape `(D, D)`. You may divide by $N$ or by $N - 2$; a failed check shows the result for $N$.
+#
+# `X` has at least two columns, and `y` is an integer array of 0s and 1s of shape `(N,)`. Each class has at least two rows. The classes may differ in size, and the rows come in any order.
+
+# %% [markdown] tags=["hint"]
+# `X[y == 0]` selects the rows of class 0. Along which axis should you average them?
+
+# %% [markdown] tags=["hint"]
+# The outer product of a vector $r$ with itself is the matrix $r r^\top$, or `np.outer(r, r)`. You can add these up in a loop, or find one matrix product that does it.
+
+# %% [markdown] tags=["hint"]
+# If you use `np.cov`, take care: by default it treats each *row* as a variable, and it divides by one less than the number of observations.
+
+# %% tags=["answer"]
+from reference import fit_lda
+
+# %% [markdown]
+# Fitting LDA takes a few averages, and no optimiser at all.
+#
+# ## LDA beside logistic regression
+#
+# The Palmer penguins data (Gorman, Williams and Fraser 2014) give the bill and flipper lengths of 151 Adélie penguins ($y = 0$) and 68 Chinstraps ($y = 1$). The explorer fits LDA with your functions, taking the priors from the class sizes. We have fitted logistic regression for you, by maximum likelihood with no penalty.
+#
+# The left panel uses the birds as they were measured. The right panel adds one invented record: a Chinstrap with an ordinary flipper, whose bill length has been mistyped.
+#
+# **Predict first.** Chinstraps have the longer bills, so a "Chinstrap" with a bill of 150 mm lies very far on the *correct* side of both boundaries. Will it move LDA's boundary, logistic regression's, both or neither? And what about a bill of 10 mm?
+
+# %%
+demos.penguin_boundaries(fit_lda, lda_boundary, posterior_from_log_ratio)
+
+# %% [markdown]
+# On the real birds the two lines are close but not the same, and each misclassifies 9 of the 219. The bill of 150 mm leaves logistic regression where it was, but swings LDA's line round and triples its mistakes, to 27. A bill of 10 mm, far on the wrong side, turns both lines: neither method is immune to bad data.
+
+# %% [markdown] question="lda_versus_logistic" part="c"
+# A friend says: "The LDA posterior is logistic, so LDA and logistic regression are the same method." Reply in a few sentences for each of these questions.
+#
+# 1. Both are fitted by maximum likelihood. What does each one maximise, and must their boundaries agree on a finite sample?
+# 2. What happens to the two boundaries as $N \to \infty$ if the LDA model is true? What if it is false?
+# 3. Why does the bill of 150 mm affect the two fits so differently?
+
+# %% [markdown] tags=["hint"]
+# Which of the two fitted models could you use to simulate the measurements of a new penguin?
+
+# %% [markdown] tags=["hint"]
+# You showed that the LDA model implies a logistic posterior. Does a logistic posterior imply the LDA model?
+
+# %% [markdown] tags=["hint"]
+# Ask how surprised each model is by the mistyped record. Then follow that record through your `fit_lda`.
+
+# %% [markdown] tags=["answer"]
+# **1.** LDA maximises the joint likelihood $\prod_n p(x_n, y_n)$ over the priors, means and covariance, and then derives a boundary from them. Logistic regression maximises the conditional likelihood $\prod_n P(y_n \mid x_n)$ over $w$ and $b$, and assumes nothing about the distribution of $x$. The family of posteriors is the same but the criteria differ, so on a finite sample the boundaries generally differ too.
+#
+# **2.** If the LDA model is true, then so is the logistic one. Both estimates are consistent, and both boundaries converge to the true one. (LDA's is somewhat less variable, since it uses more information.) If the LDA model is false, the limits may differ. LDA converges to the line given by the class proportions, means and pooled covariance of the population, and logistic regression to the best logistic approximation of the true posterior. In particular, classes that are not Gaussian can still have a logistic posterior. Logistic regression then finds the true boundary, while LDA may not.
+#
+# **3.** Logistic regression already gives this record's label a probability of almost exactly 1, so its term in the log likelihood is nearly 0 and stays so when $w$ and $b$ move a little: it exerts no pull. LDA must also explain the record's *features*, which are wildly improbable under its Gaussian. The record drags the Chinstrap mean to the right and, because its residual is squared, greatly inflates the pooled variance of bill length. Bill length now looks noisy, so $\Sigma^{-1}$ gives it less weight relative to flipper length, and the line turns.
+
+# %% [markdown] tags=["rubric"]
+# - (1) Contrasts the joint likelihood of LDA with the conditional one of logistic regression.
+# - (1) Concludes that the two fits generally differ on a sample.
+# - (1) Says that both converge to the same, true boundary when the LDA model holds.
+# - (1) Says that the limits may differ when it does not hold.
+# - (1) Explains that a confidently correct point adds almost nothing to the logistic loss or its gradient.
+# - (1) Explains that the point distorts LDA's estimated covariance or class mean, and so its boundary.
+
+# %% [markdown]
+# ## What to remember
+#
+# Bayes' rule turns a model of each class into a classifier, and the features enter only through the likelihood ratio. In the LDA model its logarithm is affine, so the boundary is a hyperplane and the posterior is logistic. A fitted boundary is only as good as the data and assumptions behind it, so plot the data before you trust it. Problem 5 asks what happens when the population that you predict for is not the one that you sampled.
