@@ -1,0 +1,362 @@
+"""Known wrong answers for domain mismatch, and right ones that look different."""
+
+from typing import Any
+
+import numpy as np
+
+from autograder.authoring import Attempts
+from course_utils.arrays import Array
+
+from . import reference
+
+attempts = Attempts()
+
+X_MIRRORED = (
+    "p_x1 is used as the probability of x = 0",
+    "p_x1 is P(x = 1), while the first entry of a pair belongs to x = 0.",
+)
+UNWEIGHTED = (
+    "The two values of x are not weighted by their probabilities",
+    "A value of x counts in proportion to how often it occurs.",
+)
+ONE_KIND_OF_ERROR = (
+    "Only one kind of mistake is counted",
+    "A missed 1 and a false alarm each cost 1.",
+)
+X_FOR_Y = (
+    "The probability of x = 1 is taken for that of y = 1",
+    "The label does not always equal x. Go through both values of x.",
+)
+RISK_FOR_REGRET = (
+    "This is a risk, not a regret",
+    "Even the best classifier of the class makes mistakes. Regret counts only the excess.",
+)
+OTHER_CLASS = (
+    "The two classifiers come from different classes",
+    "Regret compares a classifier with the best one of its own class.",
+)
+ONE_TERM = (
+    "One value of x is left out",
+    "The label can be 1 at either value of x.",
+)
+WRONG_WAY_ROUND = (
+    "The values of x, or of y, are the wrong way round",
+    "Read this population's row of the table again, and check that you found P(y = 1).",
+)
+
+
+@attempts.wrong(
+    "population_risk",
+    "This is the probability of being right",
+    "Risk counts mistakes. Which value of y makes a prediction of 1 wrong?",
+)
+def accuracy(f: Array, p_x1: float, p_y1_given_x: Array) -> float:
+    return 1 - reference.population_risk(f, p_x1, p_y1_given_x)
+
+
+@attempts.wrong("population_risk", *X_MIRRORED)
+def risk_mirrored(f: Array, p_x1: float, p_y1_given_x: Array) -> float:
+    return reference.population_risk(f, 1 - p_x1, p_y1_given_x)
+
+
+@attempts.wrong("population_risk", *UNWEIGHTED)
+def risk_averaged(f: Array, p_x1: float, p_y1_given_x: Array) -> float:
+    return np.abs(f - p_y1_given_x).mean()
+
+
+@attempts.wrong("population_risk", *UNWEIGHTED)
+def risk_summed(f: Array, p_x1: float, p_y1_given_x: Array) -> float:
+    return np.abs(f - p_y1_given_x).sum()
+
+
+@attempts.wrong("population_risk", *ONE_KIND_OF_ERROR)
+def misses_only(f: Array, p_x1: float, p_y1_given_x: Array) -> float:
+    return ((1 - f) * p_y1_given_x) @ [1 - p_x1, p_x1]
+
+
+@attempts.wrong("population_risk", *ONE_KIND_OF_ERROR)
+def false_alarms_only(f: Array, p_x1: float, p_y1_given_x: Array) -> float:
+    return (f * (1 - p_y1_given_x)) @ [1 - p_x1, p_x1]
+
+
+@attempts.wrong(
+    "population_risk",
+    "The label is treated as fixed once x is known",
+    "y is still random given x, so even the likelier label is sometimes wrong.",
+)
+def risk_without_noise(f: Array, p_x1: float, p_y1_given_x: Array) -> float:
+    return (f != (p_y1_given_x > 0.5)) @ np.array([1 - p_x1, p_x1])
+
+
+@attempts.right("population_risk")
+def risk_as_distance(f: Array, p_x1: float, p_y1_given_x: Array) -> float:
+    return np.average(np.abs(f - p_y1_given_x), weights=[1 - p_x1, p_x1])
+
+
+@attempts.right("population_risk")
+def risk_enumerated(f: Array, p_x1: float, p_y1_given_x: Array) -> float:
+    total = 0.0
+    for x, p_x in enumerate((1 - p_x1, p_x1)):
+        for y, p_y in enumerate((1 - p_y1_given_x[x], p_y1_given_x[x])):
+            total += p_x * p_y * (f[x] != y)
+    return total
+
+
+WORST = (
+    "This classifier has the greatest risk, not the least",
+    "It predicts the less likely label at both values of x.",
+)
+NEEDLESSLY_CONSTANT = (
+    "A constant is chosen, although f may depend on x",
+    "However rare a value of x is, predicting its likelier label there lowers the risk.",
+)
+attempts.wrong_value("best_in_sample", "(1, 0)", *WORST)
+attempts.wrong_value("best_in_sample", "(1, 1)", *NEEDLESSLY_CONSTANT)
+attempts.wrong_value("best_in_sample", "(0, 0)", *NEEDLESSLY_CONSTANT)
+attempts.right_value("best_in_sample", "[0, 1]")
+attempts.right_value("best_in_sample", "np.array([False, True])")
+attempts.wrong_value(
+    "best_in_target",
+    "(1, 0)",
+    "The labels are taken to flip in the target",
+    "Only the distribution of x changes. The likelier label at each x stays the same.",
+)
+attempts.wrong_value("best_in_target", "(0, 0)", *NEEDLESSLY_CONSTANT)
+attempts.wrong_value("best_in_target", "(1, 1)", *NEEDLESSLY_CONSTANT)
+attempts.right_value("best_in_target", '"(0, 1)"')
+
+attempts.wrong_value("flexible_regret", "eps", *RISK_FOR_REGRET)
+attempts.wrong_value("flexible_regret", "eps - 2 * eps * (1 - eps)", *OTHER_CLASS)
+attempts.wrong_value("flexible_regret", "2 * eps * (1 - eps) - eps", *OTHER_CLASS)
+WRONG_PAIR = (
+    "One of the two classifiers is not the best in its population",
+    "Go back to (a) and (b), and compare the risks of all four classifiers in each.",
+)
+attempts.wrong_value("flexible_regret", "1 - 2 * eps", *WRONG_PAIR)
+attempts.wrong_value("flexible_regret", "(1 - 2 * eps) ** 2", *WRONG_PAIR)
+attempts.right_value("flexible_regret", "sp.Integer(0)")
+attempts.right_value("flexible_regret", "0.0")
+attempts.right_value("flexible_regret", "(1 - eps) * eps + eps * eps - eps")
+
+attempts.wrong_value("sample_positive_rate", "1 - eps", *X_FOR_Y)
+attempts.wrong_value("sample_positive_rate", "(1 - eps) ** 2", *ONE_TERM)
+attempts.wrong_value("sample_positive_rate", "2 * eps * (1 - eps)", *WRONG_WAY_ROUND)
+attempts.wrong_value("sample_positive_rate", "1 / 2", *UNWEIGHTED)
+attempts.right_value("sample_positive_rate", "1 - 2 * eps + 2 * eps**2")
+
+attempts.wrong_value(
+    "best_constant_in_sample",
+    "0",
+    "The rarer label is chosen",
+    "Always predicting 0 is wrong whenever y = 1, which is most of the time in the sample.",
+)
+attempts.right_value("best_constant_in_sample", "True")
+
+attempts.wrong_value("target_positive_rate", "eps", *X_FOR_Y)
+attempts.wrong_value("target_positive_rate", "eps * (1 - eps)", *ONE_TERM)
+attempts.wrong_value("target_positive_rate", "(1 - eps) ** 2 + eps**2", *WRONG_WAY_ROUND)
+attempts.wrong_value("target_positive_rate", "1 / 2", *UNWEIGHTED)
+attempts.wrong_value(
+    "target_positive_rate",
+    "1 - eps",
+    "This is the probability of y = 1 at one value of x only",
+    "The positive rate covers the whole population. Go through both values of x.",
+)
+attempts.right_value("target_positive_rate", "0.5 - 2 * (eps - 0.5) ** 2")
+
+attempts.wrong_value(
+    "best_constant_in_target",
+    "1",
+    "The sample's constant is kept",
+    "Most of the target has x = 0, where y is usually 0, so always predicting 1 is usually wrong.",
+)
+attempts.right_value("best_constant_in_target", "0.0")
+
+
+@attempts.wrong(
+    "best_constant",
+    "The constant of greater risk is chosen",
+    "Check the direction of your comparison on a population in which y is always 1.",
+)
+def worst_constant(p_x1: float, p_y1_given_x: Array) -> int:
+    return 1 - reference.best_constant(p_x1, p_y1_given_x)
+
+
+@attempts.wrong("best_constant", *X_MIRRORED)
+def constant_mirrored(p_x1: float, p_y1_given_x: Array) -> int:
+    return reference.best_constant(1 - p_x1, p_y1_given_x)
+
+
+@attempts.wrong("best_constant", *UNWEIGHTED)
+def constant_unweighted(p_x1: float, p_y1_given_x: Array) -> int:
+    return p_y1_given_x.mean() > 0.5
+
+
+@attempts.wrong("best_constant", *X_FOR_Y)
+def commoner_x(p_x1: float, p_y1_given_x: Array) -> int:
+    return p_x1 > 0.5
+
+
+@attempts.wrong(
+    "best_constant",
+    "Only the commoner value of x is consulted",
+    "The rarer value of x can outweigh it, if the label is much more certain there.",
+)
+def label_at_commoner_x(p_x1: float, p_y1_given_x: Array) -> int:
+    return p_y1_given_x[int(p_x1 > 0.5)] > 0.5
+
+
+@attempts.wrong(
+    "best_constant",
+    "The least risk is returned, not the label that has it",
+    "Return the label itself, 0 or 1.",
+)
+def least_risk(p_x1: float, p_y1_given_x: Array) -> float:
+    return min(reference.population_risk(np.array([c, c]), p_x1, p_y1_given_x) for c in (0, 1))
+
+
+@attempts.wrong(
+    "best_constant",
+    "A pair is returned, not a label",
+    "Your choice is right, but this question wants the single label.",
+)
+def constant_as_pair(p_x1: float, p_y1_given_x: Array) -> tuple[int, int]:
+    label = reference.best_constant(p_x1, p_y1_given_x)
+    return label, label
+
+
+FIXED_LABEL = (
+    "The same label is returned for every population",
+    "The function must work from its arguments, whatever population they describe.",
+)
+
+
+@attempts.wrong("best_constant", *FIXED_LABEL)
+def always_zero(p_x1: float, p_y1_given_x: Array) -> int:
+    return 0
+
+
+@attempts.wrong("best_constant", *FIXED_LABEL)
+def always_one(p_x1: float, p_y1_given_x: Array) -> int:
+    return 1
+
+
+@attempts.right("best_constant")
+def constant_by_search(p_x1: float, p_y1_given_x: Array) -> Any:
+    risks = [reference.population_risk(np.array([c, c]), p_x1, p_y1_given_x) for c in (0, 1)]
+    return np.argmin(risks)
+
+
+@attempts.right("best_constant")
+def constant_tie_to_one(p_x1: float, p_y1_given_x: Array) -> Any:
+    return p_y1_given_x @ [1 - p_x1, p_x1] >= 0.5
+
+
+attempts.wrong_value(
+    "constant_regret",
+    "1 - 4 * eps - 4 * eps**2",
+    "A sign has slipped in the algebra",
+    "Your formula is negative at eps = 0.24, which no regret can be. Multiply out again.",
+)
+attempts.wrong_value("constant_regret", "(1 - eps) ** 2 + eps**2", *RISK_FOR_REGRET)
+attempts.wrong_value(
+    "constant_regret",
+    "4 * eps * (1 - eps) - 1",
+    "The subtraction is reversed",
+    "No classifier beats the best one of its class, so a regret is never negative.",
+)
+attempts.wrong_value(
+    "constant_regret",
+    "2 * eps * (1 - eps)",
+    "This is a single risk, such as the sample's",
+    "Regret is a difference of two risks, and both are taken in the target.",
+)
+attempts.wrong_value(
+    "constant_regret",
+    "0",
+    "The constant is chosen and judged in the same population",
+    "Choose it in the sample, then take both risks in the target.",
+)
+attempts.wrong_value("constant_regret", "(1 - eps) ** 2 + eps**2 - eps", *OTHER_CLASS)
+attempts.wrong_value("constant_regret", "1 - 2 * eps", *X_FOR_Y)
+attempts.right_value("constant_regret", "1 - 4 * eps + 4 * eps**2")
+attempts.right_value("constant_regret", "(1 - eps) ** 2 + eps**2 - 2 * eps * (1 - eps)")
+
+
+# With two values of x, inverting the weights and exchanging them differ only by a factor.
+INVERTED = (
+    "The weights are inverted, or given to the wrong rows",
+    "Should a value of x that is scarce in the sample but common in the target count more or less?",
+)
+
+
+@attempts.wrong("importance_weights", *INVERTED)
+def weights_inverted(x: Array, source_p_x1: float, target_p_x1: float) -> Array:
+    return 1 / reference.importance_weights(x, source_p_x1, target_p_x1)
+
+
+@attempts.wrong("importance_weights", *INVERTED)
+def weights_exchanged(x: Array, source_p_x1: float, target_p_x1: float) -> Array:
+    return reference.importance_weights(1 - x, source_p_x1, target_p_x1)
+
+
+@attempts.wrong(
+    "importance_weights",
+    "source_p_x1 is ignored",
+    "The rows already arrive in the sample's proportions. With no shift, all must weigh the same.",
+)
+def weights_of_target(x: Array, source_p_x1: float, target_p_x1: float) -> Array:
+    return np.where(x == 1, target_p_x1, 1 - target_p_x1)
+
+
+@attempts.wrong(
+    "importance_weights",
+    "target_p_x1 is ignored",
+    "These weights make both values of x count equally, which suits only one target.",
+)
+def weights_balanced(x: Array, source_p_x1: float, target_p_x1: float) -> Array:
+    return reference.importance_weights(x, source_p_x1, 0.5)
+
+
+@attempts.wrong(
+    "importance_weights",
+    "Only the rows with x = 1 are reweighted",
+    "When one value of x becomes commoner, the other becomes rarer.",
+)
+def weights_for_ones(x: Array, source_p_x1: float, target_p_x1: float) -> Array:
+    return np.where(x == 1, target_p_x1 / source_p_x1, 1)
+
+
+@attempts.wrong(
+    "importance_weights",
+    "Every row gets the same weight",
+    "Equal weights give back the plain average. A row's weight must depend on its own x.",
+)
+def weights_equal(x: Array, source_p_x1: float, target_p_x1: float) -> Array:
+    return np.full(len(x), target_p_x1 / source_p_x1)
+
+
+@attempts.wrong(
+    "importance_weights",
+    "The share of 1s in x is used in place of source_p_x1",
+    "A few rows need not have their population's proportions. Use the probability that is given.",
+)
+def weights_from_counts(x: Array, source_p_x1: float, target_p_x1: float) -> Array:
+    return reference.importance_weights(x, x.mean(), target_p_x1)
+
+
+@attempts.right("importance_weights")
+def weights_normalised(x: Array, source_p_x1: float, target_p_x1: float) -> Array:
+    weights = reference.importance_weights(x, source_p_x1, target_p_x1)
+    return weights / weights.sum()
+
+
+@attempts.right("importance_weights")
+def weights_without_division(x: Array, source_p_x1: float, target_p_x1: float) -> list[float]:
+    table = [(1 - target_p_x1) * source_p_x1, target_p_x1 * (1 - source_p_x1)]
+    return [table[value] for value in x]
+
+
+@attempts.right("importance_weights")
+def weights_tiny(x: Array, source_p_x1: float, target_p_x1: float) -> Array:
+    return 1e-15 * reference.importance_weights(x, source_p_x1, target_p_x1)
