@@ -49,8 +49,20 @@ class Explorer:
     draw: Callable[..., Picture]
     controls: dict[str, Slider | Menu]
 
+    @property
+    def start(self) -> dict[str, Any]:
+        return {name: control.value for name, control in self.controls.items()}
+
     def first_picture(self) -> Picture:
-        return self.draw(**{name: control.value for name, control in self.controls.items()})
+        return self.draw(**self.start)
+
+    def extremes(self) -> list[dict[str, Any]]:
+        """The settings that move one control as far as it goes."""
+        return [
+            self.start | {name: value}
+            for name, c in self.controls.items()
+            for value in (c.options if isinstance(c, Menu) else (c.low, c.high))
+        ]
 
 
 class Demo:

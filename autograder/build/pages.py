@@ -1,28 +1,19 @@
 """A notebook as one web page that needs no network and no script."""
 
-from typing import Any
-
-from latex2mathml.converter import convert
 from markdown_it import MarkdownIt
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 from nbconvert import HTMLExporter
 from nbformat import NotebookNode
 from pygments.formatters import HtmlFormatter
 
+from autograder.build.mathml import to_mathml
 from autograder.build.templates import render
 
-
-def _mathml(latex: str, options: dict[str, Any]) -> str:
-    # latex2mathml knows `aligned` only under its top-level name.
-    latex = latex.replace("{aligned}", "{align*}")
-    try:
-        return convert(latex, display="block" if options["display_mode"] else "inline")
-    except Exception as error:
-        raise ValueError(f"cannot typeset {latex!r} ({type(error).__name__})") from error
-
-
-_MARKDOWN = (
-    MarkdownIt().enable("table").use(dollarmath_plugin, double_inline=True, renderer=_mathml)
+_MARKDOWN = MarkdownIt().enable("table")
+_MARKDOWN.use(
+    dollarmath_plugin,
+    double_inline=True,
+    renderer=lambda latex, options: to_mathml(latex, options["display_mode"]),
 )
 
 
@@ -46,7 +37,7 @@ def _with_typeset_outputs(cell: NotebookNode) -> NotebookNode:
     outputs = []
     for output in cell.outputs:
         if latex := output.get("data", {}).get("text/latex"):
-            page = _mathml(latex.strip("$"), {"display_mode": True})
+            page = to_mathml(latex.strip("$"), block=True)
             output = NotebookNode(output | {"data": NotebookNode({"text/html": page})})
         outputs.append(output)
     return NotebookNode(cell | {"outputs": outputs})

@@ -137,9 +137,14 @@ def _values(formula: Any, points: Sequence[Point]) -> list[float] | Opaque:
     symbols = formula.free_symbols
     if strangers := sorted({str(symbol.name) for symbol in symbols} - set(points[0])):
         return Opaque(f"a formula that also uses {', '.join(strangers)}")
+    # SymPy sums some infinite series wrongly over floats, but fractions are slower.
+    is_series = formula.has(sympy.Sum, sympy.Product)
     values = []
     for point in points:
-        exact = formula.xreplace({s: sympy.sympify(point[s.name]) for s in symbols})
+        at = {
+            n: sympy.Rational(str(x)) if is_series else sympy.sympify(x) for n, x in point.items()
+        }
+        exact = formula.xreplace({symbol: at[symbol.name] for symbol in symbols})
         number = to_plain(exact if exact.is_Number else exact.doit().evalf())
         values.append(number if isinstance(number, float) else float("nan"))
     return values

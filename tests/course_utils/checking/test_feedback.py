@@ -89,6 +89,8 @@ def test_a_tuples_parts_are_named(told):
         "0.25 - (p - 0.5)**2",
         "sp.exp(sp.log(p) + sp.log(1 - p))",
         "sp.Integral(1 - 2*p, p)",
+        "(1 - p) * sp.log(sp.log(sp.Sum(sp.exp(p * (k := sp.Symbol('k'))) "
+        "/ sp.factorial(k), (k, 0, sp.oo))))",
     ],
 )
 def test_every_equivalent_formula_passes(told, formula):

@@ -1,0 +1,32 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+READY := $(VENV)/.installed
+
+.PHONY: install demo test test-all lint notebooks
+
+install: $(READY)
+
+$(READY): pyproject.toml
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/python -m pip install --quiet --editable '.[dev]'
+	touch $@
+
+demo: $(READY)
+	$(BIN)/statml demo
+
+test: $(READY)
+	$(BIN)/pytest -n auto -m 'not slow'
+
+test-all: test
+	$(BIN)/pytest -n auto --dist loadgroup -m slow
+
+lint: $(READY)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
+	$(BIN)/python scripts/update_notebooks.py --check
+
+notebooks: $(READY)
+	$(BIN)/python scripts/update_notebooks.py

@@ -1,0 +1,110 @@
+"""A student's first minutes, in real JupyterLab in Chromium, started by `statml lab`."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+from urllib.parse import urlsplit
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from autograder.course.config import SHIPPED_COURSE
+from tests.support import STATML, read_scores, statml, wait_until
+
+PROBLEM = "p01_cost_sensitive_loss"
+HEADER = "def conditional_risk(y_hat, p, c00, c01, c10, c11):\n    return "
+WRONG = HEADER + "np.where(y_hat == 1, c10 * (1 - p), c01 * p)"
+RIGHT = HEADER + "np.where(y_hat == 1, c10 * (1 - p) - c11 * p, c01 * p - c00 * (1 - p))"
+PATIENCE = 180_000
+
+
+@pytest.fixture
+def page(unavailable):
+    names = ("chromium", "chromium-browser", "google-chrome")
+    if not (chromium := next(filter(None, map(shutil.which, names)), None)):
+        unavailable("Chromium is not on PATH, so JupyterLab was not tested in a browser")
+    expect.set_options(timeout=PATIENCE)
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium)
+        page = browser.new_page(viewport={"width": 1200, "height": 1000})
+        page.set_default_timeout(PATIENCE)
+        yield page
+        browser.close()
+
+
+@pytest.fixture
+def lab(page, tmp_path):
+    """The address of a server for a course of one real problem, renamed as a student might."""
+    course, runtime = tmp_path / "course", tmp_path / "runtime"
+    shutil.copytree(SHIPPED_COURSE / PROBLEM, course / PROBLEM)
+    settings = (
+        f'format = 1\ntitle = "One"\nseed = 1\n[problems]\n{PROBLEM} = {{ tracks = ["154"] }}'
+    )
+    (course / "course.toml").write_text(settings)
+    tracker = tmp_path / "config/lab/user-settings/@jupyterlab/notebook-extension"
+    tracker.mkdir(parents=True)
+    (tracker / "tracker.jupyterlab-settings").write_text('{"windowingMode": "none"}')
+    places = {"JUPYTER_RUNTIME_DIR": str(runtime), "JUPYTER_CONFIG_DIR": str(tmp_path / "config")}
+    options = ["--no-browser", "--ip=127.0.0.1", "--port=0", "--LabApp.news_url=None"]
+    options += ["--LabApp.extension_manager=readonly"]
+    options += ["--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate"]
+    command = [*STATML, "lab", "--course", course, "--out", tmp_path / "work", "--", *options]
+    with subprocess.Popen(command, env=os.environ | places) as server:
+        try:
+            wait_until(lambda: any(f.stat().st_size for f in runtime.glob("jpserver-*.json")))
+            info = json.loads(next(runtime.glob("jpserver-*.json")).read_text())
+            next((tmp_path / "work").glob("01_*.ipynb")).rename(tmp_path / "work" / "mine.ipynb")
+            yield f"{info['url']}lab/tree/mine.ipynb?token={info['token']}"
+        finally:
+            server.terminate()
+
+
+def test_a_student_answers_is_diagnosed_passes_explores_and_is_graded(page, lab, tmp_path):
+    hosts = set()
+    page.on("request", lambda request: hosts.add(urlsplit(request.url).hostname))
+    page.goto(lab)
+    expect(page.get_by_text(re.compile(r"ipykernel\) \| Idle"))).to_be_visible()
+
+    def run(text, typed=None):
+        cell = page.locator(".jp-CodeCell", has=page.locator(".cm-content", has_text=text)).first
+        cell.locator(".cm-content").click()
+        if typed:
+            page.keyboard.press("ControlOrMeta+a")
+            page.keyboard.insert_text(typed)
+        page.keyboard.press("ControlOrMeta+Enter")
+        expect(cell.locator(".jp-InputPrompt")).to_have_text(re.compile(r"\[\d+\]"))
+        return cell.locator(".jp-OutputArea")
+
+    check = 'grader.check("conditional_risk")'
+    run("course_utils.start")
+    run("def conditional_risk")
+    expect(run(check)).to_contain_text("Not attempted yet")
+    expect(run("demos.risk_lines")).to_contain_text("Waiting for conditional_risk")
+
+    hint = page.locator("details p", has_text="The prediction picks one row")
+    expect(hint).to_be_hidden()
+    page.locator("summary", has_text="Hint 2 of 3").first.click()
+    expect(hint).to_be_visible()
+
+    run("def conditional_risk", WRONG)
+    expect(run(check)).to_contain_text("Likely cause: The rewards are left out.")
+    run("def conditional_risk", RIGHT)
+    expect(run(check)).to_contain_text("public tests passed")
+
+    explorer = run("demos.risk_lines")
+    expect(explorer).to_contain_text("They meet at p = 0.50")
+    before = explorer.locator("img").screenshot()
+    explorer.locator(".noUi-handle").first.press("ArrowRight")
+    expect(explorer).to_contain_text("They meet at p = 0.48")
+    wait_until(lambda: explorer.locator("img").screenshot() != before)
+
+    page.keyboard.press("ControlOrMeta+s")
+    saved = tmp_path / "work" / "mine.ipynb"
+    wait_until(lambda: "- c11 * p" in saved.read_text() and saved.read_text().endswith("}\n"))
+    statml("grade", saved, "--out", tmp_path / "results", "--course", tmp_path / "course")
+    assert [row["status"] for row in read_scores(tmp_path / "results")] == ["correct"] + [
+        "blank"
+    ] * 6
+    assert hosts - {None} == {"127.0.0.1"}

@@ -1,0 +1,103 @@
+"""The real course, whole."""
+
+import json
+import subprocess
+import sys
+import venv
+import zipfile
+from collections import Counter
+
+import nbformat
+import numpy as np
+import pytest
+
+from autograder.build.answer_key import execute
+from autograder.build.packing import notebook_bytes, write_files
+from autograder.verify.notebooks import answered
+from tests.support import read_scores, statml
+
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("shipped")]
+
+
+def test_question_ids_are_unique_and_every_lettered_part_is_there(shipped):
+    questions = [(a.problem.name[:2], q) for a in shipped[1] for q in a.problem.questions]
+    assert max(Counter(question.id for _, question in questions).values()) == 1
+    parts = {number: "" for number, _ in questions}
+    for number, part in sorted({(number, question.part) for number, question in questions}):
+        parts[number] += part
+    lettered = {
+        "02": "abc",
+        "03": "abcd",
+        "04": "abc",
+        "05": "abcdefgh",
+        "06": "abcde",
+        "07": "abcdef",
+    }
+    assert parts == {"00": "", "01": ""} | lettered
+
+
+def test_an_untouched_notebook_runs_without_a_traceback(shipped, tmp_path):
+    with zipfile.ZipFile(shipped[0] / "student.zip") as archive:
+        archive.extractall(tmp_path)
+    for path in sorted(tmp_path.glob("*.ipynb")):
+        cells = execute(nbformat.read(path, 4), tmp_path).cells
+        outputs = [output for cell in cells for output in cell.get("outputs", [])]
+        assert outputs
+        assert [o for o in outputs if o.output_type == "error" or o.get("name") == "stderr"] == []
+        assert "cannot be drawn" not in json.dumps(outputs)
+
+
+def test_stock_otter_gives_the_same_scores(shipped, tmp_path):
+    dist, built = shipped
+    rng, notebooks = np.random.default_rng(0), {}
+    for assigned in built:
+        name, questions = assigned.problem.name, assigned.problem.questions
+        wrong = {q.id: [a.source for a in q.attempts if a.diagnosis] for q in questions if q.check}
+        mistaken = answered(
+            assigned.student_notebook, {q: str(rng.choice(s)) for q, s in wrong.items()}
+        )
+        notebooks[f"wrong/{name}.ipynb"] = notebook_bytes(mistaken)
+        notebooks[f"blank/{name}.ipynb"] = (dist / "student" / f"{name}.ipynb").read_bytes()
+        notebooks[f"right/{name}.ipynb"] = (dist / "answer_key" / f"{name}.ipynb").read_bytes()
+    write_files(tmp_path / "class", notebooks)
+    assert statml("grade", tmp_path / "class", "--out", tmp_path / "results").returncode == 0
+    ours = {(r["student"], r["question"]): r for r in read_scores(tmp_path / "results")}
+    compared = 0
+    for path in sorted((tmp_path / "class").glob("*/*.ipynb")):
+        grading_zip, student = dist / "grading" / f"{path.stem}.zip", path.parent.name
+        command = [sys.executable, "-m", "otter", "run", "-a", grading_zip, "-o", tmp_path, path]
+        subprocess.run(command, check=True, capture_output=True, cwd=tmp_path)
+        for test in json.loads((tmp_path / "results.json").read_text())["tests"][1:]:
+            row = ours[student, test["name"]]
+            assert (float(row["score"]), float(row["max_score"])) == (
+                test["score"],
+                test["max_score"],
+            )
+            assert (row["status"] == "correct") == (student == "right")
+            compared += 1
+    assert compared == 3 * sum(len(assigned.tests) for assigned in built)
+
+
+def test_the_student_zip_needs_only_its_own_requirements(shipped, tmp_path):
+    dist, folder = shipped[0], tmp_path / "homework"
+    with zipfile.ZipFile(dist / "student.zip") as archive:
+        archive.extractall(folder)
+    venv.create(folder / ".venv", with_pip=True)
+
+    def python(*arguments):
+        command = [folder / ".venv/bin/python", *arguments]
+        return subprocess.run(
+            command, cwd=folder, check=True, capture_output=True, text=True
+        ).stdout
+
+    python("-m", "pip", "install", "-r", "requirements.txt")
+    assert "statml" not in python("-m", "pip", "list")
+    for key in (dist / "answer_key").glob("*.ipynb"):
+        (folder / key.name).write_bytes(key.read_bytes())
+        python("-m", "nbconvert", "--execute", "--inplace", key.name)
+        text = (folder / key.name).read_text()
+        assert "public tests passed" in text
+        assert not any(sign in text for sign in (": not yet", ": waiting", "statml_note"))
+    assert "WARNING" not in python("-m", "course_utils", "254")
+    assert statml("grade", folder / "hand_in.zip", "--out", tmp_path / "results").returncode == 0
+    assert {row["status"] for row in read_scores(tmp_path / "results")} == {"correct", "unmarked"}

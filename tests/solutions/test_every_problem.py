@@ -1,0 +1,67 @@
+"""What must hold of each problem of the shipped course."""
+
+import re
+import subprocess
+import sys
+
+import pytest
+
+from autograder.course.config import SHIPPED_COURSE, read_course
+from autograder.course.loading import load_problem
+from course_utils.checking.answers import without_warnings
+from course_utils.explorers import Demo, Explorer
+from tests.support import ROOT, statml
+
+COURSE = read_course(SHIPPED_COURSE)
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.parametrize("entry", COURSE.entries, ids=lambda entry: entry.name),
+]
+
+
+@pytest.mark.parametrize("seed", [COURSE.seed, 1])
+def test_verify(entry, seed):
+    run = statml("verify", "--only", entry.name, "--seed", seed)
+    assert run.returncode == 0, run.stdout + run.stderr
+
+
+def test_mutants_lose_marks(entry):
+    command = [sys.executable, ROOT / "scripts" / "mutate.py", "--only", entry.name, "--seeds", "1"]
+    run = subprocess.run(command, capture_output=True, text=True)
+    assert run.returncode == 0, run.stdout + run.stderr
+
+
+def test_every_figure_draws_with_every_style_of_right_answer(entry, monkeypatch):
+    problem, pictures = load_problem(entry), []
+    styles = [
+        [q.reference] + [a.source for a in q.attempts if not a.diagnosis]
+        for q in problem.questions
+        if q.check
+    ]
+
+    def draw(demo, *answers):
+        shown = demo.build(*answers)
+        if not isinstance(shown, Explorer):
+            pictures.append(shown)
+            return
+        pictures.append(shown.first_picture())
+        if turn == 0:
+            pictures.extend(shown.draw(**values) for values in shown.extremes())
+
+    monkeypatch.setattr(Demo, "__call__", draw)
+    for turn in range(min(4, max(map(len, styles)))):
+        namespace = {}
+        exec(problem.sources("setup")[0], namespace)
+        for sources in styles:
+            # Attempts have helpers of the same names, so each gets a namespace of its own.
+            own = dict(namespace)
+            exec(sources[turn % len(sources)], own)
+            namespace |= {n: own[n] for q in problem.questions for n in q.names if n in own}
+        with without_warnings():
+            for source in problem.sources("demo"):
+                exec(source, namespace)
+    assert pictures
+    for picture in pictures:
+        assert len(picture.description) > 40
+        assert not re.search(r"\bnan\b", picture.description)
+        assert any(axes.get_xlabel() or axes.get_ylabel() for axes in picture.figure.axes)
