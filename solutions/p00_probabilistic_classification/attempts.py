@@ -1,0 +1,759 @@
+"""Known wrong answers for the warm-up, and right ones that look different."""
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from scipy import special, stats
+
+from autograder.authoring import Attempts
+from course_utils.arrays import Array
+
+from . import reference
+
+attempts = Attempts()
+Gradient = Callable[[Array], Array]
+
+OVERFLOW = (
+    "The exponential overflows",
+    "A float cannot hold e^1000. Rearrange so that the exponent is never large and positive.",
+)
+SUMMED = (
+    "The rows are summed, not averaged",
+    "A risk is a loss per row, so that samples of different sizes can be compared.",
+)
+CLIPPED = (
+    "The forecasts are kept away from 0 and 1",
+    "Libraries often do this, but here a certain, wrong forecast must cost infinity.",
+)
+TOTAL_COVARIANCE = (
+    "Every class gets the covariance of the whole sample",
+    "That includes the spread between the classes. Use only the rows of the class in hand.",
+)
+DIAGONAL = (
+    "The covariances are diagonal",
+    "Features may be correlated within a class, so the entries off the diagonal are needed too.",
+)
+COUNTS = ("The priors are counts", "Priors are probabilities, so they must add up to 1.")
+EQUAL_PRIORS = ("The priors are all equal", "Estimate them from how often each label occurs.")
+NO_PRIOR = (
+    "The prior is left out",
+    "How well a class explains the evidence is only half of Bayes' rule. How common is the class?",
+)
+NAN_AS_ZERO = (
+    "NaN is read as 0",
+    "A 0 says that the feature was looked for and found absent. A NaN says that nobody looked.",
+)
+NAN_SPREADS = (
+    "NaN spreads through the arithmetic",
+    "Any sum or product with NaN is NaN, even 0 * NaN. Set those entries aside first.",
+)
+
+attempts.wrong_value(
+    "calibrated_forecasters",
+    '["a"]',
+    "Calibrated is taken to mean informative",
+    "Among all the patients who are told 0.3, what share are ill?",
+)
+attempts.wrong_value(
+    "calibrated_forecasters",
+    '["a", "c", "d"]',
+    "Being right on average is taken for calibration",
+    "The definition must hold for each forecast value separately.",
+)
+attempts.right_value("calibrated_forecasters", '("C", "A")')
+
+
+@attempts.wrong(
+    "sigmoid", "The sigmoid is mirrored", "A large positive score should give a value near 1."
+)
+def mirrored(z: Array) -> Array:
+    return 1 / (1 + np.exp(z))
+
+
+@attempts.wrong("sigmoid", *OVERFLOW)
+def infinity_over_infinity(z: Array) -> Array:
+    return np.exp(z) / (1 + np.exp(z))
+
+
+@attempts.wrong("sigmoid", *OVERFLOW)
+def overflow_error(z: Array) -> Array:
+    return np.vectorize(lambda t: 1 / (1 + math.exp(-t)))(z)
+
+
+@attempts.wrong(
+    "sigmoid", "The denominator has lost its brackets", "Python divides before it adds."
+)
+def unbracketed(z: Array) -> Array:
+    return 1 / 1 + np.exp(-z)
+
+
+@attempts.wrong(
+    "sigmoid",
+    "An `if` is applied to a whole array",
+    "`if` needs one truth value. To choose elementwise, use `np.where`.",
+)
+def sigmoid_with_if(z: Array) -> Array:
+    return 1 / (1 + np.exp(-z)) if z >= 0 else np.exp(z) / (1 + np.exp(z))
+
+
+@attempts.right("sigmoid")
+def sigmoid_literal(z: Array) -> Array:
+    return 1 / (1 + np.exp(-z))
+
+
+@attempts.right("sigmoid")
+def sigmoid_by_tanh(z: Array) -> Any:
+    return ((1 + np.tanh(z / 2)) / 2).tolist()
+
+
+@attempts.right("sigmoid")
+def sigmoid_clipped(z: Array) -> Array:
+    return special.expit(np.clip(z, -30, 30))
+
+
+WRONG_AXIS = (
+    "The softmax runs down the columns",
+    "Each row is one example, so it is each row that must add up to 1.",
+)
+
+
+@attempts.wrong("softmax", *WRONG_AXIS)
+def down_columns(Z: Array) -> Array:
+    return special.softmax(Z, axis=0)
+
+
+@attempts.wrong("softmax", *WRONG_AXIS)
+def shifted_rows_summed_columns(Z: Array) -> Array:
+    weights = np.exp(Z - Z.max(axis=1, keepdims=True))
+    return weights / weights.sum(axis=0)
+
+
+@attempts.wrong(
+    "softmax", "The whole array adds up to 1", "Each row needs a total of its own: give an axis."
+)
+def over_everything(Z: Array) -> Array:
+    return special.softmax(Z)
+
+
+@attempts.wrong("softmax", *OVERFLOW)
+def unshifted(Z: Array) -> Array:
+    return np.exp(Z) / np.exp(Z).sum(axis=1, keepdims=True)
+
+
+@attempts.wrong(
+    "softmax",
+    "One shift serves all the rows",
+    "A row far below the others then underflows to 0/0. Treat each row separately.",
+)
+def shifted_once(Z: Array) -> Array:
+    weights = np.exp(Z - Z.max())
+    return weights / weights.sum(axis=1, keepdims=True)
+
+
+@attempts.wrong(
+    "softmax",
+    "The row totals are broadcast along the wrong axis",
+    "An (N,) array lines up with the columns of an (N, K) array. Look up `keepdims`.",
+)
+def without_keepdims(Z: Array) -> Array:
+    weights = np.exp(Z - Z.max(axis=1, keepdims=True))
+    return weights / weights.sum(axis=1)
+
+
+@attempts.right("softmax")
+def softmax_looped(Z: Array) -> list[list[float]]:
+    rows = [[math.exp(z - max(row)) for z in row] for row in Z]
+    return [[weight / sum(row) for weight in row] for row in rows]
+
+
+@attempts.right("softmax")
+def softmax_in_logs(Z: Array) -> Array:
+    return np.exp(Z - special.logsumexp(Z, axis=1)[:, None])
+
+
+ONE_MINUS = (
+    "The minus sign covers one term only",
+    "Neither logarithm is positive, and no row may have a negative loss. Check the brackets.",
+)
+
+
+@attempts.wrong("cross_entropy", *ONE_MINUS)
+def half_negated(y: Array, p: Array) -> float:
+    return np.mean(-special.xlogy(y, p) + special.xlogy(1 - y, 1 - p))
+
+
+@attempts.wrong("cross_entropy", *ONE_MINUS)
+def half_negated_literal(y: Array, p: Array) -> float:
+    return np.mean(-y * np.log(p) + (1 - y) * np.log(1 - p))
+
+
+@attempts.wrong(
+    "cross_entropy",
+    "0 · log 0 becomes NaN",
+    "NumPy takes this as 0 times infinity. Only one of a row's two terms needs computing.",
+)
+def entropy_literal(y: Array, p: Array) -> float:
+    return -np.mean(y * np.log(p) + (1 - y) * np.log(1 - p))
+
+
+@attempts.wrong("cross_entropy", *CLIPPED)
+def clipped_finely(y: Array, p: Array) -> float:
+    return reference.cross_entropy(y, np.clip(p, 1e-15, 1 - 1e-15))
+
+
+@attempts.wrong("cross_entropy", *CLIPPED)
+def clipped_coarsely(y: Array, p: Array) -> float:
+    return reference.cross_entropy(y, np.clip(p, 1e-12, 1 - 1e-12))
+
+
+@attempts.wrong("cross_entropy", *SUMMED)
+def entropy_summed(y: Array, p: Array) -> float:
+    return len(y) * reference.cross_entropy(y, p)
+
+
+@attempts.wrong(
+    "cross_entropy", "This is the log likelihood", "A loss must be larger for worse forecasts."
+)
+def log_likelihood(y: Array, p: Array) -> float:
+    return -reference.cross_entropy(y, p)
+
+
+@attempts.wrong(
+    "cross_entropy", "Rows with y = 0 cost nothing", "A forecast near 1 is a mistake when y is 0."
+)
+def ones_only(y: Array, p: Array) -> float:
+    return -np.mean(special.xlogy(y, p))
+
+
+@attempts.right("cross_entropy")
+def entropy_looped(y: Array, p: Array) -> float:
+    chances = [q if label else 1 - q for label, q in zip(y, p, strict=True)]
+    return math.inf if 0 in chances else -sum(map(math.log, chances)) / len(y)
+
+
+@attempts.right("cross_entropy")
+def entropy_by_library(y: Array, p: Array) -> float:
+    return -stats.bernoulli.logpmf(y, p).mean()
+
+
+attempts.wrong_value(
+    "losses_still_learning",
+    '["logistic"]',
+    "The hinge loss is taken to stop at a margin of 0",
+    "Find where its corner is, and compare that with the margins in the question.",
+)
+attempts.wrong_value(
+    "losses_still_learning",
+    '["perceptron", "hinge", "logistic"]',
+    "The perceptron loss is taken to reward larger margins",
+    "What is its value on a row that is already classified correctly?",
+)
+attempts.wrong_value(
+    "losses_still_learning",
+    '["hinge"]',
+    "The logistic loss is taken to be flat for positive margins",
+    "Differentiate it. Is there any margin at which the slope is 0?",
+)
+attempts.right_value("losses_still_learning", '["Logistic", "Hinge"]')
+
+
+@attempts.wrong(
+    "logistic_gradient",
+    "The sign is reversed",
+    "This is the gradient of the log likelihood. The loss is its negative.",
+)
+def uphill(w: Array, X: Array, y: Array) -> Array:
+    return -reference.logistic_gradient(w, X, y)
+
+
+@attempts.wrong("logistic_gradient", *SUMMED)
+def gradient_summed(w: Array, X: Array, y: Array) -> Array:
+    return len(y) * reference.logistic_gradient(w, X, y)
+
+
+@attempts.wrong(
+    "logistic_gradient",
+    "The scores are used as probabilities",
+    "This is a gradient for least squares. The forecast is the sigmoid of the score.",
+)
+def no_sigmoid(w: Array, X: Array, y: Array) -> Array:
+    return X.T @ (X @ w - y) / len(y)
+
+
+@attempts.wrong(
+    "logistic_gradient",
+    "The sigmoid's derivative is left over",
+    "Differentiate the logarithms too, and see what cancels.",
+)
+def leftover_slope(w: Array, X: Array, y: Array) -> Array:
+    p = special.expit(X @ w)
+    return X.T @ ((p - y) * p * (1 - p)) / len(y)
+
+
+@attempts.wrong(
+    "logistic_gradient",
+    "A formula for labels of ±1 is used on labels of 0 and 1",
+    "Rows with y = 0 then drop out. Convert the labels before you form a margin.",
+)
+def signed_formula(w: Array, X: Array, y: Array) -> Array:
+    return -X.T @ (y * special.expit(-y * (X @ w))) / len(y)
+
+
+@attempts.right("logistic_gradient")
+def gradient_by_margins(w: Array, X: Array, y: Array) -> list[float]:
+    rows = [-s * x / (1 + math.exp(s * (x @ w))) for x, s in zip(X, 2 * y - 1, strict=True)]
+    return list(np.mean(rows, axis=0))
+
+
+@attempts.wrong(
+    "gradient_descent", "The steps go uphill", "The gradient points towards larger values."
+)
+def ascent(gradient: Gradient, start: Array, step_size: float, n_steps: int) -> Array:
+    return reference.gradient_descent(gradient, start, -step_size, n_steps)
+
+
+@attempts.wrong(
+    "gradient_descent", "One step too few is taken", "The starting point does not count as a step."
+)
+def stops_short(gradient: Gradient, start: Array, step_size: float, n_steps: int) -> Array:
+    return reference.gradient_descent(gradient, start, step_size, n_steps - 1)
+
+
+@attempts.wrong(
+    "gradient_descent", "One step too many is taken", "With no steps, the result is the start."
+)
+def runs_over(gradient: Gradient, start: Array, step_size: float, n_steps: int) -> Array:
+    return reference.gradient_descent(gradient, start, step_size, n_steps + 1)
+
+
+@attempts.wrong(
+    "gradient_descent",
+    "The gradient is always taken at the start",
+    "The slope changes as you move, so ask for it again at each new point.",
+)
+def stale(gradient: Gradient, start: Array, step_size: float, n_steps: int) -> Array:
+    return start - n_steps * step_size * gradient(start)
+
+
+@attempts.wrong(
+    "gradient_descent",
+    "The loop stops when the gradient is small",
+    "Take every step that is asked for.",
+    hidden_only=True,
+)
+def stops_early(gradient: Gradient, start: Array, step_size: float, n_steps: int) -> Array:
+    while n_steps and np.linalg.norm(gradient(start)) > 1e-6:
+        start, n_steps = start - step_size * gradient(start), n_steps - 1
+    return start
+
+
+@attempts.right("gradient_descent")
+def in_place(gradient: Gradient, start: Array, step_size: float, n_steps: int) -> list[float]:
+    while n_steps > 0:
+        start -= step_size * gradient(start)
+        n_steps -= 1
+    return list(start)
+
+
+@attempts.wrong("positive_predictive_value", *NO_PRIOR)
+def no_base_rate(prevalence: float, sensitivity: float, specificity: float) -> float:
+    return reference.positive_predictive_value(0.5, sensitivity, specificity)
+
+
+@attempts.wrong(
+    "positive_predictive_value",
+    "The conditioning is reversed",
+    "The sensitivity is P(positive | ill), but the question asks for P(ill | positive).",
+)
+def just_sensitivity(prevalence: float, sensitivity: float, specificity: float) -> float:
+    return sensitivity
+
+
+@attempts.wrong(
+    "positive_predictive_value",
+    "The specificity is used as the rate of false alarms",
+    "It is the chance that a healthy person tests negative.",
+)
+def alarms_mirrored(prevalence: float, sensitivity: float, specificity: float) -> float:
+    return reference.positive_predictive_value(prevalence, sensitivity, 1 - specificity)
+
+
+@attempts.wrong(
+    "positive_predictive_value",
+    "This is the joint probability of being ill and testing positive",
+    "The test result is given, so count only among the people who test positive.",
+)
+def joint_only(prevalence: float, sensitivity: float, specificity: float) -> float:
+    return prevalence * sensitivity
+
+
+@attempts.right("positive_predictive_value")
+def by_false_discoveries(prevalence: float, sensitivity: float, specificity: float) -> float:
+    return 1 / (1 + (1 / prevalence - 1) * (1 - specificity) / sensitivity)
+
+
+def class_moments(X: Array, y: Array, ddof: int) -> list[Any]:
+    groups = [X[y == k] for k in range(y.max() + 1)]
+    covariances = [np.atleast_2d(np.cov(rows.T, ddof=ddof)) for rows in groups]
+    return [np.bincount(y) / len(y), [rows.mean(axis=0) for rows in groups], covariances]
+
+
+# A mistake gives different numbers under the two divisors, so most are listed under both.
+@attempts.wrong("fit_gaussian_classes", *TOTAL_COVARIANCE)
+def total_covariance(X: Array, y: Array) -> Any:
+    priors, means, _ = class_moments(X, y, 0)
+    return priors, means, class_moments(X, 0 * y, 0)[2] * len(priors)
+
+
+@attempts.wrong("fit_gaussian_classes", *TOTAL_COVARIANCE)
+def total_covariance_unbiased(X: Array, y: Array) -> Any:
+    priors, means, _ = class_moments(X, y, 1)
+    return priors, means, class_moments(X, 0 * y, 1)[2] * len(priors)
+
+
+@attempts.wrong("fit_gaussian_classes", *DIAGONAL)
+def variances_only(X: Array, y: Array) -> Any:
+    priors, means, covariances = class_moments(X, y, 0)
+    return priors, means, covariances * np.eye(X.shape[1])
+
+
+@attempts.wrong("fit_gaussian_classes", *DIAGONAL)
+def variances_only_unbiased(X: Array, y: Array) -> Any:
+    priors, means, covariances = class_moments(X, y, 1)
+    return priors, means, covariances * np.eye(X.shape[1])
+
+
+@attempts.wrong("fit_gaussian_classes", *COUNTS)
+def counted(X: Array, y: Array) -> Any:
+    return np.bincount(y), *class_moments(X, y, 0)[1:]
+
+
+@attempts.wrong("fit_gaussian_classes", *COUNTS)
+def counted_unbiased(X: Array, y: Array) -> Any:
+    return np.bincount(y), *class_moments(X, y, 1)[1:]
+
+
+ONE_FEATURE = (
+    "With one feature, the covariances lose their shape",
+    "`np.cov` returns a bare number then. `np.atleast_2d` makes it a matrix again.",
+)
+
+
+@attempts.wrong("fit_gaussian_classes", *ONE_FEATURE)
+def squeezed(X: Array, y: Array) -> Any:
+    priors, means, covariances = class_moments(X, y, 0)
+    return priors, means, np.squeeze(covariances)
+
+
+@attempts.wrong("fit_gaussian_classes", *ONE_FEATURE)
+def squeezed_unbiased(X: Array, y: Array) -> Any:
+    priors, means, covariances = class_moments(X, y, 1)
+    return priors, means, np.squeeze(covariances)
+
+
+@attempts.wrong(
+    "fit_gaussian_classes",
+    "Each covariance is divided by the size of the whole sample",
+    "A class's covariance is an average over that class's rows.",
+)
+def divided_by_all(X: Array, y: Array) -> Any:
+    priors, means, covariances = class_moments(X, y, 0)
+    return priors, means, priors[:, None, None] * covariances
+
+
+@attempts.wrong(
+    "fit_gaussian_classes",
+    "The rows are not centred",
+    "A covariance measures the spread about the class's mean, not about the origin.",
+)
+def uncentred(X: Array, y: Array) -> Any:
+    priors, means, covariances = class_moments(X, y, 0)
+    return priors, means, [S + np.outer(m, m) for m, S in zip(means, covariances, strict=True)]
+
+
+@attempts.right("fit_gaussian_classes")
+def numpy_default(X: Array, y: Array) -> Any:
+    return class_moments(X, y, 1)
+
+
+@attempts.right("fit_gaussian_classes")
+def by_raw_moments(X: Array, y: Array) -> Any:
+    member = np.eye(y.max() + 1)[y]
+    weights = member / member.sum(axis=0)
+    means = weights.T @ X
+    second = np.einsum("nk,ni,nj->kij", weights, X, X)
+    return member.mean(axis=0), means, second - means[:, :, None] * means[:, None, :]
+
+
+def squared_distances(X: Array, mu: Array, matrix: Array) -> Array:
+    return np.array([(x - mu) @ matrix @ (x - mu) for x in X])
+
+
+def qda_terms(X: Array, *model: Any, invert: Any = np.linalg.inv) -> Any:
+    """The log odds as three terms: from the priors, the determinants and the distances."""
+    prior1, mu0, Sigma0, mu1, Sigma1 = model
+    gap = squared_distances(X, mu0, invert(Sigma0)) - squared_distances(X, mu1, invert(Sigma1))
+    volume = np.log(np.linalg.det(Sigma0) / np.linalg.det(Sigma1))
+    return np.log(prior1 / (1 - prior1)), volume / 2, gap / 2
+
+
+@attempts.wrong("qda_log_odds", *NO_PRIOR)
+def qda_no_prior(*arguments: Any) -> Any:
+    return sum(qda_terms(*arguments)[1:])
+
+
+@attempts.wrong(
+    "qda_log_odds",
+    "The log-determinants are left out",
+    "A wider Gaussian has a lower peak. Do the two normalising constants really cancel?",
+)
+def no_determinant(*arguments: Any) -> Array:
+    prior, _, gap = qda_terms(*arguments)
+    return prior + gap
+
+
+@attempts.wrong(
+    "qda_log_odds",
+    "The log-determinants have the wrong sign",
+    "A wider Gaussian has a lower peak, so its determinant should count against it.",
+)
+def determinant_reversed(*arguments: Any) -> Array:
+    prior, volume, gap = qda_terms(*arguments)
+    return prior - volume + gap
+
+
+LOST_HALF = ("A factor of 1/2 is lost", "The density has one in its exponent, and a square root.")
+
+
+@attempts.wrong("qda_log_odds", *LOST_HALF)
+def whole_determinant(*arguments: Any) -> Array:
+    prior, volume, gap = qda_terms(*arguments)
+    return prior + 2 * volume + gap
+
+
+@attempts.wrong("qda_log_odds", *LOST_HALF)
+def whole_distance(*arguments: Any) -> Array:
+    prior, volume, gap = qda_terms(*arguments)
+    return prior + volume + 2 * gap
+
+
+@attempts.wrong(
+    "qda_log_odds",
+    "The covariances are not inverted",
+    "A step along a direction of large variance should count for less, not more.",
+)
+def not_inverted(*arguments: Any) -> Any:
+    return sum(qda_terms(*arguments, invert=np.asarray))
+
+
+@attempts.wrong(
+    "qda_log_odds",
+    "The covariances are inverted entry by entry",
+    "`1 / Sigma` and `Sigma ** -1` are not the matrix inverse. Look in `np.linalg`.",
+)
+def inverted_entrywise(*arguments: Any) -> Any:
+    return sum(qda_terms(*arguments, invert=np.reciprocal))
+
+
+@attempts.wrong(
+    "qda_log_odds", "The classes are swapped", "The result should be positive where 1 is likelier."
+)
+def odds_of_zero(*arguments: Any) -> Array:
+    return -reference.qda_log_odds(*arguments)
+
+
+@attempts.wrong(
+    "qda_log_odds", "Only class 1 has a prior", "Class 0 has one too: the two add up to 1."
+)
+def one_prior(X: Array, prior1: float, *gaussians: Array) -> Array:
+    return reference.qda_log_odds(X, 0.5, *gaussians) + np.log(prior1)
+
+
+@attempts.right("qda_log_odds")
+def qda_looped(*arguments: Any) -> list[float]:
+    prior, volume, gap = qda_terms(*arguments)
+    return list(prior + volume + gap)
+
+
+@attempts.right("qda_log_odds")
+def through_posterior(
+    X: Array, prior1: float, mu0: Array, Sigma0: Array, mu1: Array, Sigma1: Array
+) -> Array:
+    one = prior1 * stats.multivariate_normal(mu1, Sigma1).pdf(X)
+    p = one / (one + (1 - prior1) * stats.multivariate_normal(mu0, Sigma0).pdf(X))
+    return np.log(p / (1 - p))
+
+
+attempts.wrong_value(
+    "straight_boundary_condition",
+    '"a"',
+    "The priors are taken to bend the boundary",
+    "They enter only the constant term, which does not involve x.",
+)
+attempts.wrong_value(
+    "straight_boundary_condition",
+    '"b"',
+    "Uncorrelated features are taken to be enough",
+    "With one feature every covariance is diagonal, and yet you saw two crossings.",
+)
+attempts.wrong_value(
+    "straight_boundary_condition",
+    '"c"',
+    "Equal determinants are taken to be enough",
+    "That removes part of the constant. Which term is quadratic in x?",
+)
+attempts.wrong_value(
+    "straight_boundary_condition",
+    '"e"',
+    "Round classes are taken to be enough",
+    "A narrow round class inside a wide one has a circular boundary.",
+)
+
+attempts.wrong_value(
+    "binary_parameter_counts",
+    '"a"',
+    "Every entry of the full table is counted as free",
+    "The entries are the probabilities of all possible patterns. What must they add up to?",
+)
+attempts.wrong_value(
+    "binary_parameter_counts",
+    '"c"',
+    "The features' probabilities are taken to add up to 1",
+    "Several features can be 1 at once, so nothing ties their probabilities together.",
+)
+attempts.wrong_value(
+    "binary_parameter_counts",
+    '"d"',
+    "Both values of a feature are given a free parameter",
+    "Once the chance of a 1 is known, so is the chance of a 0.",
+)
+attempts.wrong_value(
+    "binary_parameter_counts",
+    '"e"',
+    "Only single features and pairs are counted",
+    "A general distribution gives each whole pattern a probability of its own.",
+)
+
+
+def class_counts(X: Array, y: Array) -> tuple[Array, Array, Array]:
+    """The priors, and the numbers of ones and of observed values in each class and feature."""
+    member = np.eye(y.max() + 1)[y]
+    return member.mean(axis=0), member.T @ np.nan_to_num(X), member.T @ ~np.isnan(X)
+
+
+@attempts.wrong(
+    "fit_naive_bayes",
+    "The denominator gains only one alpha",
+    "Smoothing adds imaginary zeros as well as imaginary ones.",
+)
+def one_alpha(X: Array, y: Array, alpha: float) -> Any:
+    priors, ones, observed = class_counts(X, y)
+    return priors, (ones + alpha) / (observed + alpha)
+
+
+@attempts.wrong(
+    "fit_naive_bayes",
+    "The denominator gains one alpha for each class",
+    "What counts is the number of values that a feature can take, not the number of classes.",
+)
+def alpha_per_class(X: Array, y: Array, alpha: float) -> Any:
+    priors, ones, observed = class_counts(X, y)
+    return priors, (ones + alpha) / (observed + len(priors) * alpha)
+
+
+@attempts.wrong("fit_naive_bayes", *NAN_AS_ZERO)
+def fit_filled(X: Array, y: Array, alpha: float) -> Any:
+    return reference.fit_naive_bayes(np.nan_to_num(X), y, alpha)
+
+
+@attempts.wrong("fit_naive_bayes", *NAN_SPREADS)
+def fit_unguarded(X: Array, y: Array, alpha: float) -> Any:
+    groups = [X[y == k] for k in np.unique(y)]
+    theta = [(rows.sum(axis=0) + alpha) / (len(rows) + 2 * alpha) for rows in groups]
+    return np.bincount(y) / len(y), theta
+
+
+@attempts.wrong(
+    "fit_naive_bayes",
+    "Rows with a NaN are thrown away",
+    "Such a row still tells you its label and its other features.",
+)
+def complete_rows(X: Array, y: Array, alpha: float) -> Any:
+    keep = ~np.isnan(X).any(axis=1)
+    return reference.fit_naive_bayes(X[keep], y[keep], alpha)
+
+
+@attempts.wrong(
+    "fit_naive_bayes", "The priors are smoothed", "Here alpha applies to theta and nothing else."
+)
+def smoothed_priors(X: Array, y: Array, alpha: float) -> Any:
+    counts = np.bincount(y) + alpha
+    return counts / counts.sum(), reference.fit_naive_bayes(X, y, alpha)[1]
+
+
+@attempts.wrong("fit_naive_bayes", *EQUAL_PRIORS)
+def uniform_priors(X: Array, y: Array, alpha: float) -> Any:
+    theta = reference.fit_naive_bayes(X, y, alpha)[1]
+    return np.full(len(theta), 1 / len(theta)), theta
+
+
+@attempts.right("fit_naive_bayes")
+def fit_by_matrices(X: Array, y: Array, alpha: float) -> Any:
+    priors, ones, observed = class_counts(X, y)
+    return [priors.tolist(), ((ones + alpha) / (observed + 2 * alpha)).tolist()]
+
+
+@attempts.wrong("naive_bayes_log_joint", *NO_PRIOR)
+def joint_no_prior(X: Array, priors: Array, theta: Array) -> Array:
+    return reference.naive_bayes_log_joint(X, np.ones_like(priors), theta)
+
+
+@attempts.wrong(
+    "naive_bayes_log_joint",
+    "Features that are 0 are ignored",
+    "An absent feature is evidence too: it counts against classes that usually have it.",
+)
+def present_only(X: Array, priors: Array, theta: Array) -> Array:
+    return np.log(priors) + (X == 1) @ np.log(theta).T
+
+
+MISPLACED_POWER = (
+    "An exponent covers theta alone, not 1 − theta",
+    "Try your factor at x = 1: it comes out as 0. Check the brackets.",
+)
+
+
+@attempts.wrong("naive_bayes_log_joint", *MISPLACED_POWER)
+def misplaced_power(X: Array, priors: Array, theta: Array) -> Array:
+    x = X[:, None, :]
+    return np.log(priors) + np.nansum(np.log(theta**x * (1 - theta ** (1 - x))), axis=2)
+
+
+@attempts.wrong("naive_bayes_log_joint", *NAN_AS_ZERO)
+def joint_filled(X: Array, priors: Array, theta: Array) -> Array:
+    return reference.naive_bayes_log_joint(np.nan_to_num(X), priors, theta)
+
+
+@attempts.wrong("naive_bayes_log_joint", *NAN_SPREADS)
+def joint_unguarded(X: Array, priors: Array, theta: Array) -> Array:
+    return np.log(priors) + X @ np.log(theta).T + (1 - X) @ np.log(1 - theta).T
+
+
+@attempts.wrong(
+    "naive_bayes_log_joint",
+    "This is the log posterior",
+    "The joint probabilities of a row add up to p(x), not to 1. Do not normalise them.",
+)
+def normalised(X: Array, priors: Array, theta: Array) -> Array:
+    return special.log_softmax(reference.naive_bayes_log_joint(X, priors, theta), axis=1)
+
+
+@attempts.right("naive_bayes_log_joint")
+def joint_by_products(X: Array, priors: Array, theta: Array) -> list[list[float]]:
+    def chance(row: Array, k: int) -> float:
+        seen = [(x, t) for x, t in zip(row, theta[k], strict=True) if not math.isnan(x)]
+        return priors[k] * math.prod(t if x else 1 - t for x, t in seen)
+
+    return [[math.log(chance(row, k)) for k in range(len(priors))] for row in X]

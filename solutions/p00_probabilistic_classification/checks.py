@@ -1,0 +1,279 @@
+"""Inputs for the warm-up on probabilistic classification."""
+
+import numpy as np
+from numpy.random import Generator
+
+from autograder.authoring import Call, Cases, Check, Choice, Code, Fn, call
+from course_utils.arrays import Array
+
+from . import reference
+
+NAN = np.nan
+
+
+def normal(rng: Generator, *shape: int, scale: float = 1) -> Array:
+    return np.round(rng.normal(0, scale, shape), 3)
+
+
+def chances(rng: Generator, *shape: int) -> Array:
+    return np.round(rng.uniform(0.02, 0.98, shape), 3)
+
+
+def labels(rng: Generator, *counts: int) -> Array:
+    """Shuffled labels, with each class as often as its count says."""
+    return rng.permutation(np.repeat(np.arange(len(counts)), counts))
+
+
+def sigmoid_tests(rng: Generator) -> list[Cases]:
+    typical = [call(normal(rng, *shape, scale=3)) for shape in [(1,), (4,), (30,), (2, 3), (4, 4)]]
+    typical += [call(z) for z in normal(rng, 3, scale=3)]
+    extreme = [call(z) for z in (-1000.0, 1000.0, rng.uniform(720, 999), -rng.uniform(720, 999))]
+    extreme += [call(rng.permutation([-1000, -800, -40, -12, 0, 11, 40, 800, 1000.0]))]
+    extreme += [call(normal(rng, 3, 4) + np.array([-990, -8, 8, 990]))]
+    return [Cases("numbers and arrays", typical), Cases("scores as large as ±1000", extreme)]
+
+
+def softmax_tests(rng: Generator) -> list[Cases]:
+    shapes = [(1, 3), (2, 2), (3, 5), (4, 4), (7, 2), (20, 6)]
+    typical = [call(normal(rng, *shape, scale=2)) for shape in shapes] + [call(np.zeros((2, 5)))]
+    extreme = [call(normal(rng, 3, 4) + shift) for shift in (990, -990)]
+    extreme += [call(normal(rng, 3, k) + np.array([[990], [0], [-990]])) for k in (2, 3, 5)]
+    extreme += [call(rng.permuted(normal(rng, 4, 3) + np.array([990, 990, -990]), axis=1))]
+    extreme += [call([[1000.0, -1000.0], [-1000.0, -1000.0], [-1000.0, 1000.0]])]
+    return [Cases("moderate scores", typical), Cases("scores as large as ±1000", extreme)]
+
+
+def cross_entropy_tests(rng: Generator) -> list[Cases]:
+    counts = [(1, 1), (1, 2), (4, 1), (5, 5), (3, 14), (30, 11)]
+    typical = [call(labels(rng, *c), chances(rng, sum(c))) for c in counts]
+    typical += [call([1, 0, 0], [1e-5, 0.9999, rng.uniform(0.1, 0.9)])]
+    certain = []
+    for label in (0, 1):
+        for forecast in (0, 1):
+            y, p = labels(rng, 4, 3), chances(rng, 7)
+            p[np.argmax(y == label)] = forecast
+            certain.append(call(y, p))
+    y = labels(rng, 2, 3)
+    certain += [call(y, 1.0 * y), call(y, 1.0 - y)]
+    return [Cases("uncertain forecasts", typical), Cases("forecasts of exactly 0 or 1", certain)]
+
+
+def logistic_gradient_tests(rng: Generator) -> list[Cases]:
+    def case(zeros: int, ones: int, D: int, intercept: bool, scale: float = 0.7) -> Call:
+        X = normal(rng, zeros + ones, D)
+        if intercept:
+            X[:, 0] = 1
+        return call(normal(rng, D, scale=scale), X, labels(rng, zeros, ones))
+
+    sizes = [(1, 2, 2), (3, 3, 2), (2, 7, 3), (12, 5, 4), (15, 30, 6)]
+    ordinary = [case(*size, intercept=True) for size in sizes] + [case(5, 2, 3, True, scale=0)]
+    other = [case(*size, intercept=False) for size in [*sizes, (2, 3, 1), (1, 2, 3), (3, 1, 4)]]
+    return [Cases("with a column of ones", ordinary), Cases("other designs", other)]
+
+
+def gradient_descent_tests(rng: Generator) -> list[Cases]:
+    def case(D: int, n_steps: int) -> Call:
+        # Small steps on gentle slopes: the path is stable, and still moving when it ends.
+        centre = np.round(rng.uniform(3, 5, D), 2).tolist()
+        slope = rng.choice([f"w - np.array({centre})", "w + 0.5 * w[::-1] - 7", "np.sin(w) + 2"])
+        step_size = round(rng.uniform(0.3, 1.2) / max(n_steps, 2), 4)
+        return call(Fn(f"lambda w: {slope}"), normal(rng, D), step_size, n_steps)
+
+    few = [case(D, n_steps) for D, n_steps in [(1, 0), (3, 0), (2, 1), (4, 1), (1, 2), (3, 3)]]
+    many = [case(D, n_steps) for D, n_steps in [(1, 7), (2, 12), (3, 25), (5, 40), (4, 150)]]
+    many += [call(Fn("lambda w: 2 * w"), rng.uniform(1, 2, 2).round(2), 1.05, 9)]
+    many += [call(Fn("lambda w: 1e-9 * w"), rng.uniform(1, 2, 3).round(2), 1e8, 6)]
+    return [Cases("no steps, or a few", few), Cases("many steps", many)]
+
+
+def predictive_value_tests(rng: Generator) -> list[Cases]:
+    def quality() -> Array:
+        return rng.uniform(0.55, 0.99, 2).round(3)
+
+    typical = [call(*chances(rng, 3)) for _ in range(7)] + [call(0.5, *quality())]
+    edges = [call(round(10 ** rng.uniform(-4, -2), 6), *quality()) for _ in range(5)]
+    edges += [call(chances(rng, 1)[0], *pair) for pair in [(1.0, 0.85), (0.7, 1.0), (1.0, 1.0)]]
+    return [Cases("common illnesses", typical), Cases("rare illnesses, and perfect rates", edges)]
+
+
+def gaussian_fit_tests(rng: Generator) -> list[Cases]:
+    def case(D: int, *counts: int) -> Call:
+        y = labels(rng, *rng.permutation(counts))
+        X = np.empty((len(y), D))
+        for k in range(len(counts)):
+            mixed = normal(rng, np.sum(y == k), D) @ root(rng, D)
+            X[y == k] = mixed + normal(rng, D, scale=2)
+        return call(X.round(3), y)
+
+    two = [case(2, 5, 5), case(2, 4, 9), case(3, 6, 13), case(4, 8, 21), case(5, 12, 30)]
+    other = [case(1, 3, 6), case(1, 3, 4, 7), case(2, 4, 6, 9), case(3, 5, 7, 12)]
+    other += [case(2, 4, 5, 7, 10), case(4, 6, 8, 9, 11, 14)]
+    return [Cases("two classes", two), Cases("more classes, or one feature", other)]
+
+
+def unbiased_covariances(X: Array, y: Array) -> tuple[Array, Array, Array]:
+    priors, means, covariances = reference.fit_gaussian_classes(X, y)
+    counts = np.bincount(y)[:, None, None]
+    return priors, means, covariances * counts / (counts - 1)
+
+
+def root(rng: Generator, D: int) -> Array:
+    """A matrix R such that RᵀR is a well-conditioned covariance."""
+    rotation = np.linalg.qr(rng.normal(size=(D, D))).Q
+    return rng.uniform(0.7, 1.8, (D, 1)) * rotation
+
+
+def qda_tests(rng: Generator) -> list[Cases]:
+    def covariance(D: int) -> Array:
+        R = root(rng, D)
+        return np.round(R.T @ R, 3)
+
+    def case(N: int, Sigma0: Array, Sigma1: Array, prior1: float | None = None) -> Call:
+        # Rows stay near both means, so that a route through densities or P(y | x) is exact too.
+        D = len(Sigma0)
+        points = np.round(rng.uniform(-1.5, 1.5, (N + 2, D)) / np.sqrt(D) + normal(rng, D), 3)
+        prior1 = prior1 or rng.choice([0.1, 0.2, 0.35, 0.6, 0.75, 0.85])
+        return call(points[2:], prior1, points[0], Sigma0, points[1], Sigma1)
+
+    sizes = [(2, 2), (3, 3), (2, 4), (9, 2), (12, 3), (25, 5)]
+    general = [case(N, covariance(D), covariance(D)) for N, D in sizes]
+    special = [case(N, covariance(1), covariance(1)) for N in (2, 7)]
+    special += [case(5, shared := covariance(D), shared) for D in (2, 3)]
+    special += [case(6, np.eye(3), np.diag(rng.uniform(1.5, 3, 3).round(2)))]
+    special += [case(4, covariance(2), covariance(2), prior1=0.5)]
+    return [Cases("general Gaussians", general), Cases("special cases, and one feature", special)]
+
+
+def binary(rng: Generator, N: int, D: int, gaps: bool) -> Array:
+    X = (rng.random((N, D)) < rng.uniform(0.2, 0.8, D)).astype(float)
+    if gaps:
+        X.flat[rng.choice(X.size, X.size // 3, replace=False)] = NAN
+    return X
+
+
+def naive_bayes_fit_tests(rng: Generator) -> list[Cases]:
+    def cases(gaps: bool) -> list[Call]:
+        sizes = [(1, (2, 4)), (2, (3, 3)), (3, (1, 3, 5)), (5, (4, 11)), (6, (3, 6, 8, 13))]
+        return [
+            call(binary(rng, sum(counts), D, gaps), labels(rng, *rng.permutation(counts)), alpha)
+            for (D, counts), alpha in zip(
+                sizes, rng.permutation([0.1, 0.5, 1, 2, 3.5]), strict=True
+            )
+        ]
+
+    X, y = binary(rng, 9, 4, gaps=True), labels(rng, 6, 3)
+    X[y == 1, 2] = X[0] = NAN
+    return [
+        Cases("complete data", cases(gaps=False)),
+        Cases("unobserved features", [*cases(gaps=True), call(X, y, 0.7)]),
+    ]
+
+
+def log_joint_tests(rng: Generator) -> list[Cases]:
+    def case(X: Array, K: int) -> Call:
+        weights = rng.permutation(np.arange(1, K + 1) + rng.uniform(0, 0.5, K))
+        return call(X, weights / weights.sum(), chances(rng, K, X.shape[1]))
+
+    sizes = [(1, 4, 2), (4, 1, 2), (3, 3, 3), (6, 2, 4), (9, 5, 3), (12, 20, 5)]
+    complete = [case(binary(rng, N, D, gaps=False), K) for N, D, K in sizes]
+    complete += [case(np.array([[0.0, 0, 0], [1, 1, 1]]), 2)]
+    partial = [case(binary(rng, N, D, gaps=True), K) for N, D, K in sizes]
+    partial += [case(np.array([[1, 0, NAN], [NAN, NAN, NAN]]), 3)]
+    return [Cases("complete rows", complete), Cases("unobserved features", partial)]
+
+
+def examples(*calls: Call) -> Cases:
+    return Cases("small examples", calls)
+
+
+CHECKS: dict[str, Check] = {
+    "calibrated_forecasters": Choice(["a", "b", "c", "d"], many=True),
+    "sigmoid": Code(
+        examples(call(0.0), call(2.0), call([-1.0, 0.0, 3.0]), call([-1000.0, 1000.0])),
+        sigmoid_tests,
+    ),
+    "softmax": Code(
+        examples(
+            call([[0.0, 0.0], [1.0, 3.0]]),
+            call([[0.0, 1.0, 2.0], [1.0, 1.0, 1.0]]),
+            call([[1000.0, 999.0, -1000.0], [-1000.0, -1000.0, -999.0]]),
+        ),
+        softmax_tests,
+    ),
+    "cross_entropy": Code(
+        examples(
+            call([1, 0], [0.5, 0.25]),
+            call([1, 0, 0], [0.8, 0.1, 0.6]),
+            call([1, 0, 1], [1.0, 0.0, 0.5]),
+            call([1, 0, 1], [0.0, 0.5, 0.5]),
+        ),
+        cross_entropy_tests,
+    ),
+    "losses_still_learning": Choice(["zero-one", "perceptron", "hinge", "logistic"], many=True),
+    "logistic_gradient": Code(
+        examples(
+            call([0.0], [[1.0], [3.0]], [0, 1]),
+            call([0.0, 1.0], [[1.0, 0.0], [1.0, 2.0]], [1, 0]),
+            call([1.0, -1.0], [[1.0, 1.0], [1.0, 2.0], [1.0, -1.0]], [1, 0, 0]),
+        ),
+        logistic_gradient_tests,
+    ),
+    "gradient_descent": Code(
+        examples(
+            call(Fn("lambda w: 2 * w"), [8.0], 0.25, 1),
+            call(Fn("lambda w: 2 * w"), [8.0], 0.25, 3),
+            call(Fn("lambda w: w - 1"), [3.0, -1.0], 0.1, 2),
+            call(Fn("lambda w: w - 1"), [3.0, -1.0], 0.1, 0),
+        ),
+        gradient_descent_tests,
+    ),
+    "positive_predictive_value": Code(
+        examples(call(0.2, 0.9, 0.6), call(0.5, 0.8, 0.9), call(0.1, 1.0, 0.75)),
+        predictive_value_tests,
+    ),
+    "fit_gaussian_classes": Code(
+        examples(
+            call([[0.0], [2.0], [3.0], [6.0], [9.0]], [0, 0, 1, 1, 1]),
+            call(
+                [[4.0, 1], [0, 0], [6, 1], [1, 3], [4, 3], [2, 3], [10, 7]], [1, 0, 1, 0, 1, 0, 1]
+            ),
+        ),
+        gaussian_fit_tests,
+        parts=("priors", "means", "covariances"),
+        also=[unbiased_covariances],
+    ),
+    "qda_log_odds": Code(
+        examples(
+            call([[0.0], [1.0]], 0.5, [0.0], [[1.0]], [1.0], [[4.0]]),
+            call([[0.0], [2.0]], 0.2, [0.0], [[2.0]], [2.0], [[1.0]]),
+            call(
+                [[0.0, 0], [1, 0], [1, 2]],
+                0.75,
+                [0.0, 0],
+                [[2.0, 1], [1, 1]],
+                [1.0, 1],
+                [[2.0, -1], [-1, 2]],
+            ),
+        ),
+        qda_tests,
+    ),
+    "straight_boundary_condition": Choice(["a", "b", "c", "d", "e"]),
+    "binary_parameter_counts": Choice(["a", "b", "c", "d", "e"]),
+    "fit_naive_bayes": Code(
+        examples(
+            call([[1.0], [1.0], [0.0]], [0, 0, 1], 1),
+            call([[1.0, 0], [0, 0], [1, 1], [1, 0]], [2, 0, 1, 2], 0.5),
+            call([[1, NAN], [NAN, 0], [1, 0], [0, 1], [0, NAN]], [0, 0, 0, 1, 1], 2),
+        ),
+        naive_bayes_fit_tests,
+        parts=("priors", "theta"),
+    ),
+    "naive_bayes_log_joint": Code(
+        examples(
+            call([[1.0], [0.0]], [0.25, 0.75], [[0.8], [0.4]]),
+            call([[1.0, 0], [0, 0], [1, 1]], [0.4, 0.6], [[0.5, 0.1], [0.2, 0.75]]),
+            call([[1, NAN], [NAN, 0], [NAN, NAN]], [0.4, 0.6], [[0.5, 0.1], [0.2, 0.75]]),
+        ),
+        log_joint_tests,
+    ),
+}
