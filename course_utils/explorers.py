@@ -171,7 +171,7 @@ def _widget(widgets: Any, control: Slider | Menu) -> Any:
     look = {
         "description": control.label,
         "style": {"description_width": "initial"},
-        "layout": {"width": "26em"},
+        "layout": {"width": "34em"},
     }
     if isinstance(control, Menu):
         return widgets.Dropdown(options=list(control.options), **look)
