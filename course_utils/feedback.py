@@ -2,10 +2,11 @@
 
 import html
 import re
+from pathlib import Path
 from typing import Any
 
 from course_utils.checking.verdict import LIKELY_CAUSE, NOT_ATTEMPTED, CheckFailed, Mismatch
-from course_utils.packages import lacking_message, lacking_packages
+from course_utils.packages import lacking_message, lacking_packages, names_used
 
 PASSED, WELL_FORMED, BLANK, FAILED = "public tests passed", "well formed", "waiting", "not yet"
 _STYLES = {
@@ -25,13 +26,22 @@ def _outcome(test_file: Any, namespace: dict[str, Any]) -> tuple[str, list[str]]
     if failures:
         lines = _OTTER_PREAMBLE.sub("", failures[0], count=1).splitlines()
         headline = BLANK if lines[0].startswith(NOT_ATTEMPTED) else FAILED
-        lines += [_HIDDEN_TESTS] * (headline == FAILED and test_file.possible > 0)
+        if headline == FAILED and test_file.possible:
+            lines += [*_earlier_answers(test_file, namespace), _HIDDEN_TESTS]
     elif test_file.possible:
         headline, lines = PASSED, [_HIDDEN_TESTS]
     else:
         headline, lines = WELL_FORMED, [_HIDDEN_CHOICE]
     lacking = lacking_packages(namespace.get(test_file.name), namespace)
     return headline, [f"Warning: {lacking_message(package)}" for package in lacking] + lines
+
+
+def _earlier_answers(test_file: Any, namespace: dict[str, Any]) -> list[str]:
+    return [
+        f"This uses your `{name}`, so the fault may lie there. Get that check to pass first."
+        for name in names_used(namespace.get(test_file.name), namespace)
+        if name != test_file.name and Path(test_file.path).with_stem(name).is_file()
+    ]
 
 
 def as_text(test_file: Any, namespace: dict[str, Any]) -> str:

@@ -1,4 +1,4 @@
-"""The packages that answers may use. The grader offers these and no others."""
+"""What an answer depends on, and which packages the grader offers it."""
 
 import dis
 import sys
@@ -24,25 +24,31 @@ def lacking_message(package: str) -> str:
 
 def lacking_packages(answer: object, namespace: dict[str, Any]) -> list[str]:
     """Packages that an answer, or a helper of it, refers to and that the grader lacks."""
-    modules = _modules_used(answer, namespace, set())
+    modules = (name for kind, name in _uses(answer, namespace, set()) if kind == "module")
     return sorted({module.partition(".")[0] for module in modules if not is_offered(module)})
 
 
-def _modules_used(value: object, namespace: dict[str, Any], seen: set[int]) -> Iterator[str]:
+def names_used(answer: object, namespace: dict[str, Any]) -> list[str]:
+    """The notebook's names that an answer, or a helper of it, refers to."""
+    return sorted({name for kind, name in _uses(answer, namespace, set()) if kind == "name"})
+
+
+def _uses(value: object, namespace: dict[str, Any], seen: set[int]) -> Iterator[tuple[str, str]]:
     if id(value) in seen:
         return
     seen.add(id(value))
     if isinstance(value, FunctionType) and value.__globals__ is namespace:
         value = value.__code__
     if isinstance(value, ModuleType):
-        yield value.__name__
+        yield "module", value.__name__
     elif isinstance(value, CodeType):
         for step in dis.get_instructions(value):
             if step.opname == "IMPORT_NAME":
-                yield step.argval
+                yield "module", step.argval
             elif step.opname == "LOAD_GLOBAL":
-                yield from _modules_used(namespace.get(step.argval), namespace, seen)
+                yield "name", step.argval
+                yield from _uses(namespace.get(step.argval), namespace, seen)
             elif isinstance(step.argval, CodeType):
-                yield from _modules_used(step.argval, namespace, seen)
+                yield from _uses(step.argval, namespace, seen)
     elif callable(value) and isinstance(module := getattr(value, "__module__", None), str):
-        yield module
+        yield "module", module

@@ -193,6 +193,8 @@ def _storable(result: Any, parts: Sequence[str]) -> Any:
     """A result as a test keeps it, or `...` if it is not numbers."""
     if result is None or isinstance(result, Raised):
         return result and Raised(result.kind, "")
+    if isinstance(result, bool) and not parts:
+        return result
     if parts:
         fits = isinstance(result, list | np.ndarray) and len(result) == len(parts)
         pieces = [_storable(piece, ()) for piece in result] if fits else [...]

@@ -65,6 +65,8 @@ def check_formula(answers: Answers, stored: dict[str, Any], combine: Combine | N
     if not isinstance(stored["expected"][place], str):
         detail += f"; expected {show(stored['expected'][place])}"
     summary = "This is not equivalent to the right formula."
+    if combine:
+        summary = f"Taken together, {' and '.join(stored['names'])} give the wrong value"
     for mistake in stored["mistakes"]:
         if first_difference(values, mistake["results"], points) is None:
             raise Mismatch(summary, detail, mistake["diagnosis"], mistake["advice"])

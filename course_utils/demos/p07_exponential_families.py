@@ -201,7 +201,8 @@ def doctor_visits(fit_poisson: Callable[..., Array], poisson_eta: Any) -> Explor
             f"{expected[0]:,.0f}. The {np.sum(visits > MOST_VISITS_SHOWN):,} records with more "
             f"than {MOST_VISITS_SHOWN} visits are not drawn; your fit expects "
             f"{len(visits) - expected.sum():,.0f} of those. Right: among records with similar "
-            f"fitted rates, the variance is {' to '.join(ends)} times the mean.",
+            f"fitted rates, the variance is {' to '.join(ends)} times the mean, far above "
+            f"the dashed line of the Poisson model.",
         )
 
     return Explorer(draw, {"model": Menu("model", list(widths))})

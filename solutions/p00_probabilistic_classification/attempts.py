@@ -19,9 +19,13 @@ OVERFLOW = (
     "The exponential overflows",
     "A float cannot hold e^1000. Rearrange so that the exponent is never large and positive.",
 )
+INF_OVER_INF = (
+    OVERFLOW[0],
+    "A float cannot hold e^1000, and inf / inf is NaN. Let only the denominator overflow.",
+)
 SUMMED = (
     "The rows are summed, not averaged",
-    "A risk is a loss per row, so that samples of different sizes can be compared.",
+    "The cross-entropy is a loss per row, so that samples of different sizes can be compared.",
 )
 CLIPPED = (
     "The forecasts are kept away from 0 and 1",
@@ -72,12 +76,12 @@ def mirrored(z: Array) -> Array:
     return 1 / (1 + np.exp(z))
 
 
-@attempts.wrong("sigmoid", *OVERFLOW)
+@attempts.wrong("sigmoid", *INF_OVER_INF)
 def infinity_over_infinity(z: Array) -> Array:
     return np.exp(z) / (1 + np.exp(z))
 
 
-@attempts.wrong("sigmoid", *OVERFLOW)
+@attempts.wrong("sigmoid", *INF_OVER_INF)
 def overflow_error(z: Array) -> Array:
     return np.vectorize(lambda t: 1 / (1 + math.exp(-t)))(z)
 

@@ -221,12 +221,14 @@ demos.base_rates(positive_predictive_value)
 #
 # $$p(x \mid y = k) = \frac{1}{\sqrt{(2\pi)^D \det \Sigma_k}} \exp\left( -\frac{1}{2} (x - \mu_k)^\top \Sigma_k^{-1} (x - \mu_k) \right).$$
 #
+# Here $\pi$ without a subscript is the usual constant, not a prior.
+#
 # Fitting needs no optimiser. The maximum-likelihood estimates are each class's share of the rows, and the mean and covariance of those rows.
 
 # %% [markdown] question="fit_gaussian_classes" points=3
 # Return `(priors, means, covariances)`, of shapes `(K,)`, `(K, D)` and `(K, D, D)`, with the classes in the order 0 to $K - 1$.
 #
-# Class $k$ has $n_k > D$ rows. The divisor in its covariance may be $n_k$ or $n_k - 1$, as long as you treat all classes alike. There may be more than two classes, and the shapes must hold when $D = 1$ too.
+# Class $k$ has $n_k > D$ rows. The divisor in its covariance may be $n_k$ or $n_k - 1$, as long as you treat all classes alike; a failed check shows the result for $n_k$. There may be more than two classes, and the shapes must hold when $D = 1$ too.
 
 # %% [markdown] tags=["hint"]
 # Loop over the classes. `X[y == k]` picks out the rows of one.
@@ -473,7 +475,7 @@ demos.hidden_pixels(fit_naive_bayes, naive_bayes_log_joint, softmax)
 # Write down what one unlabelled row adds to each log likelihood. Does it depend on the parameters?
 
 # %% [markdown] tags=["hint"]
-# For the last case, imagine copying one feature ten times. What happens to each model's forecasts after refitting?
+# For the last case, imagine copying one feature ten times. What happens to the forecasts of naive Bayes, and of logistic regression, after refitting?
 
 # %% [markdown] tags=["answer"]
 # **1.** The generative classifier has a joint distribution $p(x, y)$, so it can sum or integrate over the missing features and apply Bayes' rule to the rest. Logistic regression has only $P(y \mid x)$ for a complete $x$. It needs something extra: imputed values, or a new fit on the observed features.

@@ -113,7 +113,7 @@ demos.risk_lines(conditional_risk)
 from reference import bayes_threshold
 
 # %% [markdown]
-# The threshold depends on the costs alone, and not on the distribution of $x$ or on how rare the 1s are: all of that is already inside $p$. So one probability model can serve many users, each with their own costs.
+# The threshold depends on the four numbers in the table alone, and not on the distribution of $x$ or on how rare the 1s are: all of that is already inside $p$. So one probability model can serve many users, each with their own costs.
 
 # %% [markdown] question="threshold_invariance" points=2
 # Which of these changes leave the Bayes classifier unchanged, *whatever* the four numbers were? Give a list of all that do, such as `["b", "c"]`.
@@ -199,4 +199,4 @@ demos.credit_costs(bayes_classifier, empirical_risk)
 # %% [markdown]
 # ## What to remember
 #
-# Risk is minimised one $x$ at a time, and with two labels that always ends in a threshold on $p$. The costs fix the threshold, and the data fix $p$. Problem 2 asks how to judge a model when you do not yet know which threshold you will need.
+# Risk is minimised one $x$ at a time, and with two labels that always ends in a threshold on $p$. The costs and rewards fix the threshold, and the data fix $p$. Problem 2 asks how to judge a model when you do not yet know which threshold you will need.

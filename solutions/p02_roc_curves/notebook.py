@@ -317,7 +317,7 @@ demos.mixture(roc_hull, mixing_probability)
 demos.low_curve()
 
 # %% [markdown] question="low_curve_repair" part="c"
-# Show how to get a good classifier from C, with no retraining and no new data. For a general point $(f, r)$ of C's curve, with FPR $f$ and TPR $r$, derive the corresponding point of your classifier. Then derive its AUC in terms of C's, and evaluate it here.
+# Show how to get a good classifier from C, with no retraining and no new data. For a general point $(f, r)$ of C's curve, with FPR $f$ and TPR $r$, derive the corresponding point of your classifier. Then derive its AUC in terms of C's, and evaluate it here. The marks are for the derivations.
 #
 # Finally, is C more useful or less useful than the score in part (a)? Explain.
 

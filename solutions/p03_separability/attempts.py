@@ -355,7 +355,9 @@ def no_half(X: Array, y: Array, penalty: float) -> Array:
     return reference.ridge_fit(X, y, 2 * penalty)
 
 
-@attempts.wrong("ridge_fit", "The penalty is half too weak", "Differentiate the square again.")
+@attempts.wrong(
+    "ridge_fit", "The penalty has only half its strength", "Differentiate the square again."
+)
 def half_kept(X: Array, y: Array, penalty: float) -> Array:
     return reference.ridge_fit(X, y, penalty / 2)
 

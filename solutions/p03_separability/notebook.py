@@ -35,7 +35,7 @@ from course_utils.demos import p03_separability as demos
 # In code, `X` has shape `(N, D)`, `beta` has shape `(D,)`, and `y` is an integer array of shape `(N,)` in which both 0 and 1 appear. Where an intercept is wanted, `X` already holds a column of ones: never add one yourself.
 
 # %% [markdown] question="separates" points=2 part="a"
-# Return one truth value: does `beta` separate the data? A row exactly on the boundary is not separated, whichever its label. `beta` may be zero, huge, or as small as $10^{-12}$, so use no tolerance. The check shows `True` as 1 and `False` as 0.
+# Return one truth value: does `beta` separate the data? A row exactly on the boundary is not separated, whichever its label. `beta` may be zero, huge, or as small as $10^{-12}$, so use no tolerance.
 
 # %% [markdown] tags=["hint"]
 # `X @ beta` holds all $N$ scores, and a mask such as `y == 1` picks out those of one class.

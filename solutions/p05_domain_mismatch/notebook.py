@@ -9,7 +9,7 @@
 # - measure what it costs to train on the wrong population, and explain what that cost depends on;
 # - reweight a sample so that it stands for another population, and say when that cannot work.
 #
-# **Time:** about an hour and a half. **You need:** the law of total probability, and the idea of risk from Problem 1.
+# **Time:** about an hour and a half. **You need:** the laws of total probability and of large numbers, and the idea of risk from Problem 1.
 
 # %% tags=["setup"]
 import numpy as np
@@ -291,7 +291,7 @@ demos.risk_lines(population_risk)
 # Parts (c) and (f) used the same populations and the same loss. Only the model class differed. Explain both results, in terms that apply beyond this example.
 #
 # 1. Under covariate shift, when can the distribution of $x$ affect which classifier of a class is best, and when can it not? Why?
-# 2. What must be true of the values of $x$ that occur in the sample, for your argument to work?
+# 2. Your argument needs an assumption about the sample's distribution of $x$. State it.
 # 3. Does a small regret mean that the risk is about the same in both populations? Give a reason or an example.
 
 # %% [markdown] tags=["hint"]

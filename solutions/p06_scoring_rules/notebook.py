@@ -9,7 +9,7 @@
 # - turn a convex function into such a loss, and find the convex function behind a given one;
 # - invent a loss of your own, with a proof that it works.
 #
-# **Time:** about two and a half hours. **You need:** expectations, gradients and the definition of a convex function. This problem is for Stat 254 only.
+# **Time:** about two and a half hours. **You need:** expectations, gradients and the definition of a convex function.
 
 # %% tags=["setup"]
 import numpy as np
@@ -205,7 +205,7 @@ demos.credit_forecasts(squared_loss, log_loss)
 #
 # $$-L(\pi, y) = g(\pi) - g'(\pi)^\top \pi + g'(\pi)_y.$$
 #
-# Here $g'(\pi)_y$ is entry $y$ of the subgradient. We call $g$ the **generator** of the loss.
+# Here $g'(\pi)_y$ is entry $y$ of the subgradient. Where $\pi_c = 0$, entry $c$ may be $-\infty$, and $0 \cdot \infty$ counts as 0. We call $g$ the **generator** of the loss.
 
 # %% [markdown] question="loss_from_convex" points=3
 # Return the theorem's $L(\pi, y)$ as one number. `g(pi)` returns a number and `grad_g(pi)` returns an array of shape `(K,)`. The forecast is inside the simplex.
@@ -322,7 +322,7 @@ from reference import log_generator
 # %% [markdown] question="my_loss" points=4 part="e"
 # Invent a loss, and return it as one number. One function must serve every $K$ from 2 to 6, which it can read from `len(pi)`. You may call your earlier functions. The loss must be:
 #
-# - **finite** inside the simplex. The tests use only forecasts whose entries are all at least 0.002.
+# - **finite** inside the simplex. The tests use only forecasts whose entries are all at least 0.002, so there is no need to clip. Keep your values under $10^{100}$.
 # - **strictly proper** at each of these $K$. The tests search for a truth $p$ and a forecast, at least 0.002 away in some entry, that does as well or better. They allow for rounding error.
 # - **new.** A loss is a copy if, at every $K$, it equals $a\,L(\pi, y) + b(y)$ for some number $a$ and function $b$, where $L$ is the squared loss throughout or the log loss throughout. Differences at the level of rounding error (about $10^{-9}$ of the loss's range), or from a guard such as `pi + 1e-12`, do not make it new.
 #
@@ -356,7 +356,7 @@ demos.your_loss(expected_loss, my_loss)
 # If you use the theorem, the work lies in showing that $g$ is *strictly* convex on the simplex, and that its formula gives your loss.
 
 # %% [markdown] tags=["hint"]
-# One value of $K$ is enough to show that it is no copy. Fix $y$, so that $b(y)$ is a constant, and find something that every copy does as $\pi$ varies but your loss does not.
+# One well-chosen $K$ is enough to show that it is no copy. Some new losses are copies at $K = 2$, so $K = 3$ may serve better. Fix $y$, so that $b(y)$ is a constant, and find something that every copy does as $\pi$ varies but your loss does not.
 
 # %% [markdown] tags=["answer"]
 # Many answers are right. One is the spherical loss $L(\pi, y) = -\pi_y / \|\pi\|$, where $\|\pi\|$ is the Euclidean length, which is positive on the simplex. By the Cauchy–Schwarz inequality,

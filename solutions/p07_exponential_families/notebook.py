@@ -10,7 +10,7 @@
 # - put the Bernoulli and Poisson distributions into this form;
 # - fit a Poisson regression, and recognise data that it describes badly.
 #
-# **Time:** about three hours. **You need:** the chain rule for gradients, Hessians and convexity, and the warm-up's logistic regression. This problem is for Stat 254 only.
+# **Time:** about three hours. **You need:** the chain rule for gradients, Hessians and convexity, and the warm-up's logistic regression.
 
 # %% tags=["setup"]
 import numpy as np
@@ -441,7 +441,7 @@ demos.horse_kicks(fit_poisson, poisson_eta)
 # %% [markdown]
 # The rate is the sample mean, 0.61, and for the ten corps that one number matches every bar to within two records. Rare, unrelated accidents are just what the Poisson distribution describes.
 #
-# The RAND Health Insurance Experiment gives 20,190 records, each of one person's visits to a doctor in one year. We use three standardised features: a score for chronic disease, a physical limitation, and the share of the bill that the patient pays (on a log scale). To keep things quick, your function sees every twentieth record; the pictures use them all. On the right, the records are sorted by their fitted rate into groups, and each group's variance is plotted against its mean.
+# The RAND Health Insurance Experiment gives 20,190 records, each of one person's visits to a doctor in one year. We use three standardised features: a score for chronic disease, a physical limitation, and the share of the bill that the patient pays (on a log scale). To keep things quick, your function sees every twentieth record; the pictures use them all. On the right, the records are sorted by their fitted rate into groups, and each group's variance is plotted against its mean. The dashed line is the variance that the Poisson model gives to each mean.
 #
 # **Predict first.** Are one person's visits unrelated events, like horse kicks? Will the counts be more or less spread out than the model expects, and will the features close the gap?
 

@@ -3,18 +3,19 @@ import pytest
 import sympy
 from otter.test_files import ExceptionTestFile
 
+from autograder.build.packing import write_files
 from course_utils import feedback
 
 
 @pytest.fixture
-def run_public(toy):
+def run_public(toy, tmp_path):
     """Runs a question's public test file through otter, as `grader.check` does."""
-    files = toy[0].public_test_files | toy[1].public_test_files
+    write_files(tmp_path, toy[0].public_test_files)
 
     def run(question, source):
         namespace = {"np": np, "sp": sympy, "p": sympy.Symbol("p")}
         exec(source, namespace)
-        test = ExceptionTestFile.from_string(files[f"{question}.py"].decode())
+        test = ExceptionTestFile.from_file(str(tmp_path / f"{question}.py"))
         test.run(namespace)
         return test, namespace
 

@@ -142,3 +142,9 @@ def test_a_students_text_stays_text(run_public):
     page = feedback.as_html(*run_public("centre", centre("raise ValueError('<img src=x>')")))
     assert "&lt;img src=x&gt;" in page
     assert "<img" not in page
+
+
+def test_a_failure_points_to_an_earlier_answer_that_it_uses(told):
+    source = "def centre(x): return x\ndef spread(x): return np.min(centre(x)), 0"
+    assert "This uses your `centre`" in told("spread", source)
+    assert "This uses" not in told("centre", source)
