@@ -50,7 +50,16 @@ def family_memory(process: psutil.Process) -> int:
 
 
 def grade(submissions: Path, out: Path, *options: str, watch_memory: bool = False) -> Run:
-    command = [STATML, "grade", submissions, "--out", out, "--jobs", str(JOBS), *options]
+    command: list[str | Path] = [
+        STATML,
+        "grade",
+        submissions,
+        "--out",
+        out,
+        "--jobs",
+        str(JOBS),
+        *options,
+    ]
     environment = os.environ | {"STATML_CACHE": f"{out}-cache"}
     began, peak = time.perf_counter(), 0
     with psutil.Popen(command, env=environment, stdout=subprocess.PIPE, text=True) as process:

@@ -9,9 +9,10 @@ from latex2mathml.converter import convert
 _SPELLINGS = {"{aligned}": "{align*}", r"\arg": r"\operatorname{arg}"}
 # Browsers space these as binary operators, or not at all, where TeX does otherwise.
 _SPACING = {
-    r'<mo (stretchy="true" fence|minsize)': r'<mo lspace="0" rspace="0" \1',
     r"<m[io]>(?:~|&#x0007E;)</m[io]>": "<mo>&#x0223C;</mo>",
-    r"<mo([^>]*>&#x(?:0007C|02016|0221E|0002F|022A4);)": r'<mo lspace="0" rspace="0"\1',
+    r"<mo( stretchy=.true. fence| minsize|[^>]*>&#x(?:0007C|02016|0221E|0002F|022A4);)": (
+        r'<mo lspace="0" rspace="0"\1'
+    ),
     r"<mo[^>]*>([a-zA-Z]{2,})</mo>|<mi>(log|ln|exp)</mi>": (
         r'<mo lspace=".12em" rspace=".12em">\1\2</mo>'
     ),

@@ -754,6 +754,12 @@ def cone(pi: Array, y: int) -> float:
     return -gap[y] / np.linalg.norm(gap)
 
 
+@attempts.wrong("my_loss", *NOT_STRICT, hidden_only=True)
+def floored(pi: Array, y: int) -> float:
+    safe = np.clip(pi, 0.01, 1)
+    return 1 / safe[y] + np.log(safe).sum()
+
+
 @attempts.wrong("my_loss", *NOT_STRICT)
 def huber(pi: Array, y: int) -> float:
     gap = pi - 1 / len(pi)

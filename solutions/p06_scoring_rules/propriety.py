@@ -9,7 +9,7 @@ counts only if it spans the simplex, or if it ends more abruptly than a smooth c
 that shows no sign of fading into rounding elsewhere.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
@@ -135,15 +135,19 @@ def far_end(start: Array, through: Array) -> Array:
 
 def ends_abruptly(table: Table, start: Array, end: Array, slack: float) -> bool | None:
     """Whether the loss stays level from `start`, then leaps. None if there is nothing to tell."""
-    if table.fades:
-        return None
-    here, level, length = table.at(start), slack * table.blur(), np.abs(end - start).max()
+    here, length = table.at(start), np.abs(end - start).max()
 
     def change(distance: float) -> float:
         return np.abs(table.at(start + (end - start) * min(distance / length, 1)) - here).max()
 
-    low, high = STEP, length
-    if high <= low or change(high) <= level or change(low) > level:
+    return leaps(table, change, length, slack)
+
+
+def leaps(
+    table: Table, change: Callable[[float], float], length: float, slack: float
+) -> bool | None:
+    low, high, level = STEP, length, slack * table.blur()
+    if table.fades or high <= low or change(high) <= level or change(low) > level:
         return None
     while high - low > min(low / 8, 0.005):
         middle = (low + high) / 2
@@ -256,6 +260,20 @@ def follow_weakest_direction(table: Table, p: Array, trust_ties: bool) -> bool:
     return False
 
 
+def reject_floors(table: Table) -> None:
+    """A loss that clips its forecast cannot tell which of two rare classes is the rarer."""
+
+    def swapped(distance: float) -> Array:
+        rest = [(1 - 2 * STEP - distance) / (table.size - 2)] * (table.size - 2)
+        return np.array([[STEP, STEP + distance, *rest], [STEP + distance, STEP, *rest]])
+
+    def change(distance: float) -> float:
+        return np.ptp(losses_at(table.probe, swapped(distance)), axis=0).max()
+
+    if table.size > 2 and leaps(table, change, 0.3, slack=4):
+        raise tie(*swapped(STEP))
+
+
 def examine(probe: Probe, data: Any) -> None:
     """Starts with the screen, so that what fails in public earns nothing here."""
     tables = screen(probe, data["sheets"])
@@ -267,6 +285,7 @@ def examine(probe: Probe, data: Any) -> None:
     trust_ties = True
     for table, first_new, starts in zip(tables, screened, data["starts"], strict=True):
         reject_ties(table, first_new)
+        reject_floors(table)
         for p in starts:
             trust_ties = follow_weakest_direction(table, p, trust_ties)
         reject_gains(table, *all_margins(table))
