@@ -19,4 +19,4 @@ def suggestion(word: str, known: Iterable[str]) -> str:
     options = sorted(known)
     if close := difflib.get_close_matches(word, options, n=1):
         return f"Did you mean {close[0]!r}?"
-    return f"Choose from: {', '.join(options)}."
+    return f"Choose from: {', '.join(options[:20])}{', ...' if options[20:] else '.'}"

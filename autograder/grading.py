@@ -6,13 +6,15 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from autograder.gradebook.answers import Answer, answers_in
 from autograder.gradebook.store import Gradebook, Graded
-from autograder.intake.choosing import Work, choose
-from autograder.intake.students import Submission
+from autograder.intake.choosing import choose
+from autograder.intake.submission import Submission
 from autograder.intake.unpacking import unpack
 from autograder.runner.limits import Limits
 from autograder.runner.marks import Mark
 from autograder.runner.suite import Suite
+from course_utils.saved.reading import Cell
 
 
 @dataclass(frozen=True)
@@ -53,18 +55,23 @@ def update_gradebook(
         compile_tests(suites)
         if isinstance(launcher := ready(), PortableLauncher):
             listener.unconfined(launcher.reason)
-        jobs = ((g, Job(g.notebook, work.cells)) for g, work in itertools.chain([first], pending))
+        jobs = (
+            ((graded, answers), Job(graded.notebook, cells))
+            for graded, answers, cells in itertools.chain([first], pending)
+        )
         by_name, count = {suite.outline.name: suite for suite in suites}, 0
-        for graded, marks in grade_all(jobs, by_name, launcher, settings.limits, settings.jobs):
+        done = grade_all(jobs, by_name, launcher, settings.limits, settings.jobs)
+        for (graded, answers), marks in done:
             finished = all(mark.status != "ungraded" for mark in marks)
-            gradebook.save(graded if finished else replace(graded, tests_digest=""), marks)
+            gradebook.save(graded if finished else replace(graded, tests_digest=""), answers, marks)
             listener.notebook_done()
             count += 1
     return count
 
 
 def _tests_digest(suite: Suite, settings: Settings) -> str:
-    text = f"{suite.to_json()}{float(settings.limits.timeout)}{settings.tools_digest}"
+    tests = replace(suite, texts={}).to_json()
+    text = f"{tests}{float(settings.limits.timeout)}{settings.tools_digest}"
     return hashlib.sha256(text.encode()).hexdigest()
 
 
@@ -74,7 +81,7 @@ def _pending(
     suites: Sequence[Suite],
     settings: Settings,
     listener: Listener,
-) -> Iterator[tuple[Graded, Work]]:
+) -> Iterator[tuple[Graded, list[Answer], list[Cell]]]:
     """The notebooks that must be run. Whatever needs no run is saved on the way."""
     tests = {suite.outline.name: _tests_digest(suite, settings) for suite in suites}
     for submission in submissions:
@@ -89,14 +96,15 @@ def _pending(
                 work = works[name]
                 digests = (upload, work.digest(), tests[name])
                 graded = Graded(student, name, work.file, work.note, work.needs_a_look, *digests)
+                answers = answers_in(work.cells, outline)
                 if before and before.work_digest == graded.work_digest:
-                    gradebook.save(graded)
+                    gradebook.save(graded, answers)
                 elif work.status:
                     marks = [
                         Mark(q.id, work.status, 0, q.points, work.note) for q in outline.questions
                     ]
-                    gradebook.save(graded, marks)
+                    gradebook.save(graded, answers, marks)
                 else:
-                    yield graded, work
+                    yield graded, answers, work.cells
                     continue
             listener.notebook_done()

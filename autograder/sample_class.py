@@ -1,12 +1,14 @@
 """A generated class, whose answers are drawn from the references and the known attempts."""
 
+import itertools
 import random
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from autograder.build.assigning import Assigned
 from autograder.build.packing import Files, notebook_bytes, write_files, zip_bytes
 from autograder.course.model import Question
+from autograder.gradebook.tables import write_csv
 from autograder.verify.notebooks import answered
 
 _MISHAPS = ("endless loop", "syntax error", "cut short", "left out")
@@ -15,23 +17,50 @@ _MISHAPS = ("endless loop", "syntax error", "cut short", "left out")
 def write_sample_class(
     built: Sequence[Assigned], folder: Path, size: int, mishaps: bool = True
 ) -> None:
-    """The same class on every call. With `mishaps`, a few students meet one accident each."""
+    """A zip or a folder for each student. The same class on every call."""
     for number in range(1, size + 1):
-        student, rng = f"generated_{number:03}", random.Random(number)
-        skill = rng.betavariate(5, 1.5)
-        mishap = dict(enumerate(_MISHAPS, start=2)).get(number, "") if mishaps else ""
-        unlucky = rng.choice(built)
-        files: Files = {}
-        for assigned in built:
-            own = mishap if assigned is unlucky else ""
-            if own != "left out":
-                copy = " (1)" if rng.random() < 0.2 else ""
-                name = f"{assigned.problem.name}{copy}.ipynb"
-                files[name] = _notebook(assigned, student, skill, rng, own)
+        student, files = f"generated_{number:03}", _work(built, number, mishaps)
         if number % 2:
             write_files(folder, {f"{student}.zip": zip_bytes(files)})
         else:
             write_files(folder / student, files)
+
+
+def write_canvas_download(
+    built: Sequence[Assigned], tracks: Mapping[str, list[str]], folder: Path, size: int
+) -> tuple[Path, Path]:
+    """Gives submissions.zip and roster.csv. The last student hands in nothing."""
+    uploads: Files = {}
+    roster = []
+    for number, track in zip(range(1, size + 1), itertools.cycle(tracks or [""])):
+        user = 1000 + number
+        roster.append([f"Generated, Student{number}", user, "A", track, "", "yes" * (number == 7)])
+        own = [a for a in built if not track or a.problem.name in tracks[track]]
+        files = _work(own, number, mishaps=True) if number < size else {}
+        prefix = f"generatedstudent{number}_{'LATE_' * (number % 50 == 6)}{user}"
+        for place, (name, data) in enumerate(
+            ({"hand_in.zip": zip_bytes(files)} if files and number % 2 else files).items()
+        ):
+            uploads[f"{prefix}_{user * 100 + place}_{name}"] = data
+    write_files(folder, {"submissions.zip": zip_bytes(uploads)})
+    write_csv(
+        folder / "roster.csv", ["Student", "ID", "Section", "Track", "Extension", "Excused"], roster
+    )
+    return folder / "submissions.zip", folder / "roster.csv"
+
+
+def _work(built: Sequence[Assigned], number: int, mishaps: bool) -> Files:
+    """With `mishaps`, a few students meet one accident each."""
+    rng = random.Random(number)
+    skill = rng.betavariate(5, 1.5)
+    mishap = dict(enumerate(_MISHAPS, start=2)).get(number, "") if mishaps else ""
+    unlucky, files = rng.choice(built), {}
+    for assigned in built:
+        own = mishap if assigned is unlucky else ""
+        if own != "left out":
+            name = f"{assigned.problem.name}{' (1)' * (rng.random() < 0.2)}.ipynb"
+            files[name] = _notebook(assigned, f"student {number}", skill, rng, own)
+    return files
 
 
 def _notebook(

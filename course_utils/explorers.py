@@ -1,6 +1,5 @@
 """Pictures and sliders driven by a student's own answers, which wait until those exist."""
 
-import base64
 import functools
 import html
 import inspect
@@ -15,7 +14,7 @@ from course_utils.checking.answers import fresh, is_blank, without_warnings
 from course_utils.checking.plain import to_plain
 from course_utils.checking.results import as_floats
 from course_utils.feedback import card, with_code
-from course_utils.plots import Picture
+from course_utils.plots import Picture, png_url
 
 # Marks a note that stands where a picture should be, so that the build can refuse it in a key.
 NOTE_KEY = "statml_note"
@@ -132,16 +131,12 @@ def _caption(text: str) -> str:
 def _show(shown: Picture | Explorer) -> None:
     picture = shown.first_picture() if isinstance(shown, Explorer) else shown
     png, text = picture.png(), picture.description
-    image = f'<img alt="{html.escape(text)}" src="data:image/png;base64,{_base64(png)}">'
+    image = f'<img alt="{html.escape(text)}" src="{png_url(png)}">'
     bundle = {"text/plain": text, "text/html": image + _caption(text)}
     if isinstance(shown, Explorer):
         # Each front end takes the richest form that it knows: the widget, or else the still.
         bundle = _widget_bundle(shown, png, text) | bundle
     display(bundle, raw=True)
-
-
-def _base64(data: bytes) -> str:
-    return base64.b64encode(data).decode()
 
 
 def _widget_bundle(explorer: Explorer, png: bytes, description: str) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """Show progress over a track's saved notebooks, and write the one zip to hand in."""
 
+import re
 import zipfile
 from dataclasses import dataclass
 from datetime import datetime
@@ -15,6 +16,10 @@ from course_utils.saved.manifest import (
 )
 from course_utils.saved.progress import unanswered
 from course_utils.saved.reading import Cell, Unreadable, read_cells
+
+_LINKED_PICTURE = re.compile(
+    r"""(?:!\[[^\]]*\]\(|<img\s[^>]*src=["'])(?!attachment:|data:)([^)"']+)"""
+)
 
 
 @dataclass(frozen=True)
@@ -90,6 +95,9 @@ def _progress(heading: str, outline: Outline, saved: _Saved, others: list[_Saved
     listed = {
         "unanswered": [f"{question.id} ({question.kind})" for question in missing],
         "check failing when saved": failing,
+        "WARNING: these pictures are only linked, so paste them into their cells": [
+            link for cell in saved.cells for link in _LINKED_PICTURE.findall(cell.source)
+        ],
         "other versions, left out": [other.path.name for other in others],
     }
     return [

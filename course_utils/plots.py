@@ -1,5 +1,6 @@
 """One look for every figure, in colours that stay distinct under colour blindness."""
 
+import base64
 import io
 from dataclasses import dataclass
 from typing import Any
@@ -25,6 +26,13 @@ class Picture:
             buffer, format="png", dpi=DOTS_PER_INCH, pil_kwargs={"compress_level": 3}
         )
         return buffer.getvalue()
+
+    def data_url(self) -> str:
+        return png_url(self.png())
+
+
+def png_url(png: bytes) -> str:
+    return f"data:image/png;base64,{base64.b64encode(png).decode()}"
 
 
 def panels(*labels: tuple[str, str], height: float = 3.6) -> tuple[Figure, list[Any]]:

@@ -3,14 +3,17 @@ import shutil
 
 import pytest
 from hypothesis import settings
+from playwright.sync_api import expect, sync_playwright
 
 from autograder.build.assigning import assign
 from autograder.build.suites import suite_of
 from autograder.course.config import read_course
 from autograder.course.loading import load_problem
 from autograder.runner.launchers import ConfinedLauncher, PortableLauncher, warming_up
+from tests.classroom import Laptop, write_class
 from tests.support import TOY
 
+PATIENCE = 120_000
 settings.register_profile("repeatable", deadline=None, derandomize=True, database=None)
 settings.load_profile("repeatable")
 
@@ -61,3 +64,30 @@ def launcher(request):
     if request.param == "portable":
         return PortableLauncher("a test")
     return request.getfixturevalue("confined")
+
+
+@pytest.fixture
+def page(unavailable):
+    names = ("chromium", "chromium-browser", "google-chrome")
+    if not (chromium := next(filter(None, map(shutil.which, names)), None)):
+        unavailable("Chromium is not on PATH, so nothing was tested in a browser")
+    expect.set_options(timeout=PATIENCE)
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium)
+        page = browser.new_page(viewport={"width": 1200, "height": 1000})
+        page.set_default_timeout(PATIENCE)
+        yield page
+        browser.close()
+
+
+@pytest.fixture(scope="session")
+def graded_class(tmp_path_factory, toy):
+    folder = tmp_path_factory.mktemp("graded")
+    write_class(folder, toy)
+    Laptop(folder).grade("--roster", folder / "roster.csv")
+    return folder
+
+
+@pytest.fixture
+def laptop(graded_class, tmp_path):
+    return Laptop(shutil.copytree(graded_class, tmp_path / "laptop"))

@@ -59,8 +59,12 @@ def assign(problem: Problem, seed: int) -> Assigned:
         )
     key.cells = [cell for cell in key.cells if cell.source != markers.PLACEHOLDER]
     for cell in key.cells:
-        cell.source = _SOLUTION_MARKER.sub("", cell.source).rstrip()
+        cell.source = without_markers(cell.source)
     return Assigned(problem, tests, with_stable_ids(student), with_stable_ids(key), public, grading)
+
+
+def without_markers(source: str) -> str:
+    return _SOLUTION_MARKER.sub("", source).rstrip()
 
 
 def with_stable_ids(notebook: NotebookNode) -> NotebookNode:

@@ -11,8 +11,8 @@ from pathlib import Path
 from autograder.build.answer_key import executed_key
 from autograder.build.assigning import Assigned, assign
 from autograder.build.audit import audit
+from autograder.build.key_page import notebook_page
 from autograder.build.packing import Files, notebook_bytes, write_files, zip_bytes
-from autograder.build.pages import notebook_page
 from autograder.build.student_folder import student_files
 from autograder.course.config import Course
 from autograder.course.loading import blaming, load_problem

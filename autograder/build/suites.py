@@ -22,6 +22,7 @@ def cache_folder() -> Path:
 
 
 def suite_of(assigned: "Assigned") -> Suite:
+    from autograder.build.assigning import without_markers
     from autograder.build.master import setup_source
 
     problem = assigned.problem
@@ -31,6 +32,17 @@ def suite_of(assigned: "Assigned") -> Suite:
         problem.sources("demo"),
         {name: assigned.grading_files[f"tests/{name}.py"].decode() for name in assigned.tests},
         {name: [test.title for test in tests] for name, tests in assigned.tests.items()},
+        {
+            question.id: {
+                "prompt": question.prompt,
+                "model": "\n\n".join(
+                    f"```\n{without_markers(b.source)}\n```" if b.role == "code" else b.source
+                    for b in question.answer
+                ),
+                "rubric": [[item.points, item.text] for item in question.rubric],
+            }
+            for question in problem.questions
+        },
     )
 
 

@@ -6,6 +6,7 @@ import click
 
 from autograder.cli.building import build, verify
 from autograder.cli.grading import grade
+from autograder.cli.marking import export, mark, merge
 from autograder.cli.trying import demo, lab
 from autograder.errors import UserError
 
@@ -23,7 +24,7 @@ class _Commands(click.Group):
             raise click.ClickException(f"{error.filename}: {error.strerror}. {remedy}") from error
 
 
-@click.group(cls=_Commands, commands=[build, demo, grade, lab, verify])
+@click.group(cls=_Commands, commands=[build, demo, export, grade, lab, mark, merge, verify])
 @click.version_option(package_name="statml-course")
 def main() -> None:
     """Build, check and grade a statistical machine learning homework."""

@@ -15,6 +15,8 @@ from autograder.course.config import SHIPPED_COURSE, read_course
 # Names and messages come from users, so nothing in them is read as markup.
 console = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
 FOLDER = click.Path(file_okay=False, path_type=Path)
+FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+_MOST_SHOWN = 10
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 course_option = click.option(
@@ -35,6 +37,13 @@ jobs_option = click.option(
     metavar="N",
     help="Notebooks graded at once. Default: one for each core.",
 )
+
+
+def show_list(title: str, lines: list[str]) -> None:
+    if lines:
+        console.print(f"\n{title}: {len(lines)}", style="bold")
+        for line in lines[:_MOST_SHOWN] + ["..."] * (len(lines) > _MOST_SHOWN):
+            console.print(f"  {line}")
 
 
 def show_table(table: Table) -> None:

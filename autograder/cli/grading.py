@@ -6,20 +6,32 @@ import click
 from rich.table import Table
 
 from autograder.build.suites import cache_folder, cached_suite, tools_digest
-from autograder.cli.common import FOLDER, console, course_option, jobs_option, progress, show_table
+from autograder.cli.common import (
+    FILE,
+    FOLDER,
+    console,
+    course_option,
+    jobs_option,
+    progress,
+    show_list,
+    show_table,
+)
 from autograder.course.config import Course
 from autograder.errors import UserError, suggestion
-from autograder.gradebook.store import Gradebook, Move, open_gradebook
+from autograder.gradebook.homework import Homework
+from autograder.gradebook.people import people_of
+from autograder.gradebook.store import Gradebook, Move, only_run_in, open_gradebook
 from autograder.gradebook.tables import Tally, write_tables
 from autograder.grading import Listener, Settings, update_gradebook
+from autograder.intake.roster import Enrolled, read_roster
 from autograder.intake.students import open_class
+from autograder.intake.submission import Submission
 from autograder.runner.limits import Limits
 
 _STATUSES = (
     *("correct", "partial", "wrong", "blank", "error", "timeout"),
-    *("missing", "unreadable", "unmarked", "ungraded"),
+    *("missing", "unreadable", "unmarked", "marked", "ungraded"),
 )
-_MOST_SHOWN = 10
 
 
 @click.command()
@@ -35,6 +47,7 @@ _MOST_SHOWN = 10
     metavar="SECONDS",
     help="The limit for one cell or one question.",
 )
+@click.option("--roster", type=FILE, help="Ids, tracks, extensions and excusals. It is remembered.")
 @click.option("--student", metavar="ID", help="Regrade one student, and show what failed.")
 @click.option("--portable", is_flag=True, help="Run student code unconfined, as off Linux.")
 def grade(
@@ -43,10 +56,11 @@ def grade(
     course: Course,
     jobs: int,
     timeout: float,
+    roster: Path | None,
     student: str | None,
     portable: bool,
 ) -> None:
-    """Grade a notebook, a folder or a zip. Run it again to resume or to take in changes."""
+    """Grade a notebook, a folder or an LMS download. Run it again to resume or update."""
     if out.resolve().is_relative_to(submissions.resolve()):
         raise UserError(f"--out lies inside {submissions}. Choose a folder beside it.")
     names = [entry.name for entry in course.entries]
@@ -56,26 +70,37 @@ def grade(
         present = {submission.student: submission for submission in found.submissions}
         if not present:
             raise UserError(f"{submissions} holds no submission: a folder or zip for each student.")
-        if student and student not in present:
-            raise UserError(f"There is no student {student!r}. {suggestion(student, present)}")
-        chosen = [present[student]] if student else found.submissions
-        with open_gradebook(out) as gradebook:
+        with only_run_in(out), open_gradebook(out, create=True) as gradebook:
+            enrolled = _read_roster(roster, course) if roster else None
+            chosen = (
+                [_find(student, present, enrolled or gradebook.roster())]
+                if student
+                else found.submissions
+            )
             suites = [cached_suite(course, entry) for entry in course.entries]
+            gradebook.begin_run(Homework.of(course, suites), chosen, enrolled)
             with progress("Grading") as advance:
                 listener = Listener(lambda: advance(len(chosen) * len(names)), _warn_unconfined)
                 count = update_gradebook(gradebook, chosen, suites, settings, listener)
-            tally = write_tables(gradebook, names, out)
-            console.print(f"Students: {len(chosen)}. Notebooks run: {count}.")
+            gradebook.end_run(chosen)
+            tally = write_tables(gradebook, out)
+            system = ", ".join(sorted({submission.origin.system for submission in chosen}))
+            console.print(f"Uploads: {len(chosen)} ({system}). Notebooks run: {count}.")
             if student:
-                _show_student(gradebook, student, names)
+                _show_student(gradebook, chosen[0].student, names)
             else:
                 _show_class(tally, out)
-            _show_list("Loose files that belong to no student", found.ignored)
-            earlier = [name for name in gradebook.students() if name not in present]
-            _show_list("Kept from an earlier run, but not among these submissions", earlier)
+            if course.deadline and tally.untimed:
+                console.print(
+                    f"\nNo late penalty is applied to {tally.untimed} uploads: this download has "
+                    "no trustworthy time for them."
+                )
+            show_list("Loose files that belong to no student", found.ignored)
+            earlier = [name for name in gradebook.uploads() if name not in present]
+            show_list("Kept from an earlier run, but not among these submissions", earlier)
             moves = [_move_text(move) for move in gradebook.take_new_moves()]
-            _show_list(f"Marks that moved (all are in {out / 'moved.csv'})", moves)
-    console.print(f"\nScores: {out / 'scores.csv'}")
+            show_list(f"Marks that moved (all are in {out / 'moved.csv'})", moves)
+    console.print(f"\nScores: {out / 'scores.csv'}. Totals: {out / 'totals.csv'}.")
     if tally.ungraded:
         raise UserError(
             f"A fault of the grader's own left {tally.ungraded} answers ungraded. Run the same "
@@ -92,11 +117,19 @@ def _warn_unconfined(reason: str) -> None:
     )
 
 
-def _show_list(title: str, lines: list[str]) -> None:
-    if lines:
-        console.print(f"\n{title}: {len(lines)}", style="bold")
-        for line in lines[:_MOST_SHOWN] + ["..."] * (len(lines) > _MOST_SHOWN):
-            console.print(f"  {line}")
+def _read_roster(file: Path, course: Course) -> list[Enrolled]:
+    enrolled, headings = read_roster(file, list(course.tracks))
+    console.print(f"Roster: {len(enrolled)} students. Columns used: {', '.join(headings)}.")
+    return enrolled
+
+
+def _find(student: str, present: dict[str, Submission], roster: list[Enrolled]) -> Submission:
+    """By the id that scores.csv shows, or by the upload's own."""
+    people = people_of({key: submission.origin for key, submission in present.items()}, roster)
+    known = present | {p.enrolled.id: present[p.upload] for p in people if p.upload}
+    if student not in known:
+        raise UserError(f"No upload here is from {student!r}. {suggestion(student, known)}")
+    return known[student]
 
 
 def _score_text(score: float | None) -> str:
@@ -115,9 +148,9 @@ def _show_class(tally: Tally, out: Path) -> None:
         table.add_row(notebook, *(str(counts[status]) for status in seen))
     show_table(table)
     common = [f"{n} x {q}: {cause}" for (q, cause), n in tally.diagnoses.most_common()]
-    _show_list("Mistakes recognised, commonest first", common)
+    show_list("Mistakes recognised, commonest first", common)
     notes = [f"{', '.join(filter(None, where))}: {note}" for *where, note in tally.attention]
-    _show_list(f"For a person to look at (all are in {out / 'attention.csv'})", notes)
+    show_list(f"For a person to look at (all are in {out / 'attention.csv'})", notes)
 
 
 def _show_student(gradebook: Gradebook, student: str, notebooks: list[str]) -> None:

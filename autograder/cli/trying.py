@@ -10,26 +10,26 @@ import click
 from autograder.cli.building import build_with_progress
 from autograder.cli.common import FOLDER, console, course_option, progress
 from autograder.cli.grading import grade
+from autograder.cli.marking import export
 from autograder.course.config import Course
 from course_utils.saved.markers import START_PAGE
-
-_CLASS_SIZE = 12
 
 
 @click.command()
 @course_option
 @click.option("--out", type=FOLDER, default="statml-demo", show_default=True, metavar="DIR")
+@click.option("--students", type=click.IntRange(min=2), default=12, show_default=True, metavar="N")
 @click.pass_context
-def demo(context: click.Context, course: Course, out: Path) -> None:
-    """Build the course, generate a sample class and grade it."""
-    from autograder.sample_class import write_sample_class
+def demo(context: click.Context, course: Course, out: Path, students: int) -> None:
+    """Build the course, generate a class as Canvas would send it, grade it and report on it."""
+    from autograder.sample_class import write_canvas_download
 
-    built = build_with_progress(course, out / "dist")
-    write_sample_class(built, out / "submissions", _CLASS_SIZE)
-    console.print(f"A generated class, with a few accidents: {out / 'submissions'}")
-    context.invoke(
-        grade, submissions=out / "submissions", out=out / "results", course=course, timeout=3
-    )
+    built, results = build_with_progress(course, out / "dist"), out / "results"
+    download, roster = write_canvas_download(built, course.tracks, out, students)
+    console.print(f"A generated class, with a few accidents: {download} and {roster}")
+    context.invoke(grade, submissions=download, roster=roster, out=results, course=course)
+    context.invoke(export, folder=results, target="report")
+    console.print(f"To mark the written answers, run: statml mark {results}")
 
 
 @click.command()

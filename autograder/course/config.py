@@ -1,12 +1,16 @@
 """Read course.toml."""
 
+import difflib
 import re
 import tomllib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from datetime import datetime
 from pathlib import Path
 from typing import Any
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError, available_timezones
 
+from autograder.course.deadline import Deadline
 from autograder.errors import AuthoringError, UserError, suggestion
 
 COURSE_FORMAT = 1
@@ -17,6 +21,8 @@ _TYPE_NAMES = {
     dict: "a table",
     list: "a list",
     bool: "true or false",
+    float: "a number",
+    datetime: "a date and time without quotes, such as 2027-02-05T23:59:00",
 }
 
 
@@ -38,6 +44,7 @@ class Course:
     title: str
     seed: int
     entries: tuple[Entry, ...]
+    deadline: Deadline | None = None
 
     @property
     def tracks(self) -> dict[str, list[str]]:
@@ -70,13 +77,42 @@ def read_course(folder: Path) -> Course:
         raise AuthoringError(file, f"this is not valid TOML: {error}") from None
     if isinstance(table.get("format"), int) and table["format"] > COURSE_FORMAT:
         raise AuthoringError(file, f"format {table['format']} needs a newer statml-course.")
-    _check_keys(file, "", table, {"format": int, "title": str, "seed": int, "problems": dict}, {})
+    _check_keys(
+        file,
+        "",
+        table,
+        {"format": int, "title": str, "seed": int, "problems": dict},
+        {"deadline": dict},
+    )
     if table["seed"] < 0:
         raise AuthoringError(file, "`seed` must not be negative.")
     if not table["problems"]:
         raise AuthoringError(file, "[problems] is empty. List at least one problem's folder.")
     entries = tuple(_entry(file, name, value) for name, value in table["problems"].items())
-    return Course(folder, table["title"], table["seed"], entries)
+    return Course(
+        folder, table["title"], table["seed"], entries, _deadline(file, table.get("deadline"))
+    )
+
+
+def _deadline(file: Path, table: dict[str, Any] | None) -> Deadline | None:
+    if table is None:
+        return None
+    numbers: dict[str, type] = {"percent_per_day": float, "grace_minutes": float}
+    table = {k: float(v) if k in numbers and type(v) is int else v for k, v in table.items()}
+    _check_keys(file, "deadline.", table, {"due": datetime, "time_zone": str}, numbers)
+    try:
+        ZoneInfo(table["time_zone"])
+    except (ZoneInfoNotFoundError, ValueError, OSError):
+        close = difflib.get_close_matches(table["time_zone"], available_timezones(), n=1)
+        example = next(iter(close), "Europe/Paris")
+        raise AuthoringError(
+            file, f"`deadline.time_zone` must be a name such as {example!r}."
+        ) from None
+    if table["due"].tzinfo:
+        raise AuthoringError(file, "leave the offset off `deadline.due`: `time_zone` gives it.")
+    if not (0 <= table.get("percent_per_day", 0) <= 100 and table.get("grace_minutes", 0) >= 0):
+        raise AuthoringError(file, "`percent_per_day` is 0 to 100, and `grace_minutes` at least 0.")
+    return Deadline(**table | {"due": table["due"].isoformat()})
 
 
 def _entry(file: Path, name: str, table: object) -> Entry:

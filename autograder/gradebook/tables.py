@@ -6,64 +6,88 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import astuple, dataclass, field, fields
 from pathlib import Path
 
-from autograder.gradebook.store import Gradebook, Graded, Move
-from autograder.runner.marks import Mark
+from autograder.gradebook.homework import Homework
+from autograder.gradebook.results import Result, results_of
+from autograder.gradebook.store import Gradebook, Move
 
 SCORE_COLUMNS = ("student", "notebook", "question", "score", "max_score", "status", "message")
+Row = Sequence[object]
 
 
 @dataclass
 class Tally:
-    """The class at a glance."""
+    """The class at a glance. A notebook that nobody need hand in, and did not, is left out."""
 
     statuses: dict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
     diagnoses: Counter[tuple[str, str]] = field(default_factory=Counter)
     # Student, notebook, question and what to look at.
     attention: list[tuple[str, str, str, str]] = field(default_factory=list)
+    untimed: int = 0
 
     @property
     def ungraded(self) -> int:
         return sum(counts["ungraded"] for counts in self.statuses.values())
 
-    def add(self, graded: Graded, marks: Sequence[Mark]) -> None:
-        where = (graded.student, graded.notebook)
-        self.attention += [(*where, "", graded.note)] * graded.needs_a_look
-        self.attention += [(*where, m.question, m.message) for m in marks if m.needs_a_look]
-        self.statuses[graded.notebook].update(mark.status for mark in marks)
-        self.diagnoses.update((m.question, m.diagnosis) for m in marks if m.diagnosis)
+    def add(self, result: Result) -> None:
+        self.attention += [(result.person.enrolled.id, *note) for note in result.attention()]
+        self.untimed += bool(result.person.upload) and result.days_late is None
+        counted = result.counted
+        for task, final in result.finals:
+            if final.mark.status != "missing" or task.notebook in counted:
+                self.statuses[task.notebook][final.mark.status] += 1
+            if final.mark.diagnosis:
+                self.diagnoses[task.id, final.mark.diagnosis] += 1
 
 
-def write_tables(gradebook: Gradebook, notebooks: Sequence[str], folder: Path) -> Tally:
-    tally = Tally()
+def totals_header(homework: Homework) -> list[str]:
+    totals = [f"total {track} (of {homework.possible(track):g})" for track in homework.tracks]
+    return ["student", "name", "track", *homework.notebooks, "days late", *totals, "state"]
 
-    def scores() -> Iterator[tuple[object, ...]]:
-        for student in gradebook.students():
-            graded = gradebook.graded(student)
-            for notebook in (name for name in notebooks if name in graded):
-                marks = gradebook.marks(student, notebook)
-                tally.add(graded[notebook], marks)
-                for m in marks:
-                    yield student, notebook, m.question, m.score, m.max_score, m.status, m.message
 
-    _write(folder / "scores.csv", SCORE_COLUMNS, scores())
-    _write(folder / "attention.csv", ("student", "notebook", "question", "note"), tally.attention)
-    _write(folder / "moved.csv", [f.name for f in fields(Move)], map(astuple, gradebook.moves()))
+def totals_row(homework: Homework, result: Result) -> Row:
+    enrolled, issues = result.person.enrolled, result.open_issues()
+    shown = () if enrolled.excused else result.tracks
+    totals = [float(result.total(track)) if track in shown else None for track in homework.tracks]
+    state = "excused" if enrolled.excused else f"unfinished ({len(issues)})" if issues else "final"
+    points = [float(result.points(notebook)) for notebook in homework.notebooks]
+    return [enrolled.id, enrolled.name, enrolled.track, *points, result.days_late, *totals, state]
+
+
+def write_tables(gradebook: Gradebook, folder: Path) -> Tally:
+    homework, tally, totals = gradebook.homework(), Tally(), []
+
+    def scores() -> Iterator[Row]:
+        for result in results_of(gradebook):
+            tally.add(result)
+            totals.append(totals_row(homework, result))
+            for task, final in result.finals:
+                m, student = final.mark, result.person.enrolled.id
+                yield student, task.notebook, task.id, m.score, m.max_score, m.status, m.message
+
+    write_csv(folder / "scores.csv", SCORE_COLUMNS, scores())
+    write_csv(folder / "totals.csv", totals_header(homework), totals)
+    write_csv(
+        folder / "attention.csv", ("student", "notebook", "question", "note"), tally.attention
+    )
+    write_csv(folder / "moved.csv", [f.name for f in fields(Move)], map(astuple, gradebook.moves()))
     return tally
 
 
 def _as_text(value: object) -> object:
-    """A spreadsheet would run text that starts like a formula."""
+    """A spreadsheet would run text that starts like a formula. A lone dash is harmless."""
     if isinstance(value, float):
         return f"{value:g}"
-    if isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@")):
+    if isinstance(value, str) and value != "-" and value.lstrip().startswith(("=", "+", "-", "@")):
         return f"'{value}"
     return value
 
 
-def _write(file: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+def write_csv(
+    file: Path, header: Row, rows: Iterable[Row], separator: str = ",", encoding: str = "utf-8"
+) -> None:
     draft = file.with_name(f".{file.name}.part")
-    with draft.open("w", encoding="utf-8", newline="") as stream:
-        writer = csv.writer(stream)
-        writer.writerow(header)
-        writer.writerows([_as_text(value) for value in row] for row in rows)
+    with draft.open("w", encoding=encoding, newline="") as stream:
+        writer = csv.writer(stream, delimiter=separator)
+        writer.writerow(map(_as_text, header))
+        writer.writerows(map(_as_text, row) for row in rows)
     draft.replace(file)

@@ -26,8 +26,8 @@ class Work:
     needs_a_look: bool = False
 
     def digest(self) -> str:
-        """Saved outputs play no part in a mark."""
-        cells = [(cell.kind, cell.source, cell.id, cell.has_attachment) for cell in self.cells]
+        """Saved outputs play no part in an autograded mark."""
+        cells = [(cell.kind, cell.source, cell.id, bool(cell.attachments)) for cell in self.cells]
         return hashlib.sha256(repr((cells, self.status and self.note)).encode()).hexdigest()
 
 

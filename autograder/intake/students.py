@@ -1,53 +1,35 @@
 """Split a notebook, a folder or a zip into one submission for each student."""
 
-import hashlib
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field, replace
+from contextlib import contextmanager
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
 from autograder.errors import UserError
 from autograder.intake import limits
-from autograder.intake.files import ZIP_ERRORS, File, in_zip, is_junk, on_disk, printable
+from autograder.intake.files import File, in_zip, is_junk, on_disk, printable
 from autograder.intake.limits import Refused
+from autograder.intake.lms import GRADESCOPE_METADATA, is_lms_name, read_download
+from autograder.intake.submission import Class, Member, Origin, Submission
 from course_utils.saved.manifest import HAND_IN_FILE
 
 _UPLOAD_SUFFIX = re.compile(r"(\.ipynb.*|\.zip|\.rar|\.7z|\.tar|\.tar\.gz|\.tgz)$", re.I)
 
 
-@dataclass(frozen=True)
-class Submission:
-    student: str
-    files: list[File]
-
-    def digest(self) -> str:
-        """Changes with any file's name, time or content."""
-        digest, room = hashlib.sha256(), limits.UPLOAD_SIZE
-        for file in self.files:
-            digest.update(repr((file.parts, file.size, file.modified)).encode())
-            room -= file.size
-            if room >= 0 and not file.objection:
-                # Reading it for its notebooks will meet the same error, and report it.
-                with suppress(*ZIP_ERRORS, OSError), file.open() as stream:
-                    while chunk := stream.read(2**20):
-                        digest.update(chunk)
-        return digest.hexdigest()
-
-
-@dataclass
-class Class:
-    submissions: list[Submission] = field(default_factory=list)
-    # Loose files that belong to no student.
-    ignored: list[str] = field(default_factory=list)
+def _plain(student: str, files: list[File]) -> Submission:
+    return Submission(student, files, Origin("folder", (Member(student),)))
 
 
 @contextmanager
 def open_class(path: Path, notebook_names: Sequence[str]) -> Iterator[Class]:
     path = path.resolve()
     if path.is_dir():
+        inside = [top for top in path.iterdir() if not is_junk(top.name)]
+        if len(inside) == 1 and (inside[0] / GRADESCOPE_METADATA).is_file():
+            path = inside[0]
         tops = sorted(top for top in path.iterdir() if not is_junk(top.name))
         folders = {top.name for top in tops if top.is_dir()}
         # One file past the limit is enough to refuse an upload.
@@ -65,7 +47,7 @@ def open_class(path: Path, notebook_names: Sequence[str]) -> Iterator[Class]:
             folders = {file.parts[0] for file in files if len(file.parts) > 1}
             yield _split(path.stem, groups, folders, notebook_names)
     else:
-        yield Class([Submission(_student(path.name), list(on_disk(path, (path.name,))))])
+        yield Class([_plain(_student(path.name), list(on_disk(path, (path.name,))))])
 
 
 def _unwrapped(files: list[File], notebook_names: Sequence[str]) -> list[File]:
@@ -73,7 +55,10 @@ def _unwrapped(files: list[File], notebook_names: Sequence[str]) -> list[File]:
     while len({file.parts[0] for file in files}) == 1 and all(len(f.parts) > 1 for f in files):
         inner = [replace(file, parts=file.parts[1:]) for file in files]
         uploads = [file for file in inner if _UPLOAD_SUFFIX.search(file.parts[-1])]
-        if _is_one_students(inner, notebook_names) or len(uploads) <= 1:
+        lone = _is_one_students(inner, notebook_names) or len(uploads) <= 1
+        if is_lms_name(files[0].parts[0]) or (
+            lone and not any(is_lms_name(f.parts[0]) for f in inner)
+        ):
             break
         files = inner
     return files
@@ -99,9 +84,10 @@ def _student(file_name: str) -> str:
 def _split(
     whole: str, groups: dict[str, list[File]], folders: set[str], notebook_names: Sequence[str]
 ) -> Class:
+    from_lms, groups = read_download(groups)
     everything = [file for files in groups.values() for file in files]
-    if _is_one_students(everything, notebook_names):
-        return Class([Submission(printable(whole), everything)])
+    if not from_lms and _is_one_students(everything, notebook_names):
+        return Class([_plain(printable(whole), everything)])
     found = Class()
     by_student: dict[str, list[File]] = defaultdict(list)
     for name, files in groups.items():
@@ -109,5 +95,8 @@ def _split(
             by_student[printable(name) if name in folders else _student(name)] += files
         else:
             found.ignored.append(printable(name))
-    found.submissions = [Submission(*item) for item in sorted(by_student.items())]
+    # A folder that a TA adds under a student's id joins that student's upload.
+    joined = [replace(s, files=s.files + by_student.pop(s.student, [])) for s in from_lms]
+    plain = [_plain(*item) for item in by_student.items()]
+    found.submissions = sorted(joined + plain, key=lambda submission: submission.student)
     return found

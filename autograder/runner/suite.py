@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import asdict, dataclass
+from typing import Any
 
 from course_utils.saved.manifest import Outline
 
@@ -14,6 +15,8 @@ class Suite:
     # By question: the otter test file from the grading zip, and what each hidden case tries.
     test_files: dict[str, str]
     test_titles: dict[str, list[str]]
+    # By question, for marking and feedback: "prompt", "model" and "rubric". No test uses them.
+    texts: dict[str, dict[str, Any]]
 
     def to_json(self) -> str:
         return json.dumps(asdict(self))

@@ -87,4 +87,4 @@ def _has_content(cell: Cell) -> bool:
     text = cell.source.replace(markers.PLACEHOLDER, "")
     if cell.kind == "code":
         text = re.sub(r"^(# Your answer to \w+:|\.\.\.)[ \t]*$", "", text, flags=re.M)
-    return bool(text.strip()) or cell.has_attachment
+    return bool(text.strip()) or bool(cell.attachments)

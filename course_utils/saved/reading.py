@@ -5,11 +5,17 @@ Nothing is validated beyond what is used: a strict schema would refuse notebooks
 
 import json
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 
 class Unreadable(Exception):
     """The message completes "the file ...", with the cause and the remedy."""
+
+
+class Image(NamedTuple):
+    name: str
+    media_type: str
+    base64: str
 
 
 @dataclass(frozen=True)
@@ -17,11 +23,15 @@ class Cell:
     kind: str
     source: str
     id: str = ""
-    has_attachment: bool = False
+    attachments: tuple[Image, ...] = ()
     # The plain text of a code cell's last saved result.
     result: str = ""
+    # All that a code cell showed when it was saved.
+    printed: str = ""
+    plots: tuple[Image, ...] = ()
 
 
+MOST_PRINTED = 5_000
 _RESAVE = "Open the notebook in JupyterLab, save it, and hand in that .ipynb file."
 
 
@@ -72,12 +82,29 @@ def _text(value: object) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
+def _images(name: str, bundle: object) -> list[Image]:
+    """The first picture in a bundle, which may hold one picture in several forms."""
+    forms = bundle.items() if isinstance(bundle, dict) else ()
+    pictures = [
+        (kind, data) for kind, data in forms if kind.startswith(("image/", "application/pdf"))
+    ]
+    return [Image(_text(name), _text(kind), _text(data)) for kind, data in pictures[:1]]
+
+
 def _cell(cell: dict[str, Any]) -> Cell:
-    bundles = _mappings([output.get("data") for output in _mappings(cell.get("outputs"))])
+    outputs = _mappings(cell.get("outputs"))
+    bundles = _mappings([output.get("data") for output in outputs])
+    attached = (
+        attachments.items() if isinstance(attachments := cell.get("attachments"), dict) else ()
+    )
+    texts = [output.get("text") for output in outputs]
+    texts += [bundle.get("text/plain") for bundle in bundles if not _images("", bundle)]
     return Cell(
         kind=_text(cell.get("cell_type")),
         source=_text(cell.get("source", cell.get("input"))),
         id=_text(cell.get("id")),
-        has_attachment=bool(cell.get("attachments")),
+        attachments=tuple(image for name, bundle in attached for image in _images(name, bundle)),
         result=_text(bundles[-1].get("text/plain")) if bundles else "",
+        printed="\n".join(filter(None, map(_text, texts)))[:MOST_PRINTED],
+        plots=tuple(image for bundle in bundles for image in _images("plot", bundle)),
     )

@@ -8,7 +8,7 @@ import subprocess
 from urllib.parse import urlsplit
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from autograder.course.config import SHIPPED_COURSE
 from tests.support import STATML, read_scores, statml, wait_until
@@ -17,21 +17,6 @@ PROBLEM = "p01_cost_sensitive_loss"
 HEADER = "def conditional_risk(y_hat, p, c00, c01, c10, c11):\n    return "
 WRONG = HEADER + "np.where(y_hat == 1, c10 * (1 - p), c01 * p)"
 RIGHT = HEADER + "np.where(y_hat == 1, c10 * (1 - p) - c11 * p, c01 * p - c00 * (1 - p))"
-PATIENCE = 180_000
-
-
-@pytest.fixture
-def page(unavailable):
-    names = ("chromium", "chromium-browser", "google-chrome")
-    if not (chromium := next(filter(None, map(shutil.which, names)), None)):
-        unavailable("Chromium is not on PATH, so JupyterLab was not tested in a browser")
-    expect.set_options(timeout=PATIENCE)
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium)
-        page = browser.new_page(viewport={"width": 1200, "height": 1000})
-        page.set_default_timeout(PATIENCE)
-        yield page
-        browser.close()
 
 
 @pytest.fixture

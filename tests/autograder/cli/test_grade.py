@@ -12,7 +12,7 @@ from click.testing import CliRunner
 
 from autograder.build.packing import write_files, zip_bytes
 from autograder.cli import main
-from autograder.gradebook.store import open_gradebook
+from autograder.gradebook.store import only_run_in
 from autograder.sample_class import write_sample_class
 from tests.support import STATML, TOY, read_scores, solved_bytes, statml, wait_until
 
@@ -126,7 +126,7 @@ def test_a_wrong_call_names_the_cause(small_class, monkeypatch, arguments, words
     write_files(small_class, {"damaged/gradebook.sqlite": b"not a database" * 9, "newer/a": b""})
     with closing(sqlite3.connect(small_class / "newer" / "gradebook.sqlite")) as database:
         database.execute("PRAGMA user_version = 99")
-    with open_gradebook(small_class / "busy"):
+    with only_run_in(small_class / "busy"):
         result = CliRunner().invoke(main, ["grade", *arguments, "--course", str(TOY)])
     assert result.exit_code != 0
     assert words in result.output

@@ -4,7 +4,7 @@ import pytest
 
 from autograder.verify.notebooks import cells_of
 from course_utils.saved.locating import written_answer
-from course_utils.saved.reading import Cell
+from course_utils.saved.reading import Cell, Image
 
 QUESTION = "zero_sum_proof"
 
@@ -42,7 +42,19 @@ def test_an_answer_is_found_without_its_prompt(parts):
 
 def test_a_photo_alone_is_an_answer(parts):
     before, prompt, placeholder, after = parts
-    assert len(texts([*before, prompt, replace(placeholder, has_attachment=True), *after])) == 1
+    assert (
+        len(
+            texts(
+                [
+                    *before,
+                    prompt,
+                    replace(placeholder, attachments=(Image("a", "image/png", ""),)),
+                    *after,
+                ]
+            )
+        )
+        == 1
+    )
 
 
 def test_an_untouched_or_emptied_answer_is_blank(parts):

@@ -6,8 +6,8 @@ from nbconvert import HTMLExporter
 from nbformat import NotebookNode
 from pygments.formatters import HtmlFormatter
 
-from autograder.build.mathml import to_mathml
-from autograder.build.templates import render
+from autograder.pages import render_page
+from autograder.pages.mathml import to_mathml
 
 _MARKDOWN = MarkdownIt().enable("table")
 _MARKDOWN.use(
@@ -30,7 +30,7 @@ def notebook_page(notebook: NotebookNode, title: str) -> str:
     cells = [_with_typeset_outputs(cell) if "outputs" in cell else cell for cell in notebook.cells]
     body, _ = exporter.from_notebook_node(NotebookNode(notebook | {"cells": cells}))
     styles = HtmlFormatter().get_style_defs(".highlight")
-    return render("page.html", title=title, body=body, code_styles=styles)
+    return render_page("answer_key.html", title=title, body=body, code_styles=styles)
 
 
 def _with_typeset_outputs(cell: NotebookNode) -> NotebookNode:

@@ -1,0 +1,40 @@
+"""The due date, and what lateness costs."""
+
+import math
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from zoneinfo import ZoneInfo
+
+
+@dataclass(frozen=True)
+class Deadline:
+    """`due` is the time on a clock in `time_zone`, in ISO format."""
+
+    due: str
+    time_zone: str
+    percent_per_day: float = 0
+    grace_minutes: float = 0
+
+    def days_late(self, handed_in: str, extension_days: float) -> int | None:
+        """Days begun. None if the time is missing, or in a zone that cannot be told for sure."""
+        zone = ZoneInfo(self.time_zone)
+        stamp, _, abbreviation = handed_in.partition(" ")
+        if not stamp:
+            return None
+        time = datetime.fromisoformat(stamp)
+        if abbreviation:
+            readings = [time.replace(tzinfo=zone, fold=fold) for fold in (0, 1)]
+            time = next((reading for reading in readings if reading.tzname() == abbreviation), time)
+            if abbreviation in ("UTC", "GMT") and time.tzinfo is None:
+                time = time.replace(tzinfo=UTC)
+        if time.tzinfo is None:
+            return None
+        # Clock time on both sides, so that a change to or from summer time moves no deadline.
+        clock = time.astimezone(zone).replace(tzinfo=None)
+        allowed = timedelta(days=extension_days, minutes=self.grace_minutes)
+        return max(
+            0, math.ceil((clock - datetime.fromisoformat(self.due) - allowed) / timedelta(days=1))
+        )
+
+    def share_kept(self, days_late: int) -> float:
+        return max(0, 1 - days_late * self.percent_per_day / 100)

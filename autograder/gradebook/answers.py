@@ -1,0 +1,44 @@
+"""Each answer as the student wrote it, kept for TAs to read."""
+
+import hashlib
+import json
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+
+from course_utils.saved.locating import binding_pattern, written_answer
+from course_utils.saved.manifest import Outline
+from course_utils.saved.reading import Cell, Image
+
+
+@dataclass(frozen=True)
+class Answer:
+    """The digest covers what the student typed or pasted, and not what a cell last printed."""
+
+    question: str
+    digest: str
+    content: str
+
+
+def answers_in(cells: Sequence[Cell], outline: Outline) -> list[Answer]:
+    answers = []
+    for question in outline.questions:
+        if question.names:
+            gives_it = binding_pattern(question).search
+            own = [Cell("code", cell.source) for cell in cells if gives_it(cell.source)]
+        else:
+            own = written_answer(cells, question.id) or []
+        typed = [
+            (cell.source.split(), [image.base64 for image in cell.attachments]) for cell in own
+        ]
+        digest = hashlib.sha256(repr(typed).encode()).hexdigest()[:16]
+        answers.append(Answer(question.id, digest, json.dumps([asdict(cell) for cell in own])))
+    return answers
+
+
+def cells_of_answer(content: str) -> list[Cell]:
+    return [
+        Cell(
+            **data | {key: tuple(Image(*i) for i in data[key]) for key in ("attachments", "plots")}
+        )
+        for data in json.loads(content)
+    ]

@@ -1,0 +1,84 @@
+"""What TAs decide, as a log that only grows.
+
+Each decision names those that it replaces. Merging two gradebooks is then a union, and a conflict
+is a subject with two standing decisions that differ.
+"""
+
+import json
+import sqlite3
+import uuid
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+SCHEMA = """
+CREATE TABLE decisions (
+    id TEXT PRIMARY KEY, notebook TEXT, question TEXT, kind TEXT, about TEXT,
+    value TEXT, author TEXT, time TEXT DEFAULT CURRENT_TIMESTAMP
+);
+CREATE INDEX decisions_by_subject ON decisions (notebook, question, kind, about);
+CREATE TABLE replaced (id TEXT PRIMARY KEY);
+"""
+
+
+class Subject(NamedTuple):
+    """A "mark" or an "override" is about a student's upload, and "points" about a rubric item."""
+
+    notebook: str
+    question: str
+    kind: str
+    about: str
+
+
+@dataclass(frozen=True)
+class Decision:
+    """A value of None withdraws what was decided before."""
+
+    id: str
+    value: Any
+    author: str
+    time: str
+
+
+Standing = dict[Subject, list[Decision]]
+
+
+def in_conflict(decisions: Sequence[Decision]) -> bool:
+    return any(decision.value != decisions[0].value for decision in decisions)
+
+
+def agreed(decisions: Sequence[Decision]) -> Any:
+    return decisions[0].value if decisions and not in_conflict(decisions) else None
+
+
+class Decisions:
+    def __init__(self, database: sqlite3.Connection) -> None:
+        self._database = database
+
+    def standing(self, *subject: str) -> Standing:
+        """Of all subjects, or of those that start with the given fields."""
+        terms = ["id NOT IN replaced", *(f"{name} = ?" for name in Subject._fields[: len(subject)])]
+        query = f"SELECT * FROM decisions WHERE {' AND '.join(terms)} ORDER BY time, id"
+        found: Standing = defaultdict(list)
+        for own_id, *about, value, author, time in self._database.execute(query, subject):
+            found[Subject(*about)].append(Decision(own_id, json.loads(value), author, time))
+        return dict(found)
+
+    def record(self, subject: Subject, value: Any, author: str, replaces: Sequence[str]) -> None:
+        """`replaces` are those that the TA saw. Any other stays, and shows as a conflict."""
+        with self._database as database:
+            row = (uuid.uuid4().hex, *subject, json.dumps(value), author)
+            database.execute("INSERT INTO decisions VALUES (?,?,?,?,?,?,?,CURRENT_TIMESTAMP)", row)
+            database.executemany("REPLACE INTO replaced VALUES (?)", [(old,) for old in replaces])
+
+    def take_from(self, other: "Decisions") -> int:
+        """Gives the number of decisions that were new here."""
+        with self._database as database:
+            rows = other._database.execute("SELECT * FROM decisions")
+            added = database.executemany(
+                "INSERT OR IGNORE INTO decisions VALUES (?,?,?,?,?,?,?,?)", rows
+            )
+            replaced = other._database.execute("SELECT id FROM replaced")
+            database.executemany("REPLACE INTO replaced VALUES (?)", replaced)
+        return max(0, added.rowcount)

@@ -1,0 +1,72 @@
+"""A question's mark once the TAs' decisions are laid over the grader's."""
+
+from dataclasses import dataclass, field, replace
+
+from autograder.gradebook.decisions import Standing, Subject, agreed, in_conflict
+from autograder.gradebook.homework import Item, Task
+from autograder.runner.marks import Mark
+
+UNMARKED = "is unmarked"
+
+
+@dataclass(frozen=True)
+class Final:
+    """`open_issue` says why this mark cannot be handed out yet, if so."""
+
+    mark: Mark
+    open_issue: str = ""
+    by_rubric: bool = False
+    earned: list[Item] = field(default_factory=list)
+    adjustment: float = 0
+    comments: list[str] = field(default_factory=list)
+
+
+def rubric_now(task: Task, standing: Standing) -> list[Item]:
+    """With the values that TAs have given its items."""
+    items = []
+    for item in task.rubric:
+        points = agreed(standing.get(Subject(task.notebook, task.id, "points", item.id), []))
+        items.append(item if points is None else replace(item, points=points))
+    return items
+
+
+def final(task: Task, student: str, mark: Mark, digest: str, standing: Standing) -> Final:
+    """`digest` is that of the answer as it is now."""
+    overrides = standing.get(Subject(task.notebook, task.id, "override", student), [])
+    if override := agreed(overrides):
+        score = min(override["score"], task.points)
+        status = "correct" if score == task.points else "partial" if score else "wrong"
+        mark = Mark(
+            task.id,
+            "marked" if task.kind == "written" else status,
+            score,
+            task.points,
+            f"Set by a TA: {override['reason']}",
+        )
+        changed = override["digest"] != digest
+        return Final(mark, open_issue="has changed since a TA set its score" * changed)
+    if in_conflict(overrides):
+        return Final(mark, open_issue="has conflicting overrides")
+    if mark.status == "ungraded":
+        return Final(mark, open_issue="is ungraded")
+    return _by_rubric(task, student, mark, digest, standing) if task.rubric else Final(mark)
+
+
+def _by_rubric(task: Task, student: str, mark: Mark, digest: str, standing: Standing) -> Final:
+    decisions = standing.get(Subject(task.notebook, task.id, "mark", student), [])
+    if in_conflict(decisions):
+        return Final(mark, open_issue="has conflicting marks")
+    if not (given := agreed(decisions)):
+        return Final(mark, open_issue=UNMARKED * (mark.status == "unmarked"))
+    earned = [item for item in rubric_now(task, standing) if item.id in given["items"]]
+    if given["digest"] != digest:
+        return Final(mark, open_issue="has changed since it was marked")
+    if len(earned) != len(given["items"]):
+        return Final(mark, open_issue="was marked with a rubric item that has since been reworded")
+    subjects = (Subject(task.notebook, task.id, "points", item.id) for item in earned)
+    if any(in_conflict(standing.get(subject, [])) for subject in subjects):
+        return Final(mark, open_issue="has a rubric item with conflicting values")
+    total = sum(item.points for item in earned) + given["adjustment"]
+    score = round(float(min(max(total, 0), task.points)), 5)
+    marked = Mark(task.id, "marked", score, task.points, "\n".join(given["comments"]))
+    return Final(marked, "", True, earned, given["adjustment"], given["comments"])

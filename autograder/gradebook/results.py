@@ -1,0 +1,103 @@
+"""Each person's final marks and totals, worked out afresh from the gradebook."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from autograder.gradebook.decisions import Standing
+from autograder.gradebook.finals import UNMARKED, Final, final
+from autograder.gradebook.homework import Homework, Task
+from autograder.gradebook.people import Person, people_of
+from autograder.gradebook.store import Gradebook
+from autograder.intake.submission import Origin
+from autograder.runner.marks import Mark, ungraded
+
+
+@dataclass(frozen=True)
+class Result:
+    person: Person
+    finals: list[tuple[Task, Final]]
+    # The notebooks that count for this person, by track: every track if theirs is not known.
+    tracks: dict[str, list[str]]
+    # None where the download has no trustworthy time.
+    days_late: int | None
+    share_kept: float
+    # By notebook, or under "" for the whole upload: what a TA should know.
+    notes: list[tuple[str, str]]
+
+    @property
+    def counted(self) -> set[str]:
+        return {name for names in self.tracks.values() for name in names}
+
+    def points(self, notebook: str) -> float:
+        """What is not marked yet counts as nothing."""
+        return round(sum(f.mark.score or 0 for t, f in self.finals if t.notebook == notebook), 5)
+
+    def total(self, track: str) -> float:
+        return round(sum(map(self.points, self.tracks[track])) * self.share_kept, 2)
+
+    def open_issues(self) -> list[str]:
+        """What stands between this person and a final total."""
+        if self.person.enrolled.excused:
+            return []
+        counted = self.counted
+        issues = [
+            f"{t.id} {f.open_issue}"
+            for t, f in self.finals
+            if f.open_issue and t.notebook in counted
+        ]
+        return [self.person.open_issue] * bool(self.person.open_issue) + issues
+
+    def attention(self) -> Iterator[tuple[str, str, str]]:
+        """Notebook, question and note, for all that needs a person beyond ordinary marking."""
+        if self.person.open_issue:
+            yield "", "", f"This upload {self.person.open_issue}."
+        yield from ((notebook, "", note) for notebook, note in self.notes)
+        for task, found in self.finals:
+            if found.mark.needs_a_look:
+                yield task.notebook, task.id, found.mark.message
+            elif found.open_issue not in ("", UNMARKED):
+                yield task.notebook, task.id, f"This answer {found.open_issue}."
+
+
+def results_of(gradebook: Gradebook, default_track: str = "") -> Iterator[Result]:
+    homework, uploads = gradebook.homework(), gradebook.uploads()
+    standing = gradebook.decisions.standing()
+    for person in people_of(uploads, gradebook.roster()):
+        track = person.enrolled.track or default_track
+        tracks = {name: own for name, own in homework.tracks.items() if track in (name, "")}
+        days, notes = _lateness(homework, person, uploads.get(person.upload))
+        share = homework.deadline.share_kept(days) if homework.deadline and days else 1
+        counted = {name for names in (tracks or homework.tracks).values() for name in names}
+        graded = gradebook.graded(person.upload).values()
+        notes += [
+            (g.notebook, g.note)
+            for g in graded
+            if g.needs_a_look and (g.file or g.notebook in counted)
+        ]
+        finals = list(_finals(gradebook, homework, person.upload, standing))
+        yield Result(person, finals, tracks or homework.tracks, days, share, notes)
+
+
+def _lateness(
+    homework: Homework, person: Person, origin: Origin | None
+) -> tuple[int | None, list[tuple[str, str]]]:
+    notes, days = list(person.notes), None
+    if origin and homework.deadline:
+        days = homework.deadline.days_late(origin.time, person.enrolled.extension_days)
+    if origin and origin.flagged_late:
+        notes.append(f"{origin.system} marks this late, but gives no time. No penalty is applied.")
+    return days, [("", note) for note in notes]
+
+
+def _finals(
+    gradebook: Gradebook, homework: Homework, upload: str, standing: Standing
+) -> Iterator[tuple[Task, Final]]:
+    for notebook, tasks in homework.tasks_by_notebook.items():
+        marks = {mark.question: mark for mark in gradebook.marks(upload, notebook)}
+        digests = gradebook.answer_digests(upload, notebook)
+        for task in tasks:
+            if not upload:
+                mark = Mark(task.id, "missing", 0, task.points, "Nothing was handed in.")
+            else:
+                mark = marks.get(task.id) or ungraded(task.id, task.points, "")
+            yield task, final(task, upload, mark, digests.get(task.id, ""), standing)

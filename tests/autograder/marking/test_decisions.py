@@ -1,0 +1,95 @@
+import shutil
+
+import pytest
+
+from autograder.build.packing import write_files
+from autograder.marking.server import make_app
+from tests.classroom import Laptop
+from tests.support import solved_bytes
+
+
+def test_a_blank_needs_no_mark_and_a_score_stays_within_the_question(laptop):
+    assert laptop.proofs() == {"11": "is unmarked", "12": "is unmarked", "13": 0}
+    laptop.mark("11", 1, 2, adjustment=2)
+    laptop.mark("12", 2, adjustment=-0.5)
+    assert laptop.proofs() == {"11": 3, "12": 0.5, "13": 0}
+
+
+def test_an_items_new_value_reaches_everyone_who_has_it(laptop):
+    laptop.mark("11", 1)
+    laptop.mark("12", 1, 2)
+    laptop.set_points(1, 1.5)
+    assert laptop.proofs() == {"11": 1.5, "12": 2.5, "13": 0}
+
+
+def test_an_override_needs_a_reason_and_a_possible_score(laptop):
+    assert (
+        "needs a reason" in laptop.decide("override", "12", "centre", score=4, reason=" ")["error"]
+    )
+    assert (
+        "from 0 to 4" in laptop.decide("override", "12", "centre", score=40, reason="Why")["error"]
+    )
+    assert (
+        laptop.decide("override", "12", "centre", score=4, reason="Unfair test")["row"]["score"]
+        == 4
+    )
+
+
+def test_marks_survive_a_regrade_and_a_changed_answer_is_flagged(laptop, toy, toy_copy):
+    laptop.mark("11", 1)
+    laptop.mark("12", 2)
+    laptop.decide("override", "12", "centre", score=3.5, reason="Close")
+    script = toy_copy / "p1_spread" / "notebook.py"
+    first, second = (
+        "# - (2) Splits the sum into the values and the copies of their mean.\n",
+        "# - (1) Concludes.\n",
+    )
+    script.write_text(script.read_text().replace(first + second, second + first))
+    (laptop.folder / "class" / "ekbo_LATE_12_3_a.ipynb").unlink()
+    write_files(
+        laptop.folder / "class",
+        {"ekbo_12_9_a.ipynb": solved_bytes(toy[0], zero_sum_proof="Better.")},
+    )
+    output = laptop.grade("--timeout", 9, course=toy_copy)
+    assert "Notebooks run: 4." in output
+    assert "centre: This answer has changed since a TA set its score" in output
+    assert laptop.proofs() == {"11": 2, "12": "has changed since it was marked", "13": 0}
+    assert laptop.ask("answer", student="12")["mark"]["decisions"][0]["value"]["items"]
+
+
+@pytest.fixture
+def other(laptop, tmp_path):
+    laptop.mark("11", 1)
+    return Laptop(shutil.copytree(laptop.folder, tmp_path / "other"), "Omar")
+
+
+def test_work_on_different_answers_merges_and_so_does_a_later_correction(laptop, other):
+    other.mark("11", 1, 2)
+    laptop.mark("12", 2)
+    assert "1 new decisions" in laptop.run("merge", other.results / "gradebook.sqlite").output
+    assert "0 new decisions" in laptop.run("merge", other.results).output
+    other.run("merge", laptop.results)
+    assert laptop.proofs() == other.proofs() == {"11": 3, "12": 1, "13": 0}
+
+
+def test_a_conflict_is_shown_and_holds_up_the_export_until_a_ta_settles_it(laptop, other):
+    for ta, items in ((laptop, [2]), (other, [1, 2])):
+        ta.mark("11", *items)
+        ta.mark("12", 1)
+    output = laptop.run("merge", other.results).output
+    assert "side by side: 1\n  zero_sum_proof, mark of 11: " in output
+    assert "Omar" in output
+    assert laptop.proofs() == {"11": "has conflicting marks", "12": 2, "13": 0}
+    assert laptop.run("export", "--to", "csv").exit_code == 1
+    laptop.mark("11", 2)
+    laptop.run("merge", other.results)
+    assert laptop.proofs()["11"] == 1
+    assert laptop.run("export", "--to", "csv").exit_code == 0
+
+
+def test_nothing_is_served_without_the_token_or_under_another_name(laptop):
+    client = make_app(laptop.results, "token", "Tess").test_client()
+    assert client.get("/token/overview").status_code == 200
+    for path in ("/", "/overview", "/wrong/", "/wrong/overview", "/static/marking.js"):
+        assert client.get(path).status_code == 404
+    assert client.get("/token/overview", headers={"Host": "example.test"}).status_code == 403

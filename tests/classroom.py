@@ -1,0 +1,110 @@
+"""A small graded Canvas class, and a TA's hands on it."""
+
+import csv
+import json
+from dataclasses import dataclass
+from pathlib import Path
+
+from click.testing import CliRunner
+
+from autograder.build.packing import write_files
+from autograder.cli import main
+from autograder.marking.server import make_app
+from course_utils.saved.markers import PLACEHOLDER
+from tests.support import TOY, solved, solved_bytes, statml
+
+PROOF = "zero_sum_proof"
+PIXEL = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAAB"
+PIXEL += "JRU5ErkJggg=="
+HOSTILE = '<script>window.ran = 1</script><img src="x" onerror="window.ran = 1"> ![](http://127.0.0.1:9/a.png)'
+ROSTER = (
+    "Student,ID,Section,Track,Excused\n"
+    '"Li, Ada",11,A,long,\n"=Ek, Bo",12,A,short,\n"Oh, Cy",13,A,short,\n'
+    '"Wu, Di",14,A,long,yes\n"Yu, Ed",15,A,short,\n'
+)
+
+
+def write_class(folder, toy):
+    ada = solved(toy[0], zero_sum_proof=r"Ada: $\sum_n x_n = N \bar x$")
+    place = 1 + next(i for i, cell in enumerate(ada["cells"]) if cell["id"] == f"{PROOF}-answer")
+    photo = {"p.png": {"image/png": PIXEL}}
+    ada["cells"].insert(
+        place,
+        {
+            "cell_type": "markdown",
+            "source": "Continued. ![](attachment:p.png)",
+            "attachments": photo,
+        },
+    )
+    hidden_fault = "def centre(x):\n    return x - x.mean() if len(x) > 1 else x"
+    files = {
+        "liada_11_1_a.ipynb": json.dumps(ada).encode(),
+        "liada_11_2_b.ipynb": solved_bytes(toy[1]),
+        "ekbo_LATE_12_3_a.ipynb": solved_bytes(
+            toy[0], zero_sum_proof=f"Bo: {HOSTILE}", centre=hidden_fault
+        ),
+        "ohcy_13_4_a.ipynb": solved_bytes(toy[0], zero_sum_proof=PLACEHOLDER),
+    }
+    write_files(folder / "class", files)
+    (folder / "roster.csv").write_text(ROSTER)
+
+
+@dataclass
+class Laptop:
+    folder: Path
+    ta: str = "Tess"
+
+    @property
+    def results(self):
+        return self.folder / "results"
+
+    def grade(self, *options, course=TOY):
+        run = statml(
+            "grade", self.folder / "class", "--out", self.results, "--course", course, *options
+        )
+        assert run.returncode == 0, run.stdout + run.stderr
+        return run.stdout
+
+    def run(self, command, *options):
+        return CliRunner().invoke(
+            main, [command, str(self.results), *map(str, options)], catch_exceptions=False
+        )
+
+    def ask(self, path, question=PROOF, body=None, **query):
+        client = make_app(self.results, "token", self.ta).test_client()
+        query |= {"notebook": "1_spread", "question": question}
+        return client.open(
+            f"/token/{path}", method="POST" if body else "GET", query_string=query, json=body
+        ).json
+
+    def decide(self, kind, student, question=PROOF, **value):
+        seen = self.ask("answer", question, student=student)
+        replaces = [decision["id"] for decision in seen[kind]["decisions"]]
+        body = {
+            "kind": kind,
+            "about": student,
+            "replaces": replaces,
+            "value": value | {"digest": seen["digest"]},
+        }
+        return self.ask("decide", question, body)
+
+    def mark(self, student, *numbers, comments=(), adjustment=0):
+        items = [self.ask("question")["rubric"][number - 1]["id"] for number in numbers]
+        return self.decide("mark", student, items=items, adjustment=adjustment, comments=comments)
+
+    def set_points(self, number, points):
+        item = self.ask("question")["rubric"][number - 1]
+        replaces = [decision["id"] for decision in item["decided"]["decisions"]]
+        self.ask(
+            "decide",
+            body={"kind": "points", "about": item["id"], "value": points, "replaces": replaces},
+        )
+
+    def proofs(self):
+        return {
+            row["student"]: row["issue"] or row["score"] for row in self.ask("question")["rows"]
+        }
+
+    def table(self, name, **options):
+        with (self.results / name).open(encoding="utf-8-sig", newline="") as stream:
+            return list(csv.reader(stream, **options))

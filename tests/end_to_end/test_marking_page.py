@@ -1,0 +1,81 @@
+"""A TA marks from the keyboard in Chromium, is killed, and finds the marks in the export."""
+
+import shutil
+import subprocess
+from contextlib import contextmanager
+
+from playwright.sync_api import expect
+
+from tests.classroom import Laptop
+from tests.support import STATML
+
+
+@contextmanager
+def serving(laptop):
+    command = [*STATML, "mark", laptop.results, "--no-browser"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            yield server.stdout.readline().split()[-1]
+        finally:
+            server.kill()
+
+
+def test_marks_typed_ahead_survive_a_kill_and_reach_canvas(page, laptop):
+    requests = []
+    page.on("request", lambda request: requests.append(request.url))
+    answer = page.locator("#answer")
+    with serving(laptop) as address:
+        page.goto(address)
+        expect(page.locator("#progress")).to_contain_text("0 of 2 marked")
+        expect(page.locator("#model")).to_contain_text("nothing is left over")
+        if "Ada" not in answer.inner_text():
+            page.keyboard.press("ArrowRight")
+        expect(answer).to_contain_text("Continued.")
+        expect(answer.locator("math")).to_be_visible()
+        assert answer.locator("img").evaluate("async i => (await i.decode(), i.naturalWidth)") == 1
+
+        # No waiting between keys: both items, one off again, a comment, and on to the next.
+        page.keyboard.type("122cSay why.\nn2cSay why.\n")
+        expect(page.locator("#progress")).to_contain_text("2 of 2 marked")
+        expect(answer).to_contain_text("<script>")
+        expect(page.locator("#comments input:checked")).to_have_count(1)
+        expect(page.locator("#student")).to_contain_text("Ek, Bo")
+        page.keyboard.press("h")
+        expect(page.locator("#student")).not_to_contain_text("Ek, Bo")
+        page.keyboard.press("h")
+
+        page.locator("#rubric input[type=number]").nth(1).fill("0.5")
+        page.keyboard.press("Enter")
+        expect(page.locator("#score")).to_have_text("0.5 of 3")
+
+        page.locator("#question").select_option(label="centre (code)")
+        page.locator("#student").select_option(label="=Ek, Bo (12): partial, 3")
+        expect(page.locator("#grader")).to_contain_text("One value is not handled")
+        page.keyboard.type("o4")
+        page.keyboard.press("Tab")
+        page.keyboard.type("Our prompt was unclear.\n")
+        expect(page.locator("#score")).to_have_text("4 of 4 (overridden)")
+        expect(page.locator("#saved")).to_have_text("All saved")
+    assert page.evaluate("window.ran") is None
+    assert [url for url in requests if not url.startswith((address, "data:"))] == []
+
+    page.keyboard.press("ArrowLeft")
+    expect(page.locator("#error")).to_contain_text("The server is not running")
+    assert laptop.run("export", "--to", "canvas", "--out-of", 126).exit_code == 0
+    grades = {row[1]: row[5] for row in laptop.table("canvas.csv")}
+    assert (grades["11"], grades["12"]) == (f"{17 / 18 * 126:.2f}", f"{11.5 / 14 * 126:.2f}")
+    assert [row[6] for row in laptop.table("scores.csv") if row[5] == "marked"] == ["Say why."] * 2
+
+
+def test_a_conflict_is_settled_on_the_page(page, laptop, tmp_path):
+    laptop.mark("12", 1)
+    other = Laptop(shutil.copytree(laptop.folder, tmp_path / "other"), "Omar")
+    laptop.mark("11", 2)
+    other.mark("11", 1, 2)
+    laptop.run("merge", other.results)
+    with serving(laptop) as address:
+        page.goto(address)
+        expect(page.locator("#conflicts")).to_contain_text("Tess: items 2;")
+        page.locator("#conflicts p", has_text="Omar: items 1, 2;").get_by_role("button").click()
+        expect(page.locator("#score")).to_have_text("3 of 3")
+    assert laptop.proofs()["11"] == 3
