@@ -1,5 +1,7 @@
 """The `statml` command. Each command imports its stage late, so that the others start quickly."""
 
+import io
+import sys
 from typing import Any
 
 import click
@@ -28,3 +30,6 @@ class _Commands(click.Group):
 @click.version_option(package_name="statml-course")
 def main() -> None:
     """Build, check and grade a statistical machine learning homework."""
+    # A log in a narrow encoding must not stop a run at a student's name.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")

@@ -110,6 +110,8 @@ def _complete_written(script: Path, question: Question) -> None:
             "that ends in a Markdown cell.",
             question.id,
         )
+    if len({item.text for item in question.rubric}) < len(question.rubric):
+        raise AuthoringError(script, "two rubric items have the same text.", question.id)
     if question.points:
         raise AuthoringError(script, "leave out `points`: the rubric gives them.", question.id)
     question.points = sum(item.points for item in question.rubric)

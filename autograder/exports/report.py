@@ -11,6 +11,7 @@ from autograder.gradebook.homework import Homework
 from autograder.gradebook.results import Result
 from autograder.gradebook.tables import Tally
 from autograder.pages import render_page
+from autograder.runner.marks import Mark
 from course_utils.plots import BLUE, Picture, panels
 
 _HARDEST, _COMMONEST = 15, 25
@@ -46,18 +47,22 @@ def _distribution(homework: Homework, track: str, totals: list[float]) -> Pictur
     )
 
 
+def _mean_share(marks: list[Mark]) -> float | None:
+    """The answers marked so far stand for all that were written. Else blanks weigh too much."""
+    written = [mark for mark in marks if mark.status != "blank"]
+    shares = [mark.score / mark.max_score for mark in written if mark.score is not None]
+    if written and not shares:
+        return None
+    return mean(shares or [0]) * len(written) / len(marks)
+
+
 def _hardest(results: Sequence[Result]) -> Picture:
-    shares = defaultdict(list)
+    marks = defaultdict(list)
     for result in results:
         for task, final in result.finals:
-            if final.mark.score is not None and final.mark.status not in ("missing", "unreadable"):
-                shares[task.id].append((final.mark.score / task.points, final.mark.status))
-    # A written question that nobody has marked yet would show only its blanks.
-    means = {
-        question: mean(share for share, _ in found)
-        for question, found in shares.items()
-        if any(status != "blank" for _, status in found)
-    }
+            if final.mark.status not in ("missing", "unreadable"):
+                marks[task.id].append(final.mark)
+    means = {q: share for q, own in marks.items() if (share := _mean_share(own)) is not None}
     hardest = sorted(means, key=lambda question: means[question])[:_HARDEST]
     figure = Figure(figsize=(8, 1 + 0.28 * len(hardest)), layout="constrained")
     axes = figure.add_subplot(xlabel="mean share of the points (%)", xlim=(0, 108))

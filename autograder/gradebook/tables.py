@@ -11,6 +11,11 @@ from autograder.gradebook.results import Result, results_of
 from autograder.gradebook.store import Gradebook, Move
 
 SCORE_COLUMNS = ("student", "notebook", "question", "score", "max_score", "status", "message")
+_PLAIN_MESSAGES = {
+    "correct": "All tests passed.",
+    "unmarked": "Waiting for a TA.",
+    "marked": "Marked by a TA.",
+}
 Row = Sequence[object]
 
 
@@ -62,7 +67,8 @@ def write_tables(gradebook: Gradebook, folder: Path) -> Tally:
             totals.append(totals_row(homework, result))
             for task, final in result.finals:
                 m, student = final.mark, result.person.enrolled.id
-                yield student, task.notebook, task.id, m.score, m.max_score, m.status, m.message
+                message = m.message or _PLAIN_MESSAGES[m.status]
+                yield student, task.notebook, task.id, m.score, m.max_score, m.status, message
 
     write_csv(folder / "scores.csv", SCORE_COLUMNS, scores())
     write_csv(folder / "totals.csv", totals_header(homework), totals)

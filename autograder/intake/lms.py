@@ -151,7 +151,7 @@ def _gradescope(groups: Groups) -> tuple[list[Submission], Groups]:
 
 
 def _needed_lines(metadata: str) -> str:
-    """Who and when. The rest holds autograder output, which real exports do not always quote well."""
+    """Who and when. The rest is autograder output, which exports do not always quote well."""
     kept, in_submitters = [], False
     for line in metadata.splitlines():
         if re.match(r"\S|  :", line):

@@ -65,7 +65,7 @@ def read_roster(file: Path, tracks: Sequence[str]) -> tuple[list[Enrolled], list
     for number, row in enumerate(rows[start + 1 :], start=start + 2):
         cells = dict(zip(header, row, strict=False))
         repeated = [squeezed(cell) for cell in row] == header
-        if not any(row) or repeated or squeezed(row[0]) in _NOT_STUDENTS:
+        if not squeezed("".join(row)) or repeated or squeezed(row[0]) in _NOT_STUDENTS:
             continue
         if "sisuserid" in header and not cells.get("id") and not row[0]:
             continue  # Canvas's row of posting policies.

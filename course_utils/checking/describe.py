@@ -39,9 +39,13 @@ def show_input(parameters: Sequence[str], arguments: Sequence[Any]) -> str:
 
 def show_result(label: str, value: Any, parts: Sequence[str]) -> str:
     text = show(value)
-    if parts and isinstance(value, list | tuple) and len(value) == len(parts):
+    if parts and isinstance(value, list | tuple | np.ndarray) and _length(value) == len(parts):
         text = "\n".join(aligned(f"{p} = ", show(v)) for p, v in zip(parts, value, strict=True))
     return aligned(f"{label}:".ljust(10), text)
+
+
+def _length(value: Any) -> int:
+    return len(value) if getattr(value, "ndim", 1) else 0
 
 
 def raised_verdict(name: str, raised: Raised, detail: str = "") -> Verdict:

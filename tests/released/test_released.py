@@ -1,0 +1,38 @@
+"""What earlier releases stored or offered must keep working. Never regenerate the files here."""
+
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+from autograder.runner.limits import Limits
+from autograder.runner.notebook_run import grade_notebook
+from course_utils.saved import markers
+from course_utils.saved.reading import read_cells
+from tests.classroom import Laptop
+from tests.support import ROOT
+
+HERE = Path(__file__).parent
+
+
+def test_a_format_1_results_folder_opens_with_its_marks(tmp_path):
+    ta = Laptop(tmp_path)
+    ta.results.mkdir()
+    with closing(sqlite3.connect(ta.results / "gradebook.sqlite")) as database:
+        database.executescript((HERE / "format_1" / "gradebook.sql").read_text(encoding="utf-8"))
+    assert ta.proofs() == {"11": 2.5, "12": 0.5, "13": 0}
+    assert "<img" in ta.ask("answer", student="11")["html"]
+    assert ta.run("export", "--to", "csv").exit_code == 0
+    assert [row[3] for row in ta.table("grades.csv")[1:]] == ["13.5", "11", "11", "0", "0"]
+
+
+def test_a_format_1_notebook_is_graded(toy_suites, best_launcher):
+    cells = read_cells((HERE / "format_1" / "notebook.json").read_bytes())
+    marks = grade_notebook(cells, toy_suites[0], best_launcher, Limits())
+    assert [mark.status for mark in marks] == ["correct"] * 4 + ["unmarked"]
+
+
+def test_no_released_question_has_gone():
+    notebooks = {path.stem: path.read_text("utf-8") for path in ROOT.glob("notebooks/*.ipynb")}
+    for line in (HERE / "question_ids.txt").read_text().splitlines():
+        notebook, question = line.split()
+        assert markers.prompt_end(question) in notebooks[notebook]
