@@ -33,6 +33,9 @@ def write_feedback(
 ) -> None:
     homework = gradebook.homework()
     folder.mkdir(parents=True, exist_ok=True)
+    # A page under an id that a new roster has replaced would hold old marks.
+    for stale in folder.glob("*.html"):
+        stale.unlink()
     for result in results:
         counted, notebooks = result.counted, []
         for name, title in homework.notebooks.items():

@@ -3,6 +3,7 @@
 import pickle
 import signal
 import time
+from collections import Counter
 from collections.abc import Callable
 from typing import Any, NoReturn, TypeVar
 
@@ -40,6 +41,7 @@ class Clock:
 
     def restart(self) -> None:
         self.step = self.waited = 0.0
+        self.seen_awake: Counter[bool] = Counter()
 
     def charge(self, seconds: float) -> None:
         if not self.paused:
@@ -140,13 +142,17 @@ class Channel:
         clock = self._clock
         clock.charge(max(cpu - self._cpu, silence if asleep else 0))
         self._cpu = cpu
+        clock.seen_awake[not asleep] += 1
         if memory - self._memory_at_start > limits.MEMORY:
             self._stop("error", _TOO_MUCH_MEMORY)
         if threads > limits.THREADS:
             self._stop("error", f"started more than {limits.THREADS} threads")
         if clock.waited > clock.patience:
             # Some systems call a sleeping process "running". It still shows by using no CPU.
-            if psutil.LINUX or clock.paused or clock.step > clock.waited / 1000:
+            wanted_a_core = clock.seen_awake[True] > clock.seen_awake[False] and (
+                psutil.LINUX or clock.step > clock.waited / 1000
+            )
+            if wanted_a_core or clock.paused:
                 self.close()
                 raise GraderFault("the machine was too busy to time this notebook fairly")
             clock.charge(clock.allowed.timeout * 1.01)

@@ -41,10 +41,11 @@ def grade_notebook(
     """A mark for each question, or for `only` these. A fault of ours gives `ungraded` marks."""
     questions = [q for q in suite.outline.questions if only is None or q.id in only]
     autograded = [question for question in questions if question.names]
+    functions = [q.id for q in suite.outline.questions if q.kind == "code"]
     marks: dict[str, Mark] = {}
     try:
         for _ in range(2 if autograded else 0):
-            with closing(Session(_sources(cells, suite), launcher, limits)) as session:
+            with closing(Session(_sources(cells, suite), functions, launcher, limits)) as session:
                 marks = _Run(session, suite, cells).marks(autograded)
             if not session.killed_from_outside:
                 break

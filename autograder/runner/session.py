@@ -39,11 +39,18 @@ def _failure_text(cell: int, line: int, text: str, what: str) -> str:
 
 
 class Session:
-    def __init__(self, sources: dict[int, str], launcher: Launcher, allowed: limits.Limits) -> None:
+    def __init__(
+        self,
+        sources: dict[int, str],
+        function_names: list[str],
+        launcher: Launcher,
+        allowed: limits.Limits,
+    ) -> None:
         self.clock = Clock(allowed)
         self.failures: list[Failure] = []
         self.killed_from_outside = False
         self._sources, self._launcher = dict(sources), launcher
+        self._function_names = function_names
         self._statements: list[Statement] = []
         self._finished: list[Statement] = []
         self._channel: Channel | None = None
@@ -96,7 +103,7 @@ class Session:
 
     def _plan(self) -> bool:
         self._statements = []
-        replies = self._exchange(("plan", self._sources), len(self._sources))
+        replies = self._exchange(("plan", self._sources, self._function_names), len(self._sources))
         for cell in list(self._sources):
             try:
                 reply = next(replies)

@@ -29,8 +29,11 @@ class Agent:
         self._compile: Callable[..., Any] = shell.compile
         self._answers = LocalAnswers(shell.user_ns)
         self._cells: dict[int, list[ast.stmt]] = {}
+        # The last function that each code question's name held.
+        self._functions: dict[str, Any] = {}
 
-    def plan(self, sources: dict[int, str]) -> Iterator[Any]:
+    def plan(self, sources: dict[int, str], function_names: list[str]) -> Iterator[Any]:
+        self._functions = dict.fromkeys(function_names)
         for place, source in sources.items():
             try:
                 body = planning.parse(source, place, self._shell.transform_cell)
@@ -53,6 +56,7 @@ class Agent:
             os._exit(limits.OUT_OF_MEMORY_EXIT)  # Too little may be left even to reply.
         except BaseException as error:
             outcome = describe_error(error, namespace)
+        self._functions |= {n: namespace[n] for n in self._functions if callable(namespace.get(n))}
         yield outcome
 
     def state(self, name: str) -> Iterator[Any]:
@@ -62,10 +66,16 @@ class Agent:
         yield self._answers.value(name)
 
     def call(self, name: str, calls: list[Any]) -> Iterator[Any]:
+        # After `sigmoid = sigmoid(z)`, an answer that calls `sigmoid` still means the function.
+        namespace = self._shell.user_ns
+        known = [n for n, function in self._functions.items() if function is not None]
+        reused = {n: namespace.get(n) for n in known if not callable(namespace.get(n))}
+        namespace.update({n: self._functions[n] for n in reused})
         for result in self._answers.call(name, calls):
             if getattr(result, "kind", None) == "MemoryError":
                 os._exit(limits.OUT_OF_MEMORY_EXIT)
             yield result
+        namespace.update(reused)
 
     def evaluate(self, name: str, points: list[Any]) -> Iterator[Any]:
         yield self._answers.evaluate(name, points)

@@ -54,3 +54,11 @@ def test_forged_replies_earn_nothing_and_are_not_the_graders_fault(grade, forger
     marks = grade(centre=f"{FIND_LINK}def centre(x): link().sendall({forgery!r})", timeout=1)
     assert marks["centre"].score == 0
     assert "ungraded" not in {mark.status for mark in marks.values()}
+
+
+def test_a_reply_that_trickles_in_for_ever_is_a_timeout(grade_with, confined):
+    trickle = "link().sendall(b'\\0\\1\\0\\0')\n    while True: link().send(b' '); time.sleep(0.01)"
+    marks = grade_with(
+        confined, centre=f"{FIND_LINK}import time\ndef centre(x):\n    {trickle}", timeout=0.3
+    )
+    assert marks["centre"].status == "timeout"

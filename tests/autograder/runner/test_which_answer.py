@@ -27,6 +27,10 @@ FULL_MARKS = {
     "names reused, metadata stripped": {"last": REUSE, "edit": without_metadata},
     "names reused, checks copied": {"last": [*REUSE, 'grader.check("robust_centre")']},
     "name reused in the same cell": {"centre": f"{RIGHT['centre']}\ncentre = centre(np.ones(2))"},
+    "name reused, and then called by a later answer": {
+        "centre": f"{RIGHT['centre']}\ncentre = centre(np.ones(2))",
+        "spread": "def spread(x): return min(centre(x)) + x.mean(), max(x)",
+    },
     "answer below its check": {"centre": STUB, "last": [RIGHT["centre"]]},
     "answer above the stub": {"centre": STUB, "first": [RIGHT["centre"]]},
     "mended further down": {"centre": WRONG, "last": [RIGHT["centre"]]},
