@@ -9,7 +9,7 @@ from pathlib import Path
 from autograder.gradebook.answers import Answer, answers_in
 from autograder.gradebook.store import Gradebook, Graded
 from autograder.intake.choosing import choose
-from autograder.intake.submission import Submission
+from autograder.intake.submission import Origin, Submission
 from autograder.intake.unpacking import unpack
 from autograder.runner.limits import Limits
 from autograder.runner.marks import Mark
@@ -67,6 +67,31 @@ def update_gradebook(
             listener.notebook_done()
             count += 1
     return count
+
+
+def retire_absent(gradebook: Gradebook, present: Sequence[Submission], every: bool) -> list[str]:
+    """Drop uploads that a changed Gradescope group replaces, or `every` one that is not present.
+
+    Gives those that stay.
+    """
+    keys, kept = {submission.student for submission in present}, []
+    for key, origin in gradebook.uploads().items():
+        if key in keys:
+            continue
+        own = _gradescope_identities(origin)
+        successor = next(
+            (s.student for s in present if own & _gradescope_identities(s.origin)), None
+        )
+        if successor or every:
+            gradebook.retire(key, successor)
+        else:
+            kept.append(key)
+    return kept
+
+
+def _gradescope_identities(origin: Origin) -> set[str]:
+    members = origin.members if origin.system == "Gradescope" else ()
+    return {member.email or member.id for member in members}
 
 
 def _tests_digest(suite: Suite, settings: Settings) -> str:

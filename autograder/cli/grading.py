@@ -22,7 +22,7 @@ from autograder.gradebook.homework import Homework
 from autograder.gradebook.people import people_of
 from autograder.gradebook.store import Gradebook, Move, only_run_in, open_gradebook
 from autograder.gradebook.tables import Tally, write_tables
-from autograder.grading import Listener, Settings, update_gradebook
+from autograder.grading import Listener, Settings, retire_absent, update_gradebook
 from autograder.intake.roster import Enrolled, read_roster
 from autograder.intake.students import open_class
 from autograder.intake.submission import Submission
@@ -49,6 +49,7 @@ _STATUSES = (
 )
 @click.option("--roster", type=FILE, help="Ids, tracks, extensions and excusals. It is remembered.")
 @click.option("--student", metavar="ID", help="Regrade one student, and show what failed.")
+@click.option("--forget-absent", is_flag=True, help="Drop earlier uploads that are not here now.")
 @click.option("--portable", is_flag=True, help="Run student code unconfined, as off Linux.")
 def grade(
     submissions: Path,
@@ -58,6 +59,7 @@ def grade(
     timeout: float,
     roster: Path | None,
     student: str | None,
+    forget_absent: bool,
     portable: bool,
 ) -> None:
     """Grade a notebook, a folder or an LMS download. Run it again to resume or update."""
@@ -79,6 +81,7 @@ def grade(
             )
             suites = [cached_suite(course, entry) for entry in course.entries]
             gradebook.begin_run(Homework.of(course, suites), chosen, enrolled)
+            earlier = retire_absent(gradebook, found.submissions, forget_absent)
             with progress("Grading") as advance:
                 listener = Listener(lambda: advance(len(chosen) * len(names)), _warn_unconfined)
                 count = update_gradebook(gradebook, chosen, suites, settings, listener)
@@ -96,8 +99,7 @@ def grade(
                     "no trustworthy time for them."
                 )
             show_list("Loose files that belong to no student", found.ignored)
-            earlier = [name for name in gradebook.uploads() if name not in present]
-            show_list("Kept from an earlier run, but not among these submissions", earlier)
+            show_list("Kept from an earlier run (--forget-absent drops them)", earlier)
             moves = [_move_text(move) for move in gradebook.take_new_moves()]
             show_list(f"Marks that moved (all are in {out / 'moved.csv'})", moves)
     console.print(f"\nScores: {out / 'scores.csv'}. Totals: {out / 'totals.csv'}.")

@@ -87,7 +87,9 @@ def merge(folder: Path, others: tuple[Path, ...]) -> None:
 @results_argument
 @click.option("--to", "target", type=click.Choice(list(_OUTPUTS)), required=True)
 @click.option("--track", default="", help="The track of students whom no roster gives one.")
-@click.option("--allow-unfinished", is_flag=True, help="Go on, counting open answers as nothing.")
+@click.option(
+    "--allow-unfinished", is_flag=True, help="Go on, counting unmarked answers as nothing."
+)
 @click.option("--assignment", help="canvas: the assignment's column. Default: the course's title.")
 @click.option(
     "--out-of", type=click.FloatRange(min=0, min_open=True), default=100, help="canvas: its points."
@@ -142,11 +144,11 @@ def export(
 
 
 def _stop_if_unfinished(gradebook: Gradebook, results: list[Result], allowed: bool) -> None:
-    issues = ["the last `statml grade` did not finish"] * gradebook.was_interrupted()
+    issues = ["`statml grade` has not been through the whole class"] * gradebook.is_out_of_date()
     issues += [f"{r.person.enrolled.id}: {issue}" for r in results for issue in r.open_issues()]
     show_list("Not final", issues)
     if issues and not allowed:
         raise UserError(
             "Nothing was exported. Settle these with `statml mark`, `statml grade` or the roster, "
-            "or add --allow-unfinished to count open answers as nothing."
+            "or add --allow-unfinished to count unmarked answers as nothing."
         )

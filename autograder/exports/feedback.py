@@ -71,14 +71,13 @@ def write_feedback(
 def _question(
     gradebook: Gradebook, result: Result, task: Task, final: Final, released: Collection[str]
 ) -> dict[str, Any]:
-    mark, earned = final.mark, {item.id: item for item in final.earned}
+    mark, earned = final.mark, final.earned
     message = "" if final.comments else mark.message
     if "hidden" in released and mark.status != "ungraded" and mark.detail not in message:
         message += f"\n{mark.detail}"
     # An item that was not earned says what the answer should have been.
-    whole_rubric = "answers" in released and final.by_rubric
     rubric = [
-        (earned.get(i.id, i), i.id in earned) for i in task.rubric if whole_rubric or i.id in earned
+        (item, item in earned) for item in (final.rubric if "answers" in released else earned)
     ]
     shows_answer = mark.status not in ("blank", "correct", "missing")
     cells = cells_of_answer(gradebook.answer(result.person.upload, task)) if shows_answer else []

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from autograder.errors import UserError
 from autograder.gradebook.homework import Homework
-from autograder.gradebook.people import same_name
+from autograder.gradebook.people import name_forms, same_name
 from autograder.gradebook.results import Result
 from autograder.gradebook.tables import write_csv
 from autograder.intake.roster import participant_number, squeezed
@@ -86,6 +86,15 @@ def _owner(row: list[str], by_number: dict[str, Result]) -> Result | None:
     return result if is_blind or same_name(name, row[1]) or same_name(row[1], name) else None
 
 
+def _namesake(row: list[str], rows: Rows, results: Sequence[Result]) -> Result | None:
+    """A match by a name that is unique on both sides."""
+    named = (result for result in results if result.person.enrolled.name and row[1])
+    found = [
+        result for result in named if squeezed(row[1]) in name_forms(result.person.enrolled.name)
+    ]
+    return found[0] if len(found) == 1 == sum(other[1] == row[1] for other in rows) else None
+
+
 def write_moodle(
     homework: Homework, results: Sequence[Result], file: Path, worksheet: Path
 ) -> list[str]:
@@ -95,12 +104,14 @@ def write_moodle(
     column = _maximum_column(worksheet, rows)
     by_number = {r.person.enrolled.moodle_id: r for r in results if not r.person.open_issue}
     by_number.pop("", None)
-    matched = [(row, _owner(row, by_number)) for row in rows]
+    # Those with no upload of their own have no number, unless the worksheet was the roster.
+    unnumbered = [r for r in results if not r.person.enrolled.moodle_id and not r.person.open_issue]
+    matched = [(row, _owner(row, by_number) or _namesake(row, rows, unnumbered)) for row in rows]
     _require_tracks([result for _, result in matched if result])
     left_out = []
     for row, result in matched:
         if result is None:
-            left_out.append(f"{row[0]} ({row[1]}) has no upload and is on no roster")
+            left_out.append(f"{row[0]} ({row[1]}) matches no upload, and no one on the roster")
         elif result.person.enrolled.excused:
             left_out.append(f"{row[0]} ({row[1]}) is excused, which a worksheet cannot say")
         else:

@@ -19,6 +19,13 @@ class Answer:
     content: str
 
 
+def _typed(cell: Cell) -> list[str]:
+    """Spacing matters only at the start of a line of code."""
+    if cell.kind != "code":
+        return cell.source.split()
+    return [line.rstrip() for line in cell.source.splitlines() if line.strip()]
+
+
 def answers_in(cells: Sequence[Cell], outline: Outline) -> list[Answer]:
     answers = []
     for question in outline.questions:
@@ -27,9 +34,7 @@ def answers_in(cells: Sequence[Cell], outline: Outline) -> list[Answer]:
             own = [Cell("code", cell.source) for cell in cells if gives_it(cell.source)]
         else:
             own = written_answer(cells, question.id) or []
-        typed = [
-            (cell.source.split(), [image.base64 for image in cell.attachments]) for cell in own
-        ]
+        typed = [(_typed(cell), [image.base64 for image in cell.attachments]) for cell in own]
         digest = hashlib.sha256(repr(typed).encode()).hexdigest()[:16]
         answers.append(Answer(question.id, digest, json.dumps([asdict(cell) for cell in own])))
     return answers

@@ -72,6 +72,15 @@ class Decisions:
             database.execute("INSERT INTO decisions VALUES (?,?,?,?,?,?,?,CURRENT_TIMESTAMP)", row)
             database.executemany("REPLACE INTO replaced VALUES (?)", [(old,) for old in replaces])
 
+    def carry_over(self, student: str, successor: str) -> None:
+        """Copy an upload's marks to its new key. The copies' ids agree between laptops."""
+        self._database.execute(
+            "INSERT OR IGNORE INTO decisions "
+            "SELECT id || '>' || :new, notebook, question, kind, :new, value, author, time "
+            "FROM decisions WHERE about = :old AND kind != 'points' AND id NOT IN replaced",
+            {"old": student, "new": successor},
+        )
+
     def take_from(self, other: "Decisions") -> int:
         """Gives the number of decisions that were new here."""
         with self._database as database:

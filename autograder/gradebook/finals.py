@@ -15,7 +15,8 @@ class Final:
 
     mark: Mark
     open_issue: str = ""
-    by_rubric: bool = False
+    # The rubric that it was marked by, if it was.
+    rubric: list[Item] = field(default_factory=list)
     earned: list[Item] = field(default_factory=list)
     adjustment: float = 0
     comments: list[str] = field(default_factory=list)
@@ -30,10 +31,17 @@ def rubric_now(task: Task, standing: Standing) -> list[Item]:
     return items
 
 
+def judged(digest: str, mark: Mark) -> str:
+    """What a decision is about: the answer's text and, as helpers lie elsewhere, its score."""
+    return f"{digest}:{mark.score}"
+
+
 def final(task: Task, student: str, mark: Mark, digest: str, standing: Standing) -> Final:
     """`digest` is that of the answer as it is now."""
     overrides = standing.get(Subject(task.notebook, task.id, "override", student), [])
     if override := agreed(overrides):
+        if override["digest"] != judged(digest, mark):
+            return Final(mark, open_issue="has changed since a TA set its score")
         score = min(override["score"], task.points)
         status = "correct" if score == task.points else "partial" if score else "wrong"
         mark = Mark(
@@ -43,8 +51,7 @@ def final(task: Task, student: str, mark: Mark, digest: str, standing: Standing)
             task.points,
             f"Set by a TA: {override['reason']}",
         )
-        changed = override["digest"] != digest
-        return Final(mark, open_issue="has changed since a TA set its score" * changed)
+        return Final(mark)
     if in_conflict(overrides):
         return Final(mark, open_issue="has conflicting overrides")
     if mark.status == "ungraded":
@@ -58,8 +65,9 @@ def _by_rubric(task: Task, student: str, mark: Mark, digest: str, standing: Stan
         return Final(mark, open_issue="has conflicting marks")
     if not (given := agreed(decisions)):
         return Final(mark, open_issue=UNMARKED * (mark.status == "unmarked"))
-    earned = [item for item in rubric_now(task, standing) if item.id in given["items"]]
-    if given["digest"] != digest:
+    rubric = rubric_now(task, standing)
+    earned = [item for item in rubric if item.id in given["items"]]
+    if given["digest"] != judged(digest, mark):
         return Final(mark, open_issue="has changed since it was marked")
     if len(earned) != len(given["items"]):
         return Final(mark, open_issue="was marked with a rubric item that has since been reworded")
@@ -69,4 +77,4 @@ def _by_rubric(task: Task, student: str, mark: Mark, digest: str, standing: Stan
     total = sum(item.points for item in earned) + given["adjustment"]
     score = round(float(min(max(total, 0), task.points)), 5)
     marked = Mark(task.id, "marked", score, task.points, "\n".join(given["comments"]))
-    return Final(marked, "", True, earned, given["adjustment"], given["comments"])
+    return Final(marked, "", rubric, earned, given["adjustment"], given["comments"])

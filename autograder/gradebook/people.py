@@ -24,7 +24,7 @@ def _comparable(identifier: str) -> str:
     return identifier.casefold().lstrip("0")
 
 
-def _name_forms(name: str) -> set[str]:
+def name_forms(name: str) -> set[str]:
     """Canvas runs the family name and the given names together."""
     words = [squeezed(word) for word in name.replace(",", " ").split()]
     return {"".join(words[cut:] + words[:cut]) for cut in range(len(words))} - {""}
@@ -32,7 +32,7 @@ def _name_forms(name: str) -> set[str]:
 
 def same_name(uploaded: str, listed: str) -> bool:
     """Moodle may put a group's name before a student's."""
-    return not (uploaded and listed) or squeezed(uploaded).endswith(tuple(_name_forms(listed)))
+    return not (uploaded and listed) or squeezed(uploaded).endswith(tuple(name_forms(listed)))
 
 
 class _Index:
@@ -42,7 +42,7 @@ class _Index:
             keys = {("exact", row.id), ("id", _comparable(row.id)), ("group", squeezed(row.group))}
             keys |= {("Canvas", row.canvas_id), ("Moodle", row.moodle_id)}
             keys |= {("other", _comparable(other)) for other in row.other_ids}
-            keys |= {("name", form) for form in _name_forms(row.name)}
+            keys |= {("name", form) for form in name_forms(row.name)}
             for key in (key for key in keys if key[1]):
                 self._rows[key].append(row)
         self._has_ids_of = {kind for kind, _ in self._rows}
@@ -59,8 +59,14 @@ class _Index:
                 (k, _comparable(i)) for i in (member.id, member.email) for k in ("id", "other")
             ]
         rows = next((self._rows[key] for key in keys if key in self._rows), [])
-        # For a team, Moodle's number is the group's, and may equal some participant's.
-        return [row for row in rows if system != "Moodle" or same_name(member.name, row.name)]
+        if any(same_name(member.name, row.name) for row in rows):
+            return rows
+        if system == "Moodle":
+            return []  # For a team, the number is the group's, and may equal a participant's.
+        # A mistyped id points to one student while the name or the email points to another.
+        hints = (("name", squeezed(member.name)), ("other", _comparable(member.email)))
+        rivals = [row for hint in hints for row in self._rows.get(hint, []) if row not in rows]
+        return rows and rows + rivals
 
     def by_name(self, member: Member, system: str) -> list[Enrolled]:
         if system in self._has_ids_of:
@@ -79,6 +85,10 @@ def _from_upload(member: Member, origin: Origin) -> Enrolled:
 
 def people_of(uploads: Mapping[str, Origin], roster: Sequence[Enrolled]) -> list[Person]:
     """Everyone on the roster, and everyone who handed in."""
+    canvas = sum(uploads[row.id].system == "Canvas" for row in roster if row.id in uploads)
+    if 2 * canvas > len(uploads) and not any(row.canvas_id for row in roster):
+        # The roster's ids are Canvas's own, so they serve those who have no upload too.
+        roster = [replace(row, canvas_id=row.id) for row in roster]
     index, claims = _Index(roster), defaultdict(list)
     members = [
         (key, origin, member) for key, origin in uploads.items() for member in origin.members
@@ -88,7 +98,8 @@ def people_of(uploads: Mapping[str, Origin], roster: Sequence[Enrolled]) -> list
     for key, origin, member in members:
         own, name = _from_upload(member, origin), squeezed(member.name or member.id)
         by_id, by_name = index.by_id(member, origin.system), index.by_name(member, origin.system)
-        if group := index.group(member):
+        # A folder named "2" is student 2's, not group 2's.
+        if (member.name or not by_id) and (group := index.group(member)):
             for row in group:
                 claims[row.id].append(Person(row, key))
         elif len(by_id) == 1 or (not by_id and len(by_name) == 1 and namesakes[name] == 1):

@@ -104,14 +104,26 @@ class Gradebook:
             if roster is not None:
                 self._set_fact("roster", [asdict(student) for student in roster])
 
+    def retire(self, student: str, successor: str | None = None) -> None:
+        """Take an upload out of the class. Its marks stay, in case it comes back."""
+        with self._database as database:
+            database.execute("DELETE FROM uploads WHERE student = ?", [student])
+            self._set_fact("pending", [s for s in self._fact("pending") or [] if s != student])
+            if successor:
+                self.decisions.carry_over(student, successor)
+
     def end_run(self, submissions: Sequence[Submission]) -> None:
         with self._database:
             done = {submission.student for submission in submissions}
             self._set_fact("pending", sorted(set(self._fact("pending")) - done))
 
-    def was_interrupted(self) -> bool:
+    def is_out_of_date(self) -> bool:
         """Whether some marks may still be those of an earlier upload or an earlier test."""
-        return bool(self._fact("pending"))
+        mixed = (
+            "SELECT 1 FROM notebooks JOIN uploads USING (student) WHERE tests_digest != '' "
+            "GROUP BY notebook HAVING count(DISTINCT tests_digest) > 1"
+        )
+        return bool(self._fact("pending") or self._database.execute(mixed).fetchone())
 
     def homework(self) -> Homework:
         if not (data := self._fact("homework")):
@@ -155,7 +167,8 @@ class Gradebook:
         """Each student with their answer's digest and their mark, for one question."""
         query = (
             f"SELECT student, digest, {_MARK_COLUMNS} FROM marks "
-            "JOIN answers USING (student, notebook, question) WHERE notebook = ? AND question = ?"
+            "JOIN answers USING (student, notebook, question) JOIN uploads USING (student) "
+            "WHERE notebook = ? AND question = ?"
         )
         values = [task.notebook, task.id] + [student] * (student is not None)
         rows = self._database.execute(query + " AND student = ?" * (student is not None), values)

@@ -9,7 +9,7 @@ from typing import Any
 from autograder.errors import UserError
 from autograder.gradebook.answers import cells_of_answer
 from autograder.gradebook.decisions import Standing, Subject, agreed, in_conflict
-from autograder.gradebook.finals import final, rubric_now
+from autograder.gradebook.finals import final, judged, rubric_now
 from autograder.gradebook.homework import Homework, Task
 from autograder.gradebook.people import people_of
 from autograder.gradebook.store import Gradebook
@@ -96,7 +96,7 @@ def state(gradebook: Gradebook, task: Task, student: str) -> Json:
         detail = "" if mark.detail in mark.message else mark.detail
         return {
             "row": _row(task, student, digest, mark, standing),
-            "digest": digest,
+            "digest": judged(digest, mark),
             "graderSays": f"{mark.message}\n{detail}".strip(),
             "mark": _decided(task, "mark", student, standing),
             "override": _decided(task, "override", student, standing),

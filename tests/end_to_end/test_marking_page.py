@@ -44,6 +44,13 @@ def test_marks_typed_ahead_survive_a_kill_and_reach_canvas(page, laptop):
         expect(page.locator("#student")).not_to_contain_text("Ek, Bo")
         page.keyboard.press("h")
 
+        page.keyboard.type("a99\n")
+        expect(page.locator("#error")).to_contain_text("from -3 to 3")
+        page.keyboard.press("ArrowRight")
+        page.keyboard.press("Escape")
+        expect(page.locator("#saved")).to_have_text("All saved")
+        expect(answer).to_contain_text("<script>")
+
         page.locator("#rubric input[type=number]").nth(1).fill("0.5")
         page.keyboard.press("Enter")
         expect(page.locator("#score")).to_have_text("0.5 of 3")

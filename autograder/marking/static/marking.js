@@ -13,13 +13,10 @@ function act(action) {
   queue = queue.then(async () => {
     try {
       // After a failure, what was typed ahead is dropped: it would land on the wrong answer.
-      if (mine === generation) {
-        await action();
-        $("error").hidden = true;
-      }
+      if (mine === generation) await action();
     } catch (error) {
       generation++;
-      $("error").textContent = `Not saved. ${error.message}`;
+      $("error").textContent = `${error.message} Nothing was saved. Try again, or press Esc to go on.`;
       $("error").hidden = false;
       if (shown) drawMark();
     }
@@ -35,6 +32,7 @@ async function ask(path, query = {}, body = undefined) {
   });
   const data = await response.json().catch(() => ({ error: `The server answered ${response.status}.` }));
   if (!response.ok) throw new Error(data.error);
+  if (body) $("error").hidden = true;
   return data;
 }
 
@@ -68,7 +66,16 @@ function drawProgress() {
   $("progress").textContent = `${task.work - task.open} of ${task.work} marked; ${left} left in notebooks that count`;
 }
 
+// An error holds the page where it is, so that a quick `n` cannot sweep it away.
+function isHeld() {
+  if ($("error").hidden) return false;
+  $("question").value = questions.indexOf(task);
+  $("student").value = place;
+  return true;
+}
+
 async function openQuestion(index) {
+  if (isHeld()) return;
   const previous = task;
   task = questions[index];
   view = await ask("question").catch((error) => {
@@ -100,6 +107,7 @@ const isWorthReading = (row) => row.isWork || task.kind !== "written";
 const fetchAnswer = (index) => ask("answer", { student: view.rows[index].student });
 
 async function openAnswer(index) {
+  if (isHeld()) return;
   shown = (await ahead.get(index)) ?? (await fetchAnswer(index));
   place = index;
   $("student").value = index;
@@ -122,7 +130,8 @@ function drawMark() {
   const mark = currentMark();
   const override = (!shown.override.conflict && shown.override.decisions[0]?.value) || null;
   $("student").options[place].textContent = rowLabel(row, place);
-  $("score").textContent = `${row.score ?? "–"} of ${view.points}${override ? " (overridden)" : ""}`;
+  $("score").textContent = `${row.score ?? "–"} of ${view.points}${override && !row.issue ? " (overridden)" : ""}`;
+  $("overriding").open ||= Boolean(override);
   $("issue").hidden = !row.issue || row.issue === "is unmarked";
   $("issue").textContent = `This answer ${row.issue}.`;
   $("grader").hidden = !shown.graderSays;
@@ -184,6 +193,11 @@ async function saveMark(changes) {
   await decide("mark", { ...currentMark(), ...changes, digest: shown.digest });
 }
 
+function saveAsShown() {
+  const override = !shown.override.conflict && shown.override.decisions[0]?.value;
+  return override ? decide("override", { ...override, digest: shown.digest }) : saveMark({});
+}
+
 function toggle(field, entry) {
   const entries = currentMark()[field];
   return saveMark({ [field]: entries.includes(entry) ? entries.filter((other) => other !== entry) : [...entries, entry] });
@@ -225,7 +239,8 @@ function setOverride() {
 const actions = {
   f: () => saveMark({ items: view.rubric.map((item) => item.id), adjustment: 0 }),
   0: () => saveMark({ items: [], adjustment: 0 }),
-  y: () => saveMark({}),
+  y: saveAsShown,
+  Escape: () => ($("error").hidden = true),
   n: nextOpen,
   ArrowRight: () => openAnswer(following(1, isWorthReading)),
   ArrowLeft: () => openAnswer(following(-1, isWorthReading)),

@@ -66,3 +66,20 @@ def test_of_two_uploads_the_later_counts_and_without_times_a_ta_decides():
     assert sorted(found.values()) == [
         (key, "has several uploads (ada, 17)") for key in ("17", "ada")
     ]
+
+
+def test_a_mistyped_id_gives_nobody_another_students_work():
+    roster = [Enrolled("2", "Ann Lee"), Enrolled("3", "Bo Wu")]
+    found = owners(uploads("Gradescope", _3="Ann Lee"), roster)
+    assert found["3"] == found["2"] == ("", "")
+    assert found["3 (not on the roster)"] == ("3", "matches several students on the roster")
+
+
+def test_a_numbered_folder_is_a_student_before_it_is_a_group():
+    roster = [Enrolled("1", group="2"), Enrolled("2", group="1")]
+    assert owners(uploads("folder", _2=""), roster) == {"1": ("", ""), "2": ("2", "")}
+
+
+def test_a_roster_of_canvas_ids_gives_absent_students_theirs():
+    people = people_of(uploads("Canvas", _11="liada"), [Enrolled("11"), Enrolled("12")])
+    assert [person.enrolled.canvas_id for person in people] == ["11", "12"]

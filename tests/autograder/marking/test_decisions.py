@@ -93,3 +93,29 @@ def test_nothing_is_served_without_the_token_or_under_another_name(laptop):
     for path in ("/", "/overview", "/wrong/", "/wrong/overview", "/static/marking.js"):
         assert client.get(path).status_code == 404
     assert client.get("/token/overview", headers={"Host": "example.test"}).status_code == 403
+
+
+def test_marks_follow_a_gradescope_submission_when_a_partner_is_added(tmp_path, toy):
+    ta = Laptop(tmp_path)
+    for partner in ("", "  - :sid: b\n"):
+        metadata = f"submission_1:\n  :submitters:\n  - :sid: a\n{partner}".encode()
+        files = {"submission_metadata.yml": metadata, "submission_1/a.ipynb": solved_bytes(toy[0])}
+        write_files(tmp_path / "class", files)
+        ta.grade()
+        if not partner:
+            ta.mark("a", 1)
+    assert ta.proofs() == {"a+b": 2}
+
+
+def test_an_absent_upload_stays_until_it_is_forgotten(laptop):
+    (laptop.folder / "class" / "ohcy_13_4_a.ipynb").unlink()
+    assert "drops them): 1\n  13" in laptop.grade()
+    laptop.grade("--forget-absent")
+    assert set(laptop.proofs()) == {"11", "12"}
+
+
+def test_a_class_graded_under_two_versions_of_the_tests_is_not_final(laptop):
+    laptop.mark("11", 1)
+    laptop.mark("12", 1)
+    laptop.grade("--student", "12", "--timeout", 5)
+    assert "has not been through the whole class" in laptop.run("export", "--to", "csv").output
