@@ -12,6 +12,7 @@ import platformdirs
 
 from autograder.course.config import Course, Entry
 from autograder.runner.suite import Suite
+from course_utils.saved.markers import prompt_end
 
 if TYPE_CHECKING:
     from autograder.build.assigning import Assigned
@@ -25,7 +26,7 @@ def suite_of(assigned: "Assigned") -> Suite:
     from autograder.build.assigning import without_markers
     from autograder.build.master import setup_source
 
-    problem = assigned.problem
+    problem, sources = assigned.problem, [cell.source for cell in assigned.student_notebook.cells]
     return Suite(
         problem.outline,
         setup_source(problem),
@@ -35,6 +36,7 @@ def suite_of(assigned: "Assigned") -> Suite:
         {
             question.id: {
                 "prompt": question.prompt,
+                "cell": next(text for text in sources if prompt_end(question.id) in text),
                 "model": "\n\n".join(
                     f"```\n{without_markers(b.source)}\n```" if b.role == "code" else b.source
                     for b in question.answer

@@ -161,7 +161,9 @@ def _show_student(gradebook: Gradebook, student: str, notebooks: list[str]) -> N
         console.print(
             f"\n{notebook}: {graded[notebook].file} {graded[notebook].note}", style="bold"
         )
-        for mark in gradebook.marks(student, notebook) if graded[notebook].file else []:
+        marks = gradebook.marks(student, notebook) if graded[notebook].file else []
+        # Written answers belong to the marking page.
+        for mark in (mark for mark in marks if mark.status != "unmarked"):
             score = f"{_score_text(mark.score)} of {mark.max_score:g}"
             console.print(f"  {mark.question}: {mark.status}, {score}")
             detail = "" if mark.detail in mark.message else mark.detail

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from itertools import islice
@@ -12,11 +12,14 @@ from autograder.errors import UserError
 from autograder.intake import limits
 from autograder.intake.files import File, in_zip, is_junk, on_disk, printable
 from autograder.intake.limits import Refused
-from autograder.intake.lms import GRADESCOPE_METADATA, is_lms_name, read_download
+from autograder.intake.lms import Groups, is_lms_name, read_download
 from autograder.intake.submission import Class, Member, Origin, Submission
 from course_utils.saved.manifest import HAND_IN_FILE
+from course_utils.saved.markers import START_PAGE
 
 _UPLOAD_SUFFIX = re.compile(r"(\.ipynb.*|\.zip|\.rar|\.7z|\.tar|\.tar\.gz|\.tgz)$", re.I)
+_COPY_SUFFIX = re.compile(r"( ?\(\d+\)|-\d|-Copy\d+)$")
+_BY_PRODUCT = re.compile(rf"Untitled|{START_PAGE}|{Path(HAND_IN_FILE).stem}\b")
 
 
 def _plain(student: str, files: list[File]) -> Submission:
@@ -27,66 +30,88 @@ def _plain(student: str, files: list[File]) -> Submission:
 def open_class(path: Path, notebook_names: Sequence[str]) -> Iterator[Class]:
     path = path.resolve()
     if path.is_dir():
-        inside = [top for top in path.iterdir() if not is_junk(top.name)]
-        if len(inside) == 1 and (inside[0] / GRADESCOPE_METADATA).is_file():
-            path = inside[0]
-        tops = sorted(top for top in path.iterdir() if not is_junk(top.name))
-        folders = {top.name for top in tops if top.is_dir()}
-        # One file past the limit is enough to refuse an upload.
-        groups = {t.name: list(islice(on_disk(t, (t.name,)), limits.FILES + 1)) for t in tops}
+        groups = _listing(path)
+        while wrapper := _wrapper(groups, notebook_names):
+            groups = _listing(path := path / wrapper)
+        folders = {name for name in groups if (path / name).is_dir()}
         yield _split(path.name, groups, folders, notebook_names)
     elif path.suffix.lower() == ".zip":
         with path.open("rb") as stream:
             try:
-                files = _unwrapped(in_zip(stream, ()), notebook_names)
+                groups = _by_top(in_zip(stream, ()))
             except Refused as refusal:
                 raise UserError(f"{path} {refusal}") from None
-            groups = defaultdict(list)
-            for file in files:
-                groups[file.parts[0]].append(file)
-            folders = {file.parts[0] for file in files if len(file.parts) > 1}
-            yield _split(path.stem, groups, folders, notebook_names)
+            while wrapper := _wrapper(groups, notebook_names):
+                groups = _inside(groups[wrapper])
+            yield _split(path.stem, groups, _folders(groups), notebook_names)
     else:
         yield Class([_plain(_student(path.name), list(on_disk(path, (path.name,))))])
 
 
-def _unwrapped(files: list[File], notebook_names: Sequence[str]) -> list[File]:
-    """Zipping a class's folder puts that folder around the students."""
-    while len({file.parts[0] for file in files}) == 1 and all(len(f.parts) > 1 for f in files):
-        inner = [replace(file, parts=file.parts[1:]) for file in files]
-        uploads = [file for file in inner if _UPLOAD_SUFFIX.search(file.parts[-1])]
-        lone = _is_one_students(inner, notebook_names) or len(uploads) <= 1
-        if is_lms_name(files[0].parts[0]) or (
-            lone and not any(is_lms_name(f.parts[0]) for f in inner)
-        ):
-            break
-        files = inner
-    return files
+def _listing(folder: Path) -> Groups:
+    tops = sorted(top for top in folder.iterdir() if not is_junk(top.name))
+    # One file past the limit is enough to refuse an upload.
+    return {top.name: list(islice(on_disk(top, (top.name,)), limits.FILES + 1)) for top in tops}
 
 
-def _is_one_students(files: Sequence[File], notebook_names: Sequence[str]) -> bool:
-    """The course's notebooks lie loose here, and nothing beside them could be another student."""
-    loose = [file.parts[0] for file in files if len(file.parts) == 1 and _is_notebook(file)]
-    others = (f.parts for f in files if f.parts != (HAND_IN_FILE,) and f.parts[0] not in loose)
-    return any(name.startswith(tuple(notebook_names)) for name in loose) and not any(
-        _UPLOAD_SUFFIX.search(parts[-1]) for parts in others
-    )
+def _by_top(files: Iterable[File]) -> Groups:
+    groups: Groups = {}
+    for file in files:
+        groups.setdefault(file.parts[0], []).append(file)
+    return groups
 
 
-def _is_notebook(file: File) -> bool:
-    return ".ipynb" in file.parts[-1].lower()
+def _inside(files: Sequence[File]) -> Groups:
+    return _by_top(replace(file, parts=file.parts[1:]) for file in files if file.parts[1:])
+
+
+def _folders(groups: Groups) -> set[str]:
+    return {name for name, files in groups.items() if any(file.parts[1:] for file in files)}
+
+
+def _uploads(groups: Groups) -> tuple[list[str], list[str]]:
+    """The names of loose notebooks, and of the folders and archives that could be a student's."""
+    folders = _folders(groups)
+    names = [
+        name
+        for name, files in groups.items()
+        if any(_UPLOAD_SUFFIX.search(file.parts[-1]) for file in files)
+        and (name in folders or not _BY_PRODUCT.match(name))
+    ]
+    loose = [name for name in names if name not in folders and ".ipynb" in name.lower()]
+    return loose, [name for name in names if name not in loose]
+
+
+def _wrapper(groups: Groups, notebook_names: Sequence[str]) -> str:
+    """The folder around the whole class, which zipping or unzipping it often adds."""
+    loose, packed = _uploads(groups)
+    if loose or len(packed) != 1 or _folders(groups) != set(packed) or is_lms_name(packed[0]):
+        return ""
+    inner = _inside(groups[packed[0]])
+    loose, students = _uploads(inner)
+    is_class = len(students) > 1 or len(loose) > 2 * len(notebook_names) + 2
+    is_class = is_class and not _is_one_students(inner, notebook_names)
+    is_download = any(map(is_lms_name, inner))
+    return packed[0] if is_class or is_download or _wrapper(inner, notebook_names) else ""
+
+
+def _is_one_students(groups: Groups, notebook_names: Sequence[str]) -> bool:
+    """The course's notebooks lie loose under their own names, with next to nothing beside them."""
+    loose, packed = _uploads(groups)
+    stems = [_COPY_SUFFIX.sub("", _student(name)) for name in loose]
+    own = set(stems) & set(notebook_names)
+    strangers = len(packed) + sum(stem not in own for stem in stems)
+    return strangers < min(len(own), 2)
 
 
 def _student(file_name: str) -> str:
     return printable(_UPLOAD_SUFFIX.sub("", file_name) or file_name)
 
 
-def _split(
-    whole: str, groups: dict[str, list[File]], folders: set[str], notebook_names: Sequence[str]
-) -> Class:
+def _split(whole: str, groups: Groups, folders: set[str], notebook_names: Sequence[str]) -> Class:
     from_lms, groups = read_download(groups)
     everything = [file for files in groups.values() for file in files]
-    if not from_lms and _is_one_students(everything, notebook_names):
+    if not from_lms and _is_one_students(groups, notebook_names):
         return Class([_plain(printable(whole), everything)])
     found = Class()
     by_student: dict[str, list[File]] = defaultdict(list)

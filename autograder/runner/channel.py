@@ -1,5 +1,6 @@
 """The grader's end of the link to one child, which it never waits on without a limit."""
 
+import contextlib
 import pickle
 import signal
 import time
@@ -16,6 +17,7 @@ from course_utils.checking.verdict import Status
 
 T = TypeVar("T")
 _POLL_SECONDS = 0.02
+_DYING_POLLS = 400
 _AWAKE = (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP)
 _TOO_MUCH_MEMORY = f"used more than {limits.MEMORY // limits.MEGABYTE} MB of memory"
 
@@ -159,7 +161,19 @@ class Channel:
         if reason := clock.overrun():
             self._stop("timeout", reason)
 
+    def _is_dying(self) -> bool:
+        """Otherwise it only closed its link, and our own kill would look like someone else's."""
+        with contextlib.suppress(psutil.NoSuchProcess):
+            for _ in range(_DYING_POLLS):
+                if self._process.status() == psutil.STATUS_ZOMBIE:
+                    return True
+                time.sleep(_POLL_SECONDS / 4)
+            return False
+        return True
+
     def _explain_death(self) -> NoReturn:
+        if not self._is_dying():
+            self._stop("error", "interfered with the link to the grader")
         code = self.close()
         if code == limits.OUT_OF_MEMORY_EXIT:
             raise Stopped("error", _TOO_MUCH_MEMORY)

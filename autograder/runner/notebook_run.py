@@ -12,8 +12,8 @@ from autograder.runner.channel import Stopped
 from autograder.runner.launchers import Launcher
 from autograder.runner.limits import Limits
 from autograder.runner.marks import Mark, ungraded
-from autograder.runner.schedule import moment_to_test
-from autograder.runner.session import SETUP_CELL, Session
+from autograder.runner.schedule import moment_to_test, without_idle_stubs
+from autograder.runner.session import SETUP_CELL, Session, Statement
 from autograder.runner.stand_in import StandIn
 from autograder.runner.suite import Suite
 from course_utils.checking.entry import STAND_IN
@@ -49,9 +49,16 @@ def grade_notebook(
                 marks = _Run(session, suite, cells).marks(autograded)
             if not session.killed_from_outside:
                 break
+        else:
+            cause = "Its process was killed from outside, twice. Is the machine short of memory?"
+            lost = (mark for mark in marks.values() if mark.status != "correct")
+            marks |= {m.question: ungraded(m.question, m.max_score, cause) for m in lost}
     except Exception:
         marks = {q.id: ungraded(q.id, q.points, traceback.format_exc()) for q in autograded}
-    return [marks[q.id] if q.names else scoring.written_mark(q, cells) for q in questions]
+    return [
+        marks[q.id] if q.names else scoring.written_mark(q, cells, suite.texts[q.id]["cell"])
+        for q in questions
+    ]
 
 
 def _sources(cells: Sequence[Cell], suite: Suite) -> dict[int, str]:
@@ -72,6 +79,8 @@ class _Run:
         self._marks: dict[str, Mark] = {}
         # Questions that hit a NameError, with the name that they lacked.
         self._lacking: dict[QuestionOutline, str] = {}
+        self._awaited: set[tuple[QuestionOutline, str]] = set()
+        self._statements: list[Statement] = []
         self._answer_cells: dict[QuestionOutline, int] = {}
 
     def marks(self, questions: Sequence[QuestionOutline]) -> dict[str, Mark]:
@@ -94,13 +103,13 @@ class _Run:
         }
 
     def _run_and_test(self, questions: Sequence[QuestionOutline]) -> None:
-        statements = self._session.statements()
+        self._statements = statements = without_idle_stubs(self._session.statements())
         moments = {q: moment_to_test(q, statements, self._cells) for q in questions}
         for count, statement in enumerate(statements, start=1):
-            if statement.index == 0:
+            if count == 1 or statements[count - 2].cell != statement.cell:
                 self._session.clock.restart()
             self._session.run(statement)
-            if count == len(statements) or statements[count].index == 0:
+            if count == len(statements) or statements[count].cell != statement.cell:
                 self._retry_those_that_lacked_a_name()
             for question in [q for q, moment in moments.items() if moment == count]:
                 self._answer_cells[question] = statement.cell
@@ -115,8 +124,14 @@ class _Run:
                 is_defined = StandIn(self._session).state(name) != "undefined"
             except CheckFailed:
                 continue
-            if is_defined:
-                self._test(question)
+            if not is_defined:
+                continue
+            if name not in question.names and question.kind != "code":
+                # A value is worked out when its cell runs, so that must happen again.
+                for statement in self._statements:
+                    if statement.cell == self._answer_cells[question]:
+                        self._session.run(statement)
+            self._test(question)
 
     def _test(self, question: QuestionOutline) -> None:
         self._session.revive()
@@ -135,5 +150,12 @@ class _Run:
         self._marks[question.id] = scoring.autograded_mark(
             question, test.score, verdicts, titles, self._answer_cells[question]
         )
-        if names := [verdict.undefined_name for verdict in verdicts if verdict.undefined_name]:
-            self._lacking[question] = names[0]
+        names = [verdict.undefined_name for verdict in verdicts]
+        if self._marks[question.id].status == "blank":
+            own = [f for f in self._session.failures if set(f.binds or ()) & set(question.names)]
+            names = [failure.undefined_name for failure in own[-1:]] + names
+        lacked = next(filter(None, names), "")
+        # Each name earns one more try.
+        if lacked and (question, lacked) not in self._awaited:
+            self._awaited.add((question, lacked))
+            self._lacking[question] = lacked

@@ -9,6 +9,12 @@ from course_utils.saved.manifest import QuestionOutline
 from course_utils.saved.reading import Cell
 
 
+def without_idle_stubs(statements: Sequence[Statement]) -> list[Statement]:
+    """A stub that was left beside the real function must not stand in for it."""
+    real = {name for statement in statements for name in statement.defines}
+    return [s for s in statements if not (s.is_stub and real.issuperset(s.binds))]
+
+
 def moment_to_test(
     question: QuestionOutline, statements: Sequence[Statement], cells: Sequence[Cell]
 ) -> int:
@@ -23,8 +29,13 @@ def _moment(
     if question.kind != "code":
         chosen = _answering(question.id, assigning, statements, cells)
     else:
-        defining = [place for place, s in enumerate(statements) if name in s.defines]
-        # Without a `def`, the first assignment is the answer, as in `f = my_f`.
+        functions = {function for s in statements for function in s.defines}
+        defining = [
+            place
+            for place, s in enumerate(statements)
+            if name in s.defines or (name in s.assigns and s.alias_of in functions)
+        ]
+        # Without a `def`, the first assignment or import is the answer.
         chosen = defining[-1] if defining else next(iter(assigning), None)
     if chosen is None:
         return len(statements)

@@ -6,6 +6,7 @@ from dataclasses import replace
 from autograder.runner.marks import Mark
 from autograder.runner.session import Failure
 from course_utils.checking.verdict import Verdict
+from course_utils.saved import markers
 from course_utils.saved.locating import binding_pattern, written_answer
 from course_utils.saved.manifest import QuestionOutline
 from course_utils.saved.reading import Cell
@@ -78,7 +79,7 @@ def with_cause(
     return mark
 
 
-def written_mark(question: QuestionOutline, cells: Sequence[Cell]) -> Mark:
+def written_mark(question: QuestionOutline, cells: Sequence[Cell], released_prompt: str) -> Mark:
     answer = written_answer(cells, question.id)
     if answer:
         return Mark(question.id, "unmarked", None, question.points)
@@ -86,5 +87,9 @@ def written_mark(question: QuestionOutline, cells: Sequence[Cell]) -> Mark:
         message = (
             "This question is not in the notebook: it was deleted, or is from a later release."
         )
+        return Mark(question.id, "blank", 0, question.points, message, needs_a_look=True)
+    prompts = (cell.source for cell in cells if markers.prompt_end(question.id) in cell.source)
+    if any(len(prompt.split()) > len(released_prompt.split()) for prompt in prompts):
+        message = "The answer cell is empty, but text was added to the question's own cell."
         return Mark(question.id, "blank", 0, question.points, message, needs_a_look=True)
     return Mark(question.id, "blank", 0, question.points, "Not attempted.")

@@ -22,6 +22,9 @@ class Statement:
     binds: list[str]
     defines: list[str]
     assigns: list[str]
+    # For `f = g`, the name `g`.
+    alias_of: str
+    is_stub: bool
 
 
 @dataclass(frozen=True)
@@ -32,6 +35,7 @@ class Failure:
     status: Status
     text: str
     binds: list[str] | None = None
+    undefined_name: str = ""
 
 
 def _failure_text(cell: int, line: int, text: str, what: str) -> str:
@@ -130,6 +134,7 @@ class Session:
     def _try(self, statement: Statement) -> bool:
         """Whether the child is still there afterwards."""
         status: Status = "error"
+        outcome = None
         # In a cold process the set-up's imports take seconds, which are not the student's.
         self.clock.paused = statement.cell == SETUP_CELL
         try:
@@ -142,7 +147,13 @@ class Session:
             self.clock.restart()
         self.clock.paused = False
         text = _failure_text(statement.cell, statement.line, statement.text, what)
-        failure = Failure(statement.cell, status, text, statement.binds)
+        failure = Failure(
+            statement.cell,
+            status,
+            text,
+            statement.binds,
+            outcome.undefined_name if isinstance(outcome, Raised) else "",
+        )
         if what and failure not in self.failures:
             self.failures.append(failure)
         return self._channel is not None

@@ -15,7 +15,7 @@ class Suite:
     # By question: the otter test file from the grading zip, and what each hidden case tries.
     test_files: dict[str, str]
     test_titles: dict[str, list[str]]
-    # By question, for marking and feedback: "prompt", "model" and "rubric". No test uses them.
+    # By question, for marking and feedback: "prompt", its "cell", "model" and "rubric".
     texts: dict[str, dict[str, Any]]
 
     def to_json(self) -> str:

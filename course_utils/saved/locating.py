@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from course_utils.saved import markers
 from course_utils.saved.manifest import Outline, QuestionOutline
@@ -52,13 +53,12 @@ def span_after_prompt(cells: Sequence[Cell], question: str) -> range:
     """The places of the cells from this question's prompt (excluded) up to the next prompt."""
     marker = markers.prompt_end(question)
     prompts = [place for place, cell in enumerate(cells) if marker in cell.source]
-    return _up_to_next_prompt(cells, prompts[0] + 1, marker) if prompts else range(0)
-
-
-def _up_to_next_prompt(cells: Sequence[Cell], start: int, own_marker: str) -> range:
+    if not prompts:
+        return range(0)
+    start = prompts[0] + 1
     for place in range(start, len(cells)):
         source = cells[place].source
-        if own_marker not in source and markers.PROMPT_END.search(source):
+        if marker not in source and markers.PROMPT_END.search(source):
             return range(start, place)
     return range(start, len(cells))
 
@@ -66,21 +66,20 @@ def _up_to_next_prompt(cells: Sequence[Cell], start: int, own_marker: str) -> ra
 def written_answer(cells: Sequence[Cell], question: str) -> list[Cell] | None:
     """The cells of a written answer that hold anything. None if the question is not there."""
     marker, cell_id = markers.prompt_end(question), markers.answer_cell_id(question)
-    places: set[int] = set()
-    typed_in_prompt = []
-    for place, cell in enumerate(cells):
-        if marker in cell.source:
-            typed_in_prompt.append(Cell("markdown", cell.source.partition(marker)[2]))
-        elif cell.id != cell_id or place in places:
-            continue
-        for later in _up_to_next_prompt(cells, place, marker):
-            if later > place and markers.WRITTEN_END in cells[later].source:
-                break
-            places.add(later)
-    if not places:
-        return None
-    own = [cells[place] for place in sorted(places) if marker not in cells[place].source]
-    return [cell for cell in typed_in_prompt + own if _has_content(cell)]
+    own: list[Cell] = []
+    is_present = is_inside = False
+    for cell in cells:
+        _, prompted, after = cell.source.rpartition(marker)
+        if prompted or cell.id == cell_id:
+            is_present = is_inside = True
+        # Students merge cells, so an answer may share one with its prompt or with what follows.
+        text, ended, _ = after.partition(markers.WRITTEN_END)
+        if not ended and markers.PROMPT_END.search(text):
+            is_inside = False
+        if is_inside:
+            own.append(replace(cell, source=text))
+        is_inside = is_inside and not ended
+    return [cell for cell in own if _has_content(cell)] if is_present else None
 
 
 def _has_content(cell: Cell) -> bool:

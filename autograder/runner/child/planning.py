@@ -43,7 +43,8 @@ def summary(statement: ast.stmt, place: int) -> dict[str, Any]:
             binds.add(node.name)
             defines.update([] if all(map(_does_nothing, node.body)) else [node.name])
         elif isinstance(node, ast.alias):
-            defines.add((node.asname or node.name).partition(".")[0])
+            # An import is an answer only where there is no `def`: it is often there to compare.
+            assigns.add((node.asname or node.name).partition(".")[0])
         elif isinstance(node, ast.Name) and not isinstance(node.ctx, ast.Load):
             binds.add(node.id)
         elif isinstance(node, ast.Assign | ast.AnnAssign | ast.AugAssign) and node.value:
@@ -54,9 +55,11 @@ def summary(statement: ast.stmt, place: int) -> dict[str, Any]:
     return {
         "line": statement.lineno,
         "text": linecache.getline(file_name(place), statement.lineno).strip()[:120],
-        "binds": sorted(binds | defines),
+        "binds": sorted(binds | assigns),
         "defines": sorted(defines),
         "assigns": sorted(assigns),
+        "alias_of": getattr(statement.value, "id", "") if isinstance(statement, ast.Assign) else "",
+        "is_stub": isinstance(statement, ast.FunctionDef) and not defines,
     }
 
 

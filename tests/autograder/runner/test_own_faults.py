@@ -60,3 +60,16 @@ def test_a_child_killed_from_outside_costs_nothing(
     statuses = {status for status, _ in outcomes(toy, toy_suites[0], launcher).values()}
     assert next(count) > request_number
     assert statuses == {"correct", "unmarked"}
+
+
+def test_a_child_that_is_killed_on_both_runs_is_ungraded(toy, toy_suites, confined, monkeypatch):
+    send = Channel.send
+
+    def kill_then_send(channel, *request):
+        if request[:2] == ("call", "centre"):
+            os.kill(channel._child.pid, signal.SIGKILL)
+        send(channel, *request)
+
+    monkeypatch.setattr(Channel, "send", kill_then_send)
+    found = outcomes(toy, toy_suites[0], confined)
+    assert (found["centre"], found["spread"]) == (("ungraded", None), ("correct", 4))

@@ -62,3 +62,8 @@ def test_a_reply_that_trickles_in_for_ever_is_a_timeout(grade_with, confined):
         confined, centre=f"{FIND_LINK}import time\ndef centre(x):\n    {trickle}", timeout=0.3
     )
     assert marks["centre"].status == "timeout"
+
+
+def test_closing_the_link_is_the_students_error(grade, losses):
+    source = f"{FIND_LINK}def centre(x):\n    link().shutdown(2)\n    while True: pass"
+    assert losses(grade(centre=source)) == {"centre": "error"}

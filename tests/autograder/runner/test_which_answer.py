@@ -38,6 +38,20 @@ FULL_MARKS = {
         "coin_variance": "p = sp.Symbol('p')\ncoin_variance = ...",
         "last": ["coin_variance = p * (1 - p)", "coin_variance = coin_variance.subs(p, 0.5)"],
     },
+    "a library's function imported to compare": {"last": ["from numpy import abs as centre"]},
+    "a second version under the first one's name": {
+        "centre": WRONG,
+        "last": ["def mine(x): return x - x.mean()", "centre = mine"],
+    },
+    "a later answer calls one that is not in the stub": {
+        "centre": STUB,
+        "spread": "def spread(x): return min(centre(x)) + x.mean(), max(x)",
+        "last": [RIGHT["centre"]],
+    },
+    "a formula's import further down": {
+        "coin_variance": "p = sp.Symbol('p')\ncoin_variance = sqrt(p**2) * (1 - p)",
+        "last": ["p = 3", "from sympy import sqrt"],
+    },
     "a lambda": {"centre": "centre = lambda x: x - x.mean()"},
     "an alias": {"centre": STUB, "last": ["def mine(x): return x - x.mean()", "centre = mine"]},
     "helper defined later": {
@@ -113,3 +127,13 @@ def test_a_written_answer_is_blank_until_it_holds_something(grade_with, best_lau
     written = grade_with(best_launcher)["zero_sum_proof"]
     assert (blank.status, blank.score) == ("blank", 0)
     assert (written.status, written.score) == ("unmarked", None)
+
+
+def test_text_typed_into_a_question_is_flagged(grade_with, best_launcher):
+    def type_into_the_prompt(cells):
+        prompt = cells[place_of(cells, "zero_sum_proof") - 1]
+        prompt["source"] = prompt["source"].replace("to zero.", "to zero. They cancel.")
+        return cells
+
+    marks = grade_with(best_launcher, edit=type_into_the_prompt, zero_sum_proof=PLACEHOLDER)
+    assert marks["zero_sum_proof"].needs_a_look

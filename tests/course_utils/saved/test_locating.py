@@ -61,3 +61,12 @@ def test_an_untouched_or_emptied_answer_is_blank(parts):
     before, prompt, placeholder, after = parts
     assert texts([*before, prompt, placeholder, Cell("code", " \n"), *after]) == []
     assert texts([*before, prompt, *after]) == []
+
+
+def test_an_answer_merged_with_the_cell_below_or_with_both_neighbours(parts):
+    before, prompt, _, (closing, *after) = parts
+    below = replace(closing, source=f"Mine\n\n{closing.source}")
+    assert texts([*before, prompt, below, *after]) == ["Mine"]
+    assert texts([*before, replace(prompt, source=f"{prompt.source}\n{below.source}"), *after]) == [
+        "Mine"
+    ]
