@@ -1,10 +1,15 @@
 """The tests that grading needs, built once for each version of a problem and then cached."""
 
+import contextlib
 import hashlib
+import importlib
+import multiprocessing.connection
 import os
+import sys
 import tempfile
 from functools import cache
 from importlib import metadata
+from multiprocessing.process import BaseProcess
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -65,10 +70,39 @@ def tools_digest() -> str:
     return hashlib.sha256(str([*own, *versions]).encode()).hexdigest()
 
 
-def cached_suite(course: Course, entry: Entry) -> Suite:
+def _cache_file(course: Course, entry: Entry) -> Path:
     ingredients = [entry.name, course.seed, _digest_of_files(entry.folder), tools_digest()]
     key = hashlib.sha256(str(ingredients).encode()).hexdigest()[:24]
-    file = cache_folder() / "tests" / f"{entry.name}-{key}.json"
+    return cache_folder() / "tests" / f"{entry.name}-{key}.json"
+
+
+def cached_suites(course: Course, jobs: int) -> list[Suite]:
+    missing = [entry for entry in course.entries if not _cache_file(course, entry).is_file()]
+    if min(jobs, len(missing)) > 1 and sys.platform == "linux":
+        _fill_cache_side_by_side(course, missing, jobs)
+    return [_cached_suite(course, entry) for entry in course.entries]
+
+
+def _fill_cache_side_by_side(course: Course, entries: list[Entry], jobs: int) -> None:
+    def fill(entry: Entry) -> None:
+        # Whatever fails here fails again in the main process, which reports it.
+        with contextlib.suppress(BaseException):
+            _cached_suite(course, entry)
+
+    for shared in ("autograder.build.assigning", "otter.assign"):
+        importlib.import_module(shared)
+    running: list[BaseProcess] = []
+    for entry in entries:
+        while len(running := [process for process in running if process.is_alive()]) >= jobs:
+            multiprocessing.connection.wait([process.sentinel for process in running])
+        running.append(multiprocessing.get_context("fork").Process(target=fill, args=[entry]))
+        running[-1].start()
+    for process in running:
+        process.join()
+
+
+def _cached_suite(course: Course, entry: Entry) -> Suite:
+    file = _cache_file(course, entry)
     try:
         return Suite.from_json(file.read_text(encoding="utf-8"))
     except (OSError, ValueError):

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 from rich.table import Table
 
-from autograder.build.suites import cache_folder, cached_suite, tools_digest
+from autograder.build.suites import cache_folder, cached_suites, tools_digest
 from autograder.cli.common import (
     FILE,
     FOLDER,
@@ -67,7 +67,14 @@ def grade(
         raise UserError(f"--out lies inside {submissions}. Choose a folder beside it.")
     names = [entry.name for entry in course.entries]
     private = [course.folder, submissions, out, cache_folder()]
-    settings = Settings(Limits(timeout), jobs, portable, private, tools_digest(), bool(student))
+    settings = Settings(
+        Limits(timeout, traces_calls=bool(student)),
+        jobs,
+        portable,
+        private,
+        tools_digest(),
+        bool(student),
+    )
     with open_class(submissions, names) as found:
         present = {submission.student: submission for submission in found.submissions}
         if not present:
@@ -79,7 +86,7 @@ def grade(
                 if student
                 else found.submissions
             )
-            suites = [cached_suite(course, entry) for entry in course.entries]
+            suites = cached_suites(course, jobs)
             gradebook.begin_run(Homework.of(course, suites), chosen, enrolled)
             earlier = retire_absent(gradebook, found.submissions, forget_absent)
             with progress("Grading") as advance:

@@ -67,6 +67,7 @@ class Channel:
     def __init__(self, child: Child, clock: Clock) -> None:
         self._child, self._clock, self._buffer = child, clock, bytearray()
         self._exit_code: int | None = None
+        self._room = 0
         try:
             child.connection.settimeout(START_SECONDS)
             if child.connection.recv(len(wire.READY)) != wire.READY:
@@ -86,13 +87,15 @@ class Channel:
         return self._exit_code
 
     def send(self, *request: Any) -> None:
+        self._room = limits.REPLY_SIZE
         unsent = memoryview(wire.framed(pickle.dumps(request)))
         while unsent:
             unsent = unsent[self._patiently(self._child.connection.send, unsent) :]
 
     def receive(self) -> Any:
         (size,) = wire.HEADER.unpack(self._take(wire.HEADER.size))
-        if size > limits.REPLY_SIZE:
+        self._room -= size
+        if self._room < 0:
             self._stop("error", "gave a result far larger than any right answer")
         try:
             return codec.loads(self._take(size).decode())

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 MEGABYTE = 2**20
 MEMORY = 1024 * MEGABYTE
 SCRATCH_SPACE = 64 * MEGABYTE
-REPLY_SIZE = 8 * MEGABYTE
+# All the replies to one request.
+REPLY_SIZE = 16 * MEGABYTE
 THREADS = 256
 STATEMENTS = 20_000
 OUT_OF_MEMORY_EXIT = 86
@@ -19,6 +20,8 @@ class Limits:
     """Seconds that a notebook spends computing or sleeping, but not waiting for a free core."""
 
     timeout: float = 10
+    # Results come back one by one, which is slower but tells which input a crash or hang was on.
+    traces_calls: bool = False
 
     @property
     def total(self) -> float:

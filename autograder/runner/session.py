@@ -97,7 +97,10 @@ class Session:
     def _exchange(self, request: tuple[Any, ...], replies: int) -> Iterator[Any]:
         assert self._channel
         try:
-            self._channel.send(*request)
+            method, *arguments = request
+            # A plan's replies must show which cell, if any, crashed the parser.
+            one_by_one = method == "plan" or self.clock.allowed.traces_calls
+            self._channel.send(method, one_by_one, *arguments)
             for _ in range(replies):
                 yield self._channel.receive()
         except Stopped as stop:

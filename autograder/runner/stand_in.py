@@ -17,10 +17,13 @@ class StandIn:
     def __init__(self, session: Session) -> None:
         self._session = session
         self._timed_out: Verdict | None = None
+        self._states: dict[str, Any] = {}
         self.verdicts: list[Verdict] = []
 
     def state(self, name: str) -> State:
-        (state,) = self._ask("state", name)
+        if name not in self._states:
+            (self._states[name],) = self._ask("state", name)
+        state = self._states[name]
         return state if isinstance(state, str) and state in get_args(State) else "value"  # type: ignore[return-value]
 
     def value(self, name: str) -> Any:
@@ -47,7 +50,11 @@ class StandIn:
                 # A reply need not come from our own code in the child, so it is bounded again.
                 replies.append(reply if isinstance(reply, Opaque | Raised) else to_plain(reply))
         except Stopped as stop:
-            detail = f"input:    {show(calls[len(replies)])}" if calls else ""
+            detail = (
+                f"input:    {show(calls[len(replies)])}"
+                if calls and self._session.clock.allowed.traces_calls
+                else ""
+            )
             verdict = Verdict(stop.status, f"`{name}` {stop}.", detail)
             if stop.status == "timeout":
                 self._timed_out = verdict

@@ -104,8 +104,12 @@ def serve(connection: socket.socket, shell: InteractiveShell, in_use: int) -> No
         sys.path.append(os.getcwd())  # noqa: PTH109
         connection.sendall(wire.READY)
         while header := requests.read(wire.HEADER.size):
-            method, *arguments = pickle.loads(requests.read(*wire.HEADER.unpack(header)))
-            for reply in getattr(agent, method)(*arguments):
-                connection.sendall(wire.framed(codec.dumps(reply).encode()))
+            method, one_by_one, *arguments = pickle.loads(
+                requests.read(*wire.HEADER.unpack(header))
+            )
+            replies = getattr(agent, method)(*arguments)
+            frames = (wire.framed(codec.dumps(reply).encode()) for reply in replies)
+            for data in frames if one_by_one else [b"".join(frames)]:
+                connection.sendall(data)
     finally:
         leave(0)

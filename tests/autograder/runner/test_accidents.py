@@ -82,7 +82,7 @@ def test_an_answer_that_needs_a_hung_statement_names_its_cell(grade, losses):
 
 def test_a_crash_on_one_hidden_group_keeps_the_other_groups(grade):
     source = "import os\ndef centre(x):\n    return os._exit(1) if len(x) == 20 else x - x.mean()"
-    mark = grade(centre=source)["centre"]
+    mark = grade(centre=source, trace=True)["centre"]
     assert (mark.status, mark.score) == ("partial", 2)
     assert "input:" in mark.detail
     assert "input:" not in mark.message

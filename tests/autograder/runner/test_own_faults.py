@@ -66,7 +66,7 @@ def test_a_child_that_is_killed_on_both_runs_is_ungraded(toy, toy_suites, confin
     send = Channel.send
 
     def kill_then_send(channel, *request):
-        if request[:2] == ("call", "centre"):
+        if request[:3] == ("call", False, "centre"):
             os.kill(channel._child.pid, signal.SIGKILL)
         send(channel, *request)
 
