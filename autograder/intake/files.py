@@ -1,6 +1,7 @@
 """Files on disk and in zips, seen alike. Nothing is ever unpacked to disk."""
 
 import contextlib
+import errno
 import os
 import re
 import stat
@@ -47,6 +48,14 @@ def is_junk(name: str) -> bool:
     return is_hidden or name in _JUNK_FOLDERS or name in _JUNK_FILES
 
 
+def raise_if_the_disks_fault(error: BaseException, name: str) -> None:
+    """A damaged zip can ask for a place before its start. Other errors are no student's doing."""
+    # Zipfile turns some errors of the disk into its own.
+    for cause in (error, error.__context__):
+        if isinstance(cause, OSError) and cause.errno not in (None, errno.EINVAL):
+            raise OSError(cause.errno, cause.strerror, cause.filename or name) from error
+
+
 def _open(path: Path) -> IO[bytes]:
     return path.open("rb")
 
@@ -86,7 +95,8 @@ def in_zip(stream: IO[bytes], parts: tuple[str, ...]) -> list[File]:
     guarded = _ModestReads(stream)
     try:
         archive = zipfile.ZipFile(cast(IO[bytes], guarded))
-    except (*ZIP_ERRORS, OSError):
+    except (*ZIP_ERRORS, OSError) as error:
+        raise_if_the_disks_fault(error, printable("/".join(parts)))
         raise Refused(f"is a damaged or incomplete zip. {_REZIP}") from None
     guarded.limit = limits.UNPACKED_SIZE + 1
     files = []

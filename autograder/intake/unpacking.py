@@ -5,7 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from autograder.intake import limits
-from autograder.intake.files import POINTS_OUTSIDE, ZIP_ERRORS, File, in_zip
+from autograder.intake.files import (
+    POINTS_OUTSIDE,
+    ZIP_ERRORS,
+    File,
+    in_zip,
+    raise_if_the_disks_fault,
+)
 from autograder.intake.limits import Refused, too_large
 from course_utils.saved import markers
 from course_utils.saved.reading import Cell, Unreadable, read_cells
@@ -81,8 +87,7 @@ class _Unpacker:
             with file.open() as stream:
                 return stream.read(size)
         except (*ZIP_ERRORS, OSError) as error:
-            if getattr(error, "filename", None):
-                raise  # The TA's own disk or permissions: no student's fault.
+            raise_if_the_disks_fault(error, file.name)
             raise Refused("is damaged inside its zip. Zip the notebooks again.") from None
 
     def _read_whole(self, file: File, limit: int) -> bytes:

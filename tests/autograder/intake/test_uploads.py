@@ -1,5 +1,6 @@
 """What one student's upload may look like, and what is then taken from it."""
 
+import errno
 import io
 import json
 import os
@@ -13,7 +14,7 @@ from hypothesis import strategies as st
 from autograder.build.packing import notebook_bytes, write_files, zip_bytes
 from autograder.intake import limits
 from autograder.intake.choosing import choose
-from autograder.intake.files import File
+from autograder.intake.files import File, in_zip
 from autograder.intake.students import open_class
 from autograder.intake.unpacking import unpack
 from course_utils.saved.progress import unanswered
@@ -249,3 +250,22 @@ def test_any_json_gives_cells_or_a_reason(toy, cells):
     work = read_bytes_as("a.ipynb", json.dumps({"cells": cells}).encode(), toy)[SECOND]
     assert work.cells or work.note
     assert len(work.digest()) == 64
+
+
+@pytest.mark.parametrize("zipped", [False, True])
+def test_a_disk_that_fails_in_mid_read_is_not_blamed_on_the_student(good, zipped):
+    class Disk(io.BytesIO):
+        failing = False
+
+        def read(self, size=-1):
+            if self.failing:
+                raise OSError(errno.EIO, "Input/output error")
+            return super().read(size)
+
+    disk = Disk(zip_bytes({"a.ipynb": good}) if zipped else good)
+    files = in_zip(disk, ()) if zipped else [File(("a.ipynb",), len(good), 0, lambda: disk)]
+    disk.failing = True
+    with pytest.raises(OSError, match=r"Input/output error: 'a\.ipynb'"):
+        unpack(files)
+    with pytest.raises(OSError, match=r"Input/output error: 'b\.zip'"):
+        in_zip(type("Dead", (Disk,), {"failing": True})(good), ("b.zip",))
