@@ -4,13 +4,13 @@ import hashlib
 import itertools
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 from autograder.gradebook.answers import Answer, answers_in
 from autograder.gradebook.store import Gradebook, Graded
 from autograder.intake.choosing import choose
 from autograder.intake.submission import Origin, Submission
 from autograder.intake.unpacking import unpack
+from autograder.runner.launchers import Launcher, PortableLauncher
 from autograder.runner.limits import Limits
 from autograder.runner.marks import Mark
 from autograder.runner.suite import Suite
@@ -21,9 +21,8 @@ from course_utils.saved.reading import Cell
 class Settings:
     limits: Limits
     jobs: int
-    portable: bool
-    # Folders that student code must not see, wherever they are.
-    private: Sequence[Path]
+    # Starts the warm parent unless it has been started, and gives the function that waits for it.
+    warm_up: Callable[[], Callable[[], Launcher]]
     # Differs between versions of the grader, whose marks may differ.
     tools_digest: str
     regrade: bool = False
@@ -46,26 +45,24 @@ def update_gradebook(
     pending = _pending(gradebook, submissions, suites, settings, listener)
     if (first := next(pending, None)) is None:
         return 0
+    ready = settings.warm_up()
     # Imported late, and while the warm parent starts: a run with nothing to do needs neither.
-    from autograder.runner.launchers import PortableLauncher, warming_up
+    from autograder.runner.pool import Job, compile_tests, grade_all
 
-    with warming_up(settings.private, settings.portable) as ready:
-        from autograder.runner.pool import Job, compile_tests, grade_all
-
-        compile_tests(suites)
-        if isinstance(launcher := ready(), PortableLauncher):
-            listener.unconfined(launcher.reason)
-        jobs = (
-            ((graded, answers), Job(graded.notebook, cells))
-            for graded, answers, cells in itertools.chain([first], pending)
-        )
-        by_name, count = {suite.outline.name: suite for suite in suites}, 0
-        done = grade_all(jobs, by_name, launcher, settings.limits, settings.jobs)
-        for (graded, answers), marks in done:
-            finished = all(mark.status != "ungraded" for mark in marks)
-            gradebook.save(graded if finished else replace(graded, tests_digest=""), answers, marks)
-            listener.notebook_done()
-            count += 1
+    compile_tests(suites)
+    if isinstance(launcher := ready(), PortableLauncher):
+        listener.unconfined(launcher.reason)
+    jobs = (
+        ((graded, answers), Job(graded.notebook, cells))
+        for graded, answers, cells in itertools.chain([first], pending)
+    )
+    by_name, count = {suite.outline.name: suite for suite in suites}, 0
+    done = grade_all(jobs, by_name, launcher, settings.limits, settings.jobs)
+    for (graded, answers), marks in done:
+        finished = all(mark.status != "ungraded" for mark in marks)
+        gradebook.save(graded if finished else replace(graded, tests_digest=""), answers, marks)
+        listener.notebook_done()
+        count += 1
     return count
 
 

@@ -3,13 +3,13 @@
 import contextlib
 import hashlib
 import importlib
-import multiprocessing.connection
+import multiprocessing
 import os
 import sys
 import tempfile
+from collections.abc import Callable
 from functools import cache
 from importlib import metadata
-from multiprocessing.process import BaseProcess
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -76,28 +76,33 @@ def _cache_file(course: Course, entry: Entry) -> Path:
     return cache_folder() / "tests" / f"{entry.name}-{key}.json"
 
 
-def cached_suites(course: Course, jobs: int) -> list[Suite]:
-    missing = [entry for entry in course.entries if not _cache_file(course, entry).is_file()]
-    if min(jobs, len(missing)) > 1 and sys.platform == "linux":
-        _fill_cache_side_by_side(course, missing, jobs)
+def cached_suites(course: Course, jobs: int, before_building: Callable[[], object]) -> list[Suite]:
+    if missing := [entry for entry in course.entries if not _cache_file(course, entry).is_file()]:
+        # Made now, since the warm parent can hide only a folder that exists.
+        with contextlib.suppress(OSError):
+            (cache_folder() / "tests").mkdir(parents=True, exist_ok=True)
+        before_building()
+    if (jobs := min(jobs, len(missing))) > 1 and sys.platform == "linux":
+        _fill_cache_side_by_side(course, [missing[start::jobs] for start in range(jobs)])
     return [_cached_suite(course, entry) for entry in course.entries]
 
 
-def _fill_cache_side_by_side(course: Course, entries: list[Entry], jobs: int) -> None:
-    def fill(entry: Entry) -> None:
+def _fill_cache_side_by_side(course: Course, batches: list[list[Entry]]) -> None:
+    """A process takes several problems, since their imports cost more than their tests."""
+
+    def fill(entries: list[Entry]) -> None:
         # Whatever fails here fails again in the main process, which reports it.
         with contextlib.suppress(BaseException):
-            _cached_suite(course, entry)
+            for entry in entries:
+                _cached_suite(course, entry)
 
     for shared in ("autograder.build.assigning", "otter.assign"):
         importlib.import_module(shared)
-    running: list[BaseProcess] = []
-    for entry in entries:
-        while len(running := [process for process in running if process.is_alive()]) >= jobs:
-            multiprocessing.connection.wait([process.sentinel for process in running])
-        running.append(multiprocessing.get_context("fork").Process(target=fill, args=[entry]))
-        running[-1].start()
-    for process in running:
+    context = multiprocessing.get_context("fork")
+    processes = [context.Process(target=fill, args=[batch]) for batch in batches]
+    for process in processes:
+        process.start()
+    for process in processes:
         process.join()
 
 
@@ -112,7 +117,6 @@ def _cached_suite(course: Course, entry: Entry) -> Suite:
 
         suite = suite_of(assign(load_problem(entry), course.seed))
     try:
-        file.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.NamedTemporaryFile(dir=file.parent, delete=False) as draft:
             draft.write(suite.to_json().encode())
         Path(draft.name).replace(file)

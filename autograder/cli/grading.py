@@ -1,5 +1,7 @@
 """The TA's command."""
 
+from contextlib import ExitStack
+from functools import cache
 from pathlib import Path
 
 import click
@@ -26,6 +28,7 @@ from autograder.grading import Listener, Settings, retire_absent, update_gradebo
 from autograder.intake.roster import Enrolled, read_roster
 from autograder.intake.students import open_class
 from autograder.intake.submission import Submission
+from autograder.runner.launchers import warming_up
 from autograder.runner.limits import Limits
 
 _STATUSES = (
@@ -67,15 +70,10 @@ def grade(
         raise UserError(f"--out lies inside {submissions}. Choose a folder beside it.")
     names = [entry.name for entry in course.entries]
     private = [course.folder, submissions, out, cache_folder()]
-    settings = Settings(
-        Limits(timeout, traces_calls=bool(student)),
-        jobs,
-        portable,
-        private,
-        tools_digest(),
-        bool(student),
-    )
-    with open_class(submissions, names) as found:
+    limits, running = Limits(timeout, traces_calls=bool(student)), ExitStack()
+    warm_up = cache(lambda: running.enter_context(warming_up(private, portable)))
+    settings = Settings(limits, jobs, warm_up, tools_digest(), regrade=bool(student))
+    with running, open_class(submissions, names) as found:
         present = {submission.student: submission for submission in found.submissions}
         if not present:
             raise UserError(f"{submissions} holds no submission: a folder or zip for each student.")
@@ -86,7 +84,7 @@ def grade(
                 if student
                 else found.submissions
             )
-            suites = cached_suites(course, jobs)
+            suites = cached_suites(course, jobs, before_building=warm_up)
             gradebook.begin_run(Homework.of(course, suites), chosen, enrolled)
             earlier = retire_absent(gradebook, found.submissions, forget_absent)
             with progress("Grading") as advance:

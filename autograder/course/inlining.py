@@ -4,15 +4,18 @@ Annotations are dropped, so that neither students nor tests need the types that 
 """
 
 import ast
-import copy
+import pickle
 import re
 from collections.abc import Collection, Iterable
+from functools import lru_cache
 from pathlib import Path
 
 from autograder.errors import AuthoringError
 
 _IMPORTS = (ast.Import, ast.ImportFrom)
 _LOCAL_ANNOTATION = re.compile(r"^(\s*\w+): [^=]+ =")
+# Hundreds of attempts ask about the same statements, which nothing changes once they are read.
+_remembered = lru_cache(maxsize=4096)
 
 
 class _Unannotate(ast.NodeTransformer):
@@ -43,8 +46,8 @@ class _Rename(ast.NodeTransformer):
 
     def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.AST:
         node.name = self.names.get(node.name, node.name)
-        outer = self.names
-        self.names = {old: new for old, new in outer.items() if old not in _locals(node)}
+        outer, own = self.names, _locals(node)
+        self.names = {old: new for old, new in outer.items() if old not in own}
         self.generic_visit(node)
         self.names = outer
         return node
@@ -67,6 +70,7 @@ def _locals(node: ast.FunctionDef) -> set[str]:
     return _names(node, ast.Store) | {n.arg for n in ast.walk(node) if isinstance(n, ast.arg)}
 
 
+@_remembered
 def bound_by(statement: ast.stmt) -> set[str]:
     if isinstance(statement, ast.FunctionDef | ast.ClassDef):
         return {statement.name}
@@ -75,6 +79,7 @@ def bound_by(statement: ast.stmt) -> set[str]:
     return _names(statement, ast.Store)
 
 
+@_remembered
 def _used_by(statement: ast.stmt) -> set[str]:
     own = _locals(statement) if isinstance(statement, ast.FunctionDef) else set()
     return _names(statement, ast.Load) - own
@@ -87,8 +92,13 @@ def _one_name_each(statement: ast.stmt) -> list[ast.stmt]:
 
 
 def _unparse(statements: Iterable[ast.stmt], renames: dict[str, str]) -> list[str]:
-    renamed = (_Rename(renames).visit(copy.deepcopy(statement)) for statement in statements)
-    return [ast.unparse(ast.fix_missing_locations(statement)) for statement in renamed]
+    return [_renamed_text(statement, frozenset(renames.items())) for statement in statements]
+
+
+@_remembered
+def _renamed_text(statement: ast.stmt, renames: frozenset[tuple[str, str]]) -> str:
+    copy = pickle.loads(pickle.dumps(statement))  # Several times as fast as deepcopy.
+    return ast.unparse(ast.fix_missing_locations(_Rename(dict(renames)).visit(copy)))
 
 
 class SourceFile:

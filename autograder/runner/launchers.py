@@ -4,6 +4,7 @@ import contextlib
 import os
 import secrets
 import socket
+import struct
 import subprocess
 import sys
 import tempfile
@@ -18,6 +19,8 @@ from autograder.errors import UserError
 from autograder.runner import wire
 
 START_SECONDS = 300
+# A process id, a user and a group.
+_CREDENTIALS = struct.Struct("3i")
 _KEPT_VARIABLES = ("PATH", "PYTHONPATH", "LD_LIBRARY_PATH", "SYSTEMROOT", "HOME", "USERPROFILE")
 
 
@@ -119,41 +122,45 @@ class ConfinedLauncher:
     def launch(self) -> Child:
         lifeline, far_lifeline = socket.socketpair(type=socket.SOCK_SEQPACKET)
         connection, far_connection = socket.socketpair()
+        lifeline.setsockopt(socket.SOL_SOCKET, socket.SO_PASSCRED, True)
         with far_lifeline, far_connection:
             socket.send_fds(self.control, [b"+"], [far_lifeline.fileno(), far_connection.fileno()])
         lifeline.settimeout(START_SECONDS)
-
-        def number() -> int:
-            if not (message := lifeline.recv(32)):
-                raise GraderFault("the process that supervises the notebook is gone")
-            return int(message)
+        greeting, notes, *_ = lifeline.recvmsg(32, socket.CMSG_SPACE(_CREDENTIALS.size))
+        if not greeting:
+            raise GraderFault("the process for the notebook did not start")
 
         def end() -> int:
             with lifeline:
                 lifeline.send(b"-")
-                return number()
+                if not (exit_code := lifeline.recv(32)):
+                    raise GraderFault("the process that supervises the notebook is gone")
+                return int(exit_code)
 
-        return Child(connection, number(), end)
+        return Child(connection, _CREDENTIALS.unpack(notes[0][2])[0], end)
 
 
 Launcher = ConfinedLauncher | PortableLauncher
 
 
 @contextlib.contextmanager
-def warming_up(private: Sequence[Path], portable: bool) -> Iterator[Callable[[], Launcher]]:
+def warming_up(
+    private: Sequence[Path], portable: bool, user: int | None = None
+) -> Iterator[Callable[[], Launcher]]:
     """Start the warm parent. The function given waits for it, so other work can come first.
 
-    `private` folders stay hidden even if they lie inside Python's own.
+    Namespaces hide the `private` folders. Root may instead give a `user` for children to become.
     """
     if portable or sys.platform != "linux":
         reason = "--portable was given" if portable else "confinement needs Linux"
         yield lambda: PortableLauncher(reason)
         return
+    folders = [str(path.resolve()) for path in private]
     control, far_control = socket.socketpair(type=socket.SOCK_SEQPACKET)
     with control, tempfile.TemporaryDirectory(prefix="statml-") as scratch:
         with far_control:
             process = subprocess.Popen(
-                _python("warm", str(far_control.fileno()), *(str(p.resolve()) for p in private)),
+                _python("warm", str(far_control.fileno()), str(user or ""), *folders),
                 cwd=scratch,
                 env=_environment(scratch),
                 pass_fds=[far_control.fileno()],

@@ -5,12 +5,12 @@ import os
 import site
 import sys
 import sysconfig
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import course_utils
 from autograder.runner import limits
-from autograder.runner.child import linux, seccomp
+from autograder.runner.child import linux
 
 _NEW_MOUNTS, _NEW_IPC, _NEW_USER = 0x00020000, 0x08000000, 0x10000000
 _NEW_PIDS, _NEW_NETWORK = 0x20000000, 0x40000000
@@ -18,17 +18,51 @@ _NO_SUID_OR_DEVICES, _BIND, _RECURSIVE, _PRIVATE = 0x6, 0x1000, 0x4000, 0x40000
 _DETACH, _AT_CWD, _AT_RECURSIVE, _READ_ONLY = 2, -100, 0x8000, 1
 _DEVICES = ("/dev/null", "/dev/zero", "/dev/urandom")
 _STAFF_PACKAGES = ("autograder", "solutions")
-SCRATCH = Path("/scratch")
+_SCRATCH = Path("/scratch")
 
 
-def enter_own_namespaces() -> None:
-    """Must come before any thread starts, so before the scientific stack is imported."""
-    user, group = os.getuid(), os.getgid()
-    linux.system_call("unshare", _NEW_USER | _NEW_MOUNTS)
-    Path("/proc/self/setgroups").write_text("deny")
-    Path("/proc/self/uid_map").write_text(f"{user} {user} 1")
-    Path("/proc/self/gid_map").write_text(f"{group} {group} 1")
-    _mount("", "/", "", _RECURSIVE | _PRIVATE)
+class Namespaces:
+    """`private` folders stay hidden even if they lie inside Python's own."""
+
+    def __init__(self, private: Sequence[Path]) -> None:
+        self._private = private
+
+    def before_imports(self) -> None:
+        """The kernel refuses this once any thread has started."""
+        user, group = os.getuid(), os.getgid()
+        linux.system_call("unshare", _NEW_USER | _NEW_MOUNTS)
+        Path("/proc/self/setgroups").write_text("deny")
+        Path("/proc/self/uid_map").write_text(f"{user} {user} 1")
+        Path("/proc/self/gid_map").write_text(f"{group} {group} 1")
+        _mount("", "/", "", _RECURSIVE | _PRIVATE)
+
+    def after_imports(self) -> None:
+        """Goes on in a process namespace that it owns, so that `fork` can return to it."""
+        _enter_private_root(Path.cwd(), self._private)
+        linux.system_call("unshare", _NEW_PIDS)
+        if successor := os.fork():
+            os.waitpid(successor, 0)
+            os._exit(0)
+        linux.end_with_the_parent()
+
+    def fork(self) -> int:
+        """The child is the first process of a namespace of its own."""
+        linux.system_call("unshare", _NEW_PIDS)
+        child = None
+        try:
+            return (child := os.fork())
+        finally:
+            if child != 0:
+                own = linux.system_call("pidfd_open", os.getpid(), 0)
+                linux.system_call("setns", own, _NEW_PIDS)
+                os.close(own)
+
+    def isolate_this_child(self) -> Path:
+        """Gives its scratch folder."""
+        linux.system_call("unshare", _NEW_MOUNTS | _NEW_IPC | _NEW_NETWORK)
+        options = f"size={limits.SCRATCH_SPACE},nr_inodes=4096"
+        _mount("tmpfs", _SCRATCH, "tmpfs", _NO_SUID_OR_DEVICES, options)
+        return _SCRATCH
 
 
 def _mount(source: Path | str, target: Path | str, kind: str, flags: int, data: str = "") -> None:
@@ -62,11 +96,11 @@ def _masked(visible: list[Path], private: Iterable[Path]) -> set[Path]:
     return {path.resolve() for path in (*staff, *private) if path.is_dir()}
 
 
-def enter_private_root(root: Path, private: Iterable[Path]) -> None:
+def _enter_private_root(root: Path, private: Iterable[Path]) -> None:
     visible = _visible()
     masked = _masked(visible, private)
     _mount("tmpfs", root, "tmpfs", 0)
-    (root / SCRATCH.name).mkdir()
+    (root / _SCRATCH.name).mkdir()
     for path in visible:
         inside = root / path.relative_to("/")
         if not inside.exists():
@@ -85,17 +119,3 @@ def enter_private_root(root: Path, private: Iterable[Path]) -> None:
     attributes = (ctypes.c_uint64 * 4)(_READ_ONLY)
     size = ctypes.sizeof(attributes)
     linux.system_call("mount_setattr", _AT_CWD, b"/", _AT_RECURSIVE, attributes, size)
-
-
-def isolate_next_child() -> None:
-    linux.system_call("unshare", _NEW_MOUNTS | _NEW_IPC | _NEW_PIDS | _NEW_NETWORK)
-    options = f"size={limits.SCRATCH_SPACE},nr_inodes=4096"
-    _mount("tmpfs", SCRATCH, "tmpfs", _NO_SUID_OR_DEVICES, options)
-
-
-def confine_this_child() -> None:
-    os.chdir(SCRATCH)
-    os.environ.update(HOME=str(SCRATCH), TMPDIR=str(SCRATCH))
-    os.setsid()  # Or a signal to its own process group would reach the warm parent.
-    linux.drop_capabilities()
-    seccomp.install()

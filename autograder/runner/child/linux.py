@@ -3,6 +3,7 @@
 import ctypes
 import os
 import platform
+import signal
 from typing import Any
 
 _LIBC = ctypes.CDLL(None, use_errno=True)
@@ -25,12 +26,14 @@ _NUMBERS: dict[str, tuple[int, int | None]] = {
     "mount": (165, 40),
     "mount_setattr": (442, 442),
     "msgget": (68, 186),
+    "pidfd_open": (434, 434),
     "pivot_root": (155, 41),
     "prctl": (157, 167),
     "request_key": (249, 218),
     "sched_setscheduler": (144, 119),
     "sched_setattr": (314, 274),
     "semget": (64, 190),
+    "setns": (308, 268),
     "setpriority": (141, 140),
     "shmget": (29, 194),
     "socket": (41, 198),
@@ -61,6 +64,10 @@ def system_call(name: str, *arguments: Any) -> int:
 
 def prctl(option: int, first: int, second: Any = 0) -> None:
     system_call("prctl", option, first, second, 0, 0)
+
+
+def end_with_the_parent() -> None:
+    prctl(PR_SET_PDEATHSIG, signal.SIGKILL)
 
 
 def drop_capabilities() -> None:

@@ -6,6 +6,7 @@ It never holds a notebook, a solution or a test, so no child can find one in its
 import contextlib
 import gc
 import os
+import select
 import signal
 import socket
 import sys
@@ -14,7 +15,9 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NoReturn
 
-from autograder.runner.child import confinement, linux
+from autograder.runner.child import linux, seccomp
+from autograder.runner.child.confinement import Namespaces
+from autograder.runner.child.demotion import OtherUser
 from autograder.runner.wire import READY, REFUSED
 
 
@@ -28,51 +31,71 @@ def _reporting(control: socket.socket, prefix: bytes) -> Iterator[None]:
 
 
 def _supervise(
-    lifeline: socket.socket, work: socket.socket, serve: Callable[..., None]
+    control: socket.socket, guard: Namespaces | OtherUser, serve: Callable[[socket.socket], None]
 ) -> NoReturn:
-    """Report the child's id, and end the child when the grader says so or is gone."""
-    try:
-        signal.signal(signal.SIGCHLD, signal.SIG_DFL)
-        confinement.isolate_next_child()
-        child = os.fork()
-        if child == 0:
-            lifeline.close()
-            linux.prctl(linux.PR_SET_PDEATHSIG, signal.SIGKILL)
-            confinement.confine_this_child()
-            serve(work)
-        work.close()
-        with contextlib.suppress(OSError):
-            lifeline.send(str(child).encode())
-            lifeline.recv(1)
-        os.kill(child, signal.SIGKILL)
-        lifeline.send(str(os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])).encode())
-    finally:
-        os._exit(0)
+    """Each child has a lifeline, and ends when the grader speaks on it or is gone."""
+    children: dict[socket.socket, int] = {}
+    while True:
+        for speaker in select.select([control, *children], [], [])[0]:
+            if speaker is not control:
+                _end(children.pop(speaker), speaker)
+                continue
+            if not (descriptors := socket.recv_fds(control, 1, 2)[1]):
+                os._exit(0)
+            lifeline, work = (socket.socket(fileno=descriptor) for descriptor in descriptors)
+            with work:
+                try:
+                    children[lifeline] = guard.fork()
+                except OSError:
+                    lifeline.close()
+                    continue
+                if children[lifeline] == 0:
+                    try:
+                        lifeline.send(READY)  # The kernel attaches the id that the grader needs.
+                        for inherited in (control, *children):
+                            inherited.close()
+                        _confine(guard)
+                        serve(work)
+                    finally:
+                        os._exit(1)
+
+
+def _confine(guard: Namespaces | OtherUser) -> None:
+    scratch = str(guard.isolate_this_child())
+    os.chdir(scratch)
+    os.environ.update(HOME=scratch, TMPDIR=scratch)
+    os.setsid()  # Or a signal to its own process group would reach the warm parent.
+    linux.drop_capabilities()
+    linux.end_with_the_parent()
+    seccomp.install()
+
+
+def _end(child: int, lifeline: socket.socket) -> None:
+    os.kill(child, signal.SIGKILL)
+    exit_code = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+    with lifeline, contextlib.suppress(OSError):
+        lifeline.recv(1)
+        lifeline.send(str(exit_code).encode())
 
 
 def main() -> None:
-    control = socket.socket(fileno=int(sys.argv[1]))
+    descriptor, user, *private = sys.argv[1:]
+    control = socket.socket(fileno=int(descriptor))
+    guard = OtherUser(int(user)) if user else Namespaces(list(map(Path, private)))
     with _reporting(control, REFUSED):
-        confinement.enter_own_namespaces()
+        guard.before_imports()
     with _reporting(control, b""):
         from autograder.runner.child import agent, shell
 
         ipython = shell.make_shell()
         shell.warm_up()
         in_use = agent.address_space()
-    with _reporting(control, REFUSED):
-        confinement.enter_private_root(Path.cwd(), map(Path, sys.argv[2:]))
     tempfile.tempdir = None
     gc.freeze()  # A collection in a child would otherwise copy most of these pages.
-    signal.signal(signal.SIGCHLD, signal.SIG_IGN)
+    with _reporting(control, REFUSED):
+        guard.after_imports()
     control.send(READY)
-    while descriptors := socket.recv_fds(control, 1, 2)[1]:
-        lifeline, work = (socket.socket(fileno=descriptor) for descriptor in descriptors)
-        with lifeline, work:
-            if os.fork() == 0:
-                control.close()
-                _supervise(lifeline, work, lambda link: agent.serve(link, ipython, in_use))
-    os._exit(0)
+    _supervise(control, guard, lambda link: agent.serve(link, ipython, in_use))
 
 
 if __name__ == "__main__":

@@ -1,0 +1,35 @@
+"""For root in a container that allows no namespaces: each child becomes an unprivileged user.
+
+Files are then protected by their permissions alone, which the caller must set.
+"""
+
+import os
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+_FIRST_TO_BE_KILLED = "1000"
+
+
+@dataclass(frozen=True)
+class OtherUser:
+    user: int
+
+    def before_imports(self) -> None:
+        os.setgroups([])
+
+    def after_imports(self) -> None:
+        Path.cwd().chmod(0o711)
+
+    def fork(self) -> int:
+        return os.fork()
+
+    def isolate_this_child(self) -> Path:
+        """Gives its scratch folder."""
+        # If the container runs out of memory, the kernel must spare the grader.
+        Path("/proc/self/oom_score_adj").write_text(_FIRST_TO_BE_KILLED)
+        scratch = Path(tempfile.mkdtemp(dir=Path.cwd()))
+        os.chown(scratch, self.user, self.user)
+        os.setgid(self.user)
+        os.setuid(self.user)
+        return scratch
