@@ -4,7 +4,6 @@ Every first run starts with an empty cache, so it includes building the tests. N
 once, to install otter in an environment without JupyterLab.
 """
 
-import contextlib
 import csv
 import json
 import os
@@ -26,6 +25,7 @@ from autograder.build.assigning import Assigned
 from autograder.build.dist import audited_student_files
 from autograder.build.packing import requirements, write_files, zip_bytes
 from autograder.course.config import SHIPPED_COURSE, read_course
+from autograder.gradescope.container import family_memory
 from autograder.sample_class import write_sample_class
 
 STATML = Path(sys.executable).with_name("statml")
@@ -37,16 +37,6 @@ class Run:
     seconds: float
     megabytes: float
     scores: dict[tuple[str, str], str]
-
-
-def family_memory(process: psutil.Process) -> int:
-    """Proportional set size, which counts pages shared between forks once."""
-    total = 0
-    with contextlib.suppress(psutil.Error):
-        for member in (process, *process.children(recursive=True)):
-            with contextlib.suppress(psutil.Error):
-                total += member.memory_full_info().pss
-    return total
 
 
 def grade(submissions: Path, out: Path, *options: str, watch_memory: bool = False) -> Run:

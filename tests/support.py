@@ -47,3 +47,15 @@ def wait_until(condition, seconds=180):
     while not condition():
         assert time.monotonic() < deadline, "it never happened"
         time.sleep(0.02)
+
+
+def scores_in(results):
+    """By question, from Gradescope's results.json."""
+    facts = [test["extra_data"] for test in results["tests"] if "extra_data" in test]
+    return {fact["question"]: fact["score"] for fact in facts}
+
+
+def at_once(results):
+    """All that Gradescope shows a student before grades are published."""
+    shown = [test for test in results["tests"] if test["visibility"] == "visible"]
+    return json.dumps([results["output"], shown], ensure_ascii=False)

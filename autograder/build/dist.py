@@ -11,6 +11,7 @@ from pathlib import Path
 from autograder.build.answer_key import executed_key
 from autograder.build.assigning import Assigned, assign
 from autograder.build.audit import audit
+from autograder.build.grading_zips import grading_zips
 from autograder.build.key_page import notebook_page
 from autograder.build.packing import Files, notebook_bytes, write_files, zip_bytes
 from autograder.build.student_folder import student_files
@@ -45,13 +46,13 @@ def build(course: Course, out: Path, done: Step = lambda _: None) -> list[Assign
     student, built = audited_student_files(course, done)
     files = {f"student/{name}": data for name, data in student.items()}
     files["student.zip"] = zip_bytes(student)
+    files |= {f"grading/{name}": data for name, data in grading_zips(course, built).items()}
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         keys = pool.map(lambda assigned: executed_key(assigned, student), built)
         for assigned, key in zip(built, keys, strict=True):
             problem = assigned.problem
             with blaming(problem.folder / "notebook.py"):
                 page = notebook_page(key, f"Answer key: {problem.title}")
-            files[f"grading/{problem.name}.zip"] = zip_bytes(assigned.grading_files)
             files[f"answer_key/{problem.name}.ipynb"] = notebook_bytes(key)
             files[f"answer_key/{problem.name}.html"] = page.encode()
             done(f"ran the answer key of {problem.name}")

@@ -3,6 +3,7 @@
 import contextlib
 import hashlib
 import importlib
+import json
 import multiprocessing
 import os
 import sys
@@ -109,7 +110,7 @@ def _fill_cache_side_by_side(course: Course, batches: list[list[Entry]]) -> None
 def _cached_suite(course: Course, entry: Entry) -> Suite:
     file = _cache_file(course, entry)
     try:
-        return Suite.from_json(file.read_text(encoding="utf-8"))
+        return Suite.from_dict(json.loads(file.read_text(encoding="utf-8")))
     except (OSError, ValueError):
         # Imported late: a run that finds every suite in the cache needs none of this.
         from autograder.build.assigning import assign

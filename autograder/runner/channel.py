@@ -19,7 +19,11 @@ T = TypeVar("T")
 _POLL_SECONDS = 0.02
 _DYING_POLLS = 400
 _AWAKE = (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP)
-_TOO_MUCH_MEMORY = f"used more than {limits.MEMORY // limits.MEGABYTE} MB of memory"
+
+
+def _too_much_memory(limit: int) -> str:
+    lowered = ", all that this machine can give" * (limit < limits.MEMORY)
+    return f"used more than {limit // limits.MEGABYTE} MB of memory{lowered}"
 
 
 class Stopped(Exception):
@@ -32,6 +36,10 @@ class Stopped(Exception):
 
 class KilledFromOutside(Stopped):
     """Perhaps by a system that ran short of memory, so the notebook gets a second run."""
+
+
+class OutOfTime(Exception):
+    """The grader's own time is up, which says nothing about the answer in hand."""
 
 
 class Clock:
@@ -54,6 +62,10 @@ class Clock:
     def patience(self) -> float:
         """The wall-clock backstop."""
         return START_SECONDS if self.paused else self.allowed.timeout * limits.WALL_CLOCK_FACTOR
+
+    def stop_if_late(self) -> None:
+        if time.monotonic() > self.allowed.stop_at:
+            raise OutOfTime
 
     def overrun(self) -> str:
         if self.total > self.allowed.total:
@@ -148,8 +160,8 @@ class Channel:
         clock.charge(max(cpu - self._cpu, silence if asleep else 0))
         self._cpu = cpu
         clock.seen_awake[not asleep] += 1
-        if memory - self._memory_at_start > limits.MEMORY:
-            self._stop("error", _TOO_MUCH_MEMORY)
+        if memory - self._memory_at_start > clock.allowed.memory:
+            self._stop("error", _too_much_memory(clock.allowed.memory))
         if threads > limits.THREADS:
             self._stop("error", f"started more than {limits.THREADS} threads")
         if clock.waited > clock.patience:
@@ -163,6 +175,7 @@ class Channel:
             clock.charge(clock.allowed.timeout * 1.01)
         if reason := clock.overrun():
             self._stop("timeout", reason)
+        clock.stop_if_late()
 
     def _is_dying(self) -> bool:
         """Otherwise it only closed its link, and our own kill would look like someone else's."""
@@ -179,7 +192,7 @@ class Channel:
             self._stop("error", "interfered with the link to the grader")
         code = self.close()
         if code == limits.OUT_OF_MEMORY_EXIT:
-            raise Stopped("error", _TOO_MUCH_MEMORY)
+            raise Stopped("error", _too_much_memory(limits.MEMORY))
         if code >= 0:
             raise Stopped("error", f"ended Python (exit code {code})")
         kind = KilledFromOutside if -code in (signal.SIGKILL, signal.SIGTERM) else Stopped

@@ -1,5 +1,6 @@
 """What one notebook may use."""
 
+import math
 from dataclasses import dataclass
 
 MEGABYTE = 2**20
@@ -22,6 +23,10 @@ class Limits:
     timeout: float = 10
     # Results come back one by one, which is slower but tells which input a crash or hang was on.
     traces_calls: bool = False
+    # Lower only where the machine cannot give MEMORY.
+    memory: int = MEMORY
+    # On the monotonic clock. Questions not finished by then are ungraded.
+    stop_at: float = math.inf
 
     @property
     def total(self) -> float:

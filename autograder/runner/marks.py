@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass
 
+# The cause of an `ungraded` mark that more time would mend.
+OUT_OF_TIME = "the time budget ran out"
+
 
 @dataclass(frozen=True)
 class Mark:

@@ -8,10 +8,10 @@ from functools import cache
 from typing import Any
 
 from autograder.runner import scoring
-from autograder.runner.channel import Stopped
+from autograder.runner.channel import OutOfTime, Stopped
 from autograder.runner.launchers import Launcher
 from autograder.runner.limits import Limits
-from autograder.runner.marks import Mark, ungraded
+from autograder.runner.marks import OUT_OF_TIME, Mark, ungraded
 from autograder.runner.schedule import moment_to_test, without_idle_stubs
 from autograder.runner.session import SETUP_CELL, Session, Statement
 from autograder.runner.stand_in import StandIn
@@ -91,6 +91,10 @@ class _Run:
                 message = f"Never reached: the code before it {stop}."
                 unreached = Mark(question.id, stop.status, 0, question.points, message)
                 self._marks.setdefault(question.id, unreached)
+        except OutOfTime:
+            for q in (q for q in questions if q.id not in self._marks or q in self._lacking):
+                self._lacking.pop(q, None)
+                self._marks[q.id] = ungraded(q.id, q.points, OUT_OF_TIME)
         failures = self._session.failures
         for failure in (failure for failure in failures if failure.cell == SETUP_CELL):
             cause = f"the course's own set-up failed: {failure.text}"
@@ -138,6 +142,7 @@ class _Run:
         self._session.clock.restart()
         test, stand_in = otter_test(self._suite.test_files[question.id]), StandIn(self._session)
         test.run({STAND_IN: stand_in})
+        self._session.clock.stop_if_late()  # Otter swallows it.
         self._session.clock.restart()
         verdicts, results = stand_in.verdicts, test.test_case_results
         self._lacking.pop(question, None)

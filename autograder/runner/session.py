@@ -79,6 +79,7 @@ class Session:
 
     def revive(self) -> None:
         """Replays are charged to the notebook's total, but not to the cell or question in hand."""
+        self.clock.stop_if_late()
         if self._channel:
             return
         step = self.clock.step

@@ -1,7 +1,7 @@
 """All that grading needs to know of one notebook."""
 
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 from course_utils.saved.manifest import Outline
@@ -22,6 +22,5 @@ class Suite:
         return json.dumps(asdict(self))
 
     @classmethod
-    def from_json(cls, text: str) -> "Suite":
-        data = json.loads(text)
-        return cls(**data | {"outline": Outline.from_dict(data["outline"])})
+    def from_dict(cls, data: dict[str, Any]) -> "Suite":
+        return replace(cls(**data), outline=Outline.from_dict(data["outline"]))

@@ -4,6 +4,7 @@ Files are then protected by their permissions alone, which the caller must set.
 """
 
 import os
+import sysconfig
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
@@ -32,4 +33,7 @@ class OtherUser:
         os.chown(scratch, self.user, self.user)
         os.setgid(self.user)
         os.setuid(self.user)
+        # Or an import in a right answer would fail.
+        for library in ("stdlib", "purelib"):
+            next(Path(sysconfig.get_path(library)).iterdir())
         return scratch

@@ -23,7 +23,7 @@ def dist(tmp_path_factory):
 def test_two_builds_give_the_same_zips(dist, tmp_path):
     assert statml("build", "--course", TOY, "--out", tmp_path).returncode == 0
     zips = sorted(path.relative_to(dist).as_posix() for path in dist.rglob("*.zip"))
-    assert zips == ["grading/1_spread.zip", "grading/2_signs.zip", "student.zip"]
+    assert {"grading/1_spread.zip", "grading/homework.zip", "student.zip"} < set(zips)
     for name in zips:
         assert (tmp_path / name).read_bytes() == (dist / name).read_bytes()
 

@@ -1,0 +1,62 @@
+"""The zips for Gradescope: one for each notebook, one for each track and one for the homework."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import autograder
+from autograder.build.assigning import Assigned
+from autograder.build.packing import Files, zip_bytes
+from autograder.build.suites import suite_of
+from autograder.course.config import Course
+from autograder.gradescope.assignment import ASSIGNMENT_FILE, Assignment
+from autograder.runner.suite import Suite
+
+_PACKAGE = Path(autograder.__file__).parent
+IMAGE_FOLDER = _PACKAGE / "gradescope" / "image"
+_RUNNER_MODULES = ("*.py", "gradescope/*.py", "intake/*.py", "runner/**/*.py")
+# All that `otter run` reads. The rest of otter's zip serves its own setup.sh.
+_FOR_OTTER = ("otter_config.json", "tests/", "files/")
+
+
+def grading_zips(course: Course, built: Sequence[Assigned]) -> Files:
+    by_name = {assigned.problem.name: assigned for assigned in built}
+    whole = {name: _without_answers(suite_of(assigned)) for name, assigned in by_name.items()}
+    public = {name: _public_part(whole[name], assigned) for name, assigned in by_name.items()}
+    outlines, common = [suite.outline for suite in whole.values()], _common_files(built[0])
+
+    def zipped(title: str, names: Sequence[str], uncounted: list[str], more: Files) -> bytes:
+        public_part, whole_part = ({n: suites[n] for n in names} for suites in (public, whole))
+        assignment = Assignment(title, public_part, whole_part, uncounted, outlines)
+        return zip_bytes(more | common | {ASSIGNMENT_FILE: assignment.to_json().encode()})
+
+    uncounted = [entry.name for entry in course.entries if not entry.counts]
+    zips = {"homework.zip": zipped(course.title, list(by_name), uncounted, {})}
+    for track, names in course.tracks.items():
+        file = "homework_" + re.sub(r"[^\w.-]", lambda odd: f"%{ord(odd[0]):02X}", track)
+        zips[f"{file}.zip"] = zipped(f"{course.title}, track {track}", names, uncounted, {})
+    for name, assigned in by_name.items():
+        otters = {n: data for n, data in assigned.grading_files.items() if n.startswith(_FOR_OTTER)}
+        zips[f"{name}.zip"] = zipped(assigned.problem.title, [name], [], otters)
+    return zips
+
+
+def _without_answers(suite: Suite) -> Suite:
+    return replace(suite, texts={q: {"cell": texts["cell"]} for q, texts in suite.texts.items()})
+
+
+def _public_part(suite: Suite, assigned: Assigned) -> Suite:
+    """The very test files that students have."""
+    files = {name: assigned.public_test_files[f"{name}.py"].decode() for name in suite.test_files}
+    return replace(suite, test_files=files, test_titles={name: [] for name in files})
+
+
+def _common_files(assigned: Assigned) -> Files:
+    scripts = (p for p in IMAGE_FOLDER.rglob("*") if p.is_file() and p.suffix != ".pyc")
+    modules = (path for pattern in _RUNNER_MODULES for path in _PACKAGE.glob(pattern))
+    paths = {path.relative_to(IMAGE_FOLDER).as_posix(): path for path in scripts}
+    paths |= {f"runner/{path.relative_to(_PACKAGE.parent).as_posix()}": path for path in modules}
+    # Read as text, since bash cannot run a script that a Windows checkout has given CRLF.
+    files = {name: path.read_text(encoding="utf-8").encode() for name, path in paths.items()}
+    return files | {n: data for n, data in assigned.grading_files.items() if n.startswith("files/")}

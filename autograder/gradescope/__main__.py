@@ -1,0 +1,33 @@
+"""What run_autograder starts, as root: `python -m autograder.gradescope ROOT SECONDS`."""
+
+import sys
+import time
+from pathlib import Path
+
+from autograder.gradescope import container
+from autograder.gradescope.assignment import ASSIGNMENT_FILE, Assignment
+from autograder.gradescope.grading import grade_submission, read_submission
+from autograder.gradescope.results import Results
+from autograder.runner.launchers import PortableLauncher, warming_up
+from autograder.runner.limits import Limits
+from autograder.runner.pool import compile_tests
+
+
+def main(root: Path, seconds: float) -> None:
+    stop_at = time.monotonic() + seconds
+    container.close_to_students(root)
+    assignment = Assignment.from_json((root / "source" / ASSIGNMENT_FILE).read_text("utf-8"))
+    # Before the warm parent starts, since a notebook full of photos needs its memory.
+    works = read_submission(root / "submission", assignment)
+    results = Results(assignment, works, root / "results" / "results.json")
+    results.write()
+    with warming_up([], portable=False, user=container.STUDENT_USER) as ready:
+        compile_tests([*assignment.public.values(), *assignment.whole.values()])
+        if isinstance(launcher := ready(), PortableLauncher):
+            sys.exit(f"Nothing was run, since it would have run as root: {launcher.reason}.")
+        limits = Limits(memory=container.memory_for_a_notebook(), stop_at=stop_at)
+        grade_submission(works, assignment, results, launcher, limits)
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]), float(sys.argv[2]))

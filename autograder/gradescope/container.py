@@ -1,0 +1,44 @@
+"""Gradescope's container: its folders, its memory, and the user that student code runs as."""
+
+import contextlib
+from pathlib import Path
+
+import psutil
+
+from autograder.runner.limits import MEGABYTE, MEMORY
+
+# It needs no account, and must own nothing.
+STUDENT_USER = 61_542
+_DEFAULT_MEMORY = 768 * MEGABYTE
+# For pages that a child copies from its parent, and for growth between two looks at it.
+_SPARE_MEMORY = 100 * MEGABYTE
+_LIMIT_FILES = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
+
+
+def close_to_students(root: Path) -> None:
+    """The root holds submission_metadata.json, which quotes earlier hidden results."""
+    for folder in (root, root / "source", root / "results"):
+        folder.chmod(0o700)
+
+
+def memory_for_a_notebook() -> int:
+    """What the grader's own processes leave. Past that, the kernel would choose whom to kill."""
+    return min(MEMORY, _container_memory() - family_memory(psutil.Process()) - _SPARE_MEMORY)
+
+
+def family_memory(process: psutil.Process) -> int:
+    """Proportional set size, which counts pages shared between forks once."""
+    total = 0
+    with contextlib.suppress(psutil.Error):
+        for member in (process, *process.children(recursive=True)):
+            with contextlib.suppress(psutil.Error):
+                total += member.memory_full_info().pss
+    return total
+
+
+def _container_memory() -> int:
+    for file in _LIMIT_FILES:
+        with contextlib.suppress(OSError, ValueError):
+            if (limit := int(Path(file).read_text())) < psutil.virtual_memory().total:
+                return limit
+    return _DEFAULT_MEMORY

@@ -1,0 +1,22 @@
+"""Install the pinned Python from conda-forge: `fetch_python.py PINS FOLDER`.
+
+The base image's own Python runs this, so it must suit 3.10.
+"""
+
+import asyncio
+import sys
+from pathlib import Path
+
+import rattler
+
+
+async def fetch(pins: list[str], folder: str) -> None:
+    machine = rattler.VirtualPackage.detect()
+    records = await rattler.solve(
+        ["conda-forge"], ["python"], constraints=pins, virtual_packages=machine
+    )
+    await rattler.install(records, folder, show_progress=False)
+
+
+if __name__ == "__main__":
+    asyncio.run(fetch(Path(sys.argv[1]).read_text().split(), sys.argv[2]))

@@ -1,0 +1,173 @@
+"""What students and staff see on Gradescope. The container itself is tested end to end."""
+
+import io
+import itertools
+import json
+import zipfile
+from dataclasses import replace
+from types import SimpleNamespace
+
+import pytest
+
+from autograder.build.grading_zips import grading_zips
+from autograder.build.packing import write_files, zip_bytes
+from autograder.course.config import read_course
+from autograder.gradescope import budget
+from autograder.gradescope.assignment import ASSIGNMENT_FILE, Assignment
+from autograder.gradescope.grading import grade_submission, read_submission
+from autograder.gradescope.results import Results
+from autograder.runner.channel import Clock, OutOfTime
+from autograder.runner.limits import Limits
+from autograder.runner.marks import OUT_OF_TIME, Mark, ungraded
+from tests.support import TOY, at_once, scores_in, solved_bytes
+
+
+def assignment_in(data):
+    return Assignment.from_json(zipfile.ZipFile(io.BytesIO(data)).read(ASSIGNMENT_FILE))
+
+
+@pytest.fixture(scope="module")
+def zips(toy):
+    return grading_zips(read_course(TOY), toy)
+
+
+@pytest.fixture
+def submit(zips, best_launcher, tmp_path_factory):
+    def run(files, data=zips["homework.zip"], launcher=best_launcher):
+        folder, assignment = tmp_path_factory.mktemp("upload"), assignment_in(data)
+        file = tmp_path_factory.mktemp("results") / "results.json"
+        write_files(folder, files)
+        works = read_submission(folder, assignment)
+        results = Results(assignment, works, file)
+        results.write()
+        grade_submission(works, assignment, results, launcher, Limits())
+        return json.loads(file.read_text(encoding="utf-8"))
+
+    return run
+
+
+@pytest.fixture
+def both(toy):
+    return {"a.ipynb": solved_bytes(toy[0]), "b (1).ipynb": solved_bytes(toy[1])}
+
+
+def test_a_hand_in_and_loose_notebooks_get_full_marks(submit, both, toy):
+    points = {q.id: q.points for a in toy for q in a.problem.questions if q.check}
+    for files in (both, {"hand_in.zip": zip_bytes(both)}):
+        results = submit(files)
+        assert scores_in(results) == points
+        assert results["score"] == sum(points.values())
+        assert {test["status"] for test in results["tests"]} == {"passed"}
+
+
+def test_each_zip_grades_its_own_notebooks(zips):
+    assert {name: list(assignment_in(data).whole) for name, data in zips.items()} == {
+        "homework.zip": ["1_spread", "2_signs"],
+        "homework_long.zip": ["1_spread", "2_signs"],
+        "homework_short.zip": ["1_spread"],
+        "1_spread.zip": ["1_spread"],
+        "2_signs.zip": ["2_signs"],
+    }
+
+
+def test_no_zip_holds_a_model_answer_or_a_rubric(zips, toy):
+    written = next(q for q in toy[0].problem.questions if q.kind == "written")
+    secrets = ["np.sum(x)", written.rubric[0].text, written.answer[-1].source.splitlines()[0]]
+    for data in zips.values():
+        archive = zipfile.ZipFile(io.BytesIO(data))
+        text = "".join(archive.read(name).decode() for name in archive.namelist())
+        assert [s for s in secrets if s in text or json.dumps(s)[1:-1] in text] == []
+
+
+def test_a_problem_that_does_not_count_adds_nothing(submit, both, toy):
+    course = read_course(TOY)
+    entries = (replace(course.entries[0], counts=False, tracks=("../a",)), course.entries[1])
+    zips = grading_zips(replace(course, entries=entries), toy)
+    results = submit(both, zips["homework.zip"])
+    assert results["score"] == scores_in(results)["square_root"]
+    assert "homework_..%2Fa.zip" in zips
+
+
+def test_what_shows_at_once_does_not_depend_on_hidden_tests(submit, both, toy):
+    telling = (
+        "seen = []\ndef centre(x):\n    seen.append(x)\n"
+        "    if len(x) not in (2, 4) or len(seen) > 2: raise ValueError(seen)\n"
+        "    return x - np.mean(x)"
+    )
+    other = solved_bytes(toy[0], centre=telling, robust_centre='robust_centre = "mean"')
+    honest, prying = submit(both), submit(both | {"a.ipynb": other})
+    assert at_once(prying) == at_once(honest)
+    assert "ValueError" in json.dumps(prying)
+    assert prying["score"] < honest["score"]
+
+
+def test_a_public_failure_shows_at_once_as_plain_text(submit, toy):
+    results = submit({"a.ipynb": solved_bytes(toy[0], spread="def spread(x):\n    return 0 <x> 1")})
+    assert "✗ spread: " in at_once(results)
+    assert "return 0 <x> 1" in at_once(results)
+    assert results["test_output_format"] == results["output_format"] == "text"
+
+
+@pytest.mark.parametrize(
+    ("files", "words"),
+    [
+        ({}, "not handed in"),
+        ({"answers.pdf": b"%PDF"}, "Not part of this homework: answers.pdf"),
+        ({"2_signs.ipynb": b'{"cells": ['}, "cut short or damaged"),
+        (None, "does not grade 1_spread"),
+    ],
+)
+def test_a_wrong_upload_is_explained_at_once(submit, zips, toy, files, words):
+    files = {"2_signs.ipynb": solved_bytes(toy[0])} if files is None else files
+    results = submit(files, zips["2_signs.zip"])
+    assert results["score"] == 0
+    assert words in at_once(results)
+    assert "upload hand_in.zip" in at_once(results)
+
+
+def test_a_fault_of_the_graders_own_is_no_score(submit, both):
+    results = submit(both, launcher=None)
+    assert set(scores_in(results).values()) == {None}
+    assert "THE SCORE IS INCOMPLETE" in [test["name"] for test in results["tests"]]
+
+
+@pytest.mark.parametrize("looks", [1, 8, 16, 24])
+def test_running_out_of_time_never_changes_a_mark(submit, toy, monkeypatch, looks):
+    late_helper = {
+        "centre": "def centre(x):\n    return x - middle(x)",
+        "robust_centre": 'robust_centre = "median"\nmiddle = np.mean',
+    }
+    files = {"a.ipynb": solved_bytes(toy[0], **late_helper)}
+    unhurried = scores_in(submit(files))
+
+    def stop_if_late(clock):
+        clock.looks = getattr(clock, "looks", 0) + 1
+        if clock.looks >= looks:
+            raise OutOfTime
+
+    monkeypatch.setattr(Clock, "stop_if_late", stop_if_late)
+    # One turn for each notebook.
+    monkeypatch.setattr(budget, "time", SimpleNamespace(monotonic=lambda: float("inf")))
+    results = submit(files)
+    assert OUT_OF_TIME in json.dumps(results)
+    assert all(score in (None, unhurried[name]) for name, score in scores_in(results).items())
+
+
+def test_a_notebook_that_hangs_starves_no_other_and_gets_the_time_left(monkeypatch):
+    seconds = {"hangs": {"a": 40, "b": 40, "c": 40}, "quick": {"d": 1}, "slow": {"e": 9}}
+    clock = SimpleNamespace(now=0, monotonic=lambda: clock.now)
+
+    def grade_notebook(_cells, costs, _launcher, limits, only):
+        questions = only or list(costs)
+        ends = list(itertools.accumulate([clock.now, *map(costs.get, questions)]))[1:]
+        clock.now = min(ends[-1], limits.stop_at)
+        return [
+            Mark(q, "timeout", 0, 1) if end <= limits.stop_at else ungraded(q, 1, OUT_OF_TIME)
+            for q, end in zip(questions, ends, strict=True)
+        ]
+
+    monkeypatch.setattr(budget, "time", clock)
+    monkeypatch.setattr(budget, "grade_notebook", grade_notebook)
+    turns = budget.grade_in_turns(seconds, seconds, None, Limits(stop_at=130))
+    scores = {mark.question: mark.score for _, marks in turns for mark in marks}
+    assert (scores, clock.now) == ({"a": 0, "b": 0, "c": None, "d": 0, "e": 0}, 130)
