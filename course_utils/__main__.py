@@ -1,4 +1,4 @@
-"""`python -m course_utils TRACK` shows your progress and writes the zip to hand in."""
+"""`python -m course_utils TRACK` shows your progress and writes what you hand in."""
 
 import sys
 

@@ -1,8 +1,8 @@
-"""Show progress over a track's saved notebooks, and write the one zip to hand in."""
+"""Show progress over a track's saved notebooks, and write what is handed in."""
 
 import re
 import zipfile
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
 
@@ -11,6 +11,7 @@ from course_utils.saved.locating import identify
 from course_utils.saved.manifest import (
     HAND_IN_FILE,
     STUDENT_FOLDER,
+    WRITTEN_ANSWERS_FILE,
     Manifest,
     Outline,
 )
@@ -31,7 +32,10 @@ class _Saved:
 
 
 def hand_in(track: str | int = "") -> None:
-    """Report on the notebooks of your track, such as "154", and write hand_in.zip beside them."""
+    """Report on the notebooks of your track, such as "154", and write hand_in.zip beside them.
+
+    It also writes written_answers.html, for a browser to print as a PDF.
+    """
     print(report_and_zip(str(track), STUDENT_FOLDER)[0])
 
 
@@ -43,7 +47,8 @@ def report_and_zip(track: str, folder: Path) -> tuple[str, bool]:
     wanted = manifest.tracks.get(track) or [outline.name for outline in manifest.notebooks]
     versions, lines = _saved_notebooks(folder, manifest)
     chosen, unfinished = {}, 0
-    for outline in (outline for outline in manifest.notebooks if outline.name in wanted):
+    outlines = [outline for outline in manifest.notebooks if outline.name in wanted]
+    for outline in outlines:
         counted = outline.name not in manifest.uncounted
         heading = outline.name + ("" if counted else " (not counted)")
         if not versions[outline.name]:
@@ -70,7 +75,41 @@ def report_and_zip(track: str, folder: Path) -> tuple[str, bool]:
     lines.append(
         "It holds your work as of the times above. If one is old, save and run this again."
     )
+    if any(question.kind == "written" for outline in outlines for question in outline.questions):
+        cells = {name: saved.cells for name, saved in chosen.items()}
+        lines += ["", *_write_page(folder, replace(manifest, notebooks=tuple(outlines)), cells)]
     return "\n".join(lines), True
+
+
+def _write_page(folder: Path, track: Manifest, cells: dict[str, list[Cell]]) -> list[str]:
+    """The zip is complete without this page, so a failure here is only reported."""
+    file = folder / WRITTEN_ANSWERS_FILE
+    try:
+        # An earlier page must not pass for this one.
+        file.unlink(missing_ok=True)
+        from course_utils.pages.written_answers import written_answers_page
+
+        file.write_text(written_answers_page(track, cells), encoding="utf-8")
+    except Exception as error:
+        return [
+            f"WARNING: {file.name} was not written ({type(error).__name__}: {error}).",
+            f"{HAND_IN_FILE} is complete. If your course also asks for a PDF, {_remedy(error)}.",
+        ]
+    return [
+        f"Wrote {file}, with each written answer on a new sheet.",
+        "If your course asks for a PDF, open that file in a browser and print it to PDF.",
+    ]
+
+
+def _remedy(error: Exception) -> str:
+    if isinstance(error, ImportError):
+        return "run `pip install -r requirements.txt` in this environment, and hand in again"
+    if isinstance(error, OSError) and str(error.filename).endswith(WRITTEN_ANSWERS_FILE):
+        return "close or move whatever has that name, and hand in again"
+    return (
+        "take a fresh course_utils folder from the homework's zip, and hand in again. "
+        "If that fails too, show your TA this message"
+    )
 
 
 def _saved_notebooks(folder: Path, manifest: Manifest) -> tuple[dict[str, list[_Saved]], list[str]]:

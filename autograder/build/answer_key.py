@@ -36,18 +36,25 @@ def execute(notebook: NotebookNode, folder: Path) -> NotebookNode:
     return client.execute(cleanup_kc=True)
 
 
-def executed_key(assigned: Assigned, student_files: Files) -> NotebookNode:
+def executed_beside(notebook: NotebookNode, student_files: Files) -> NotebookNode:
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         write_files(Path(folder), student_files)
-        key = execute(assigned.key_notebook, Path(folder))
+        executed = execute(notebook, Path(folder))
+    for cell in executed.cells:
+        for output in cell.get("outputs", []):
+            # A saved notebook has no live widgets, so it keeps the still pictures.
+            output.get("data", {}).pop(_WIDGET, None)
+    return executed
+
+
+def executed_key(assigned: Assigned, student_files: Files) -> NotebookNode:
+    key = executed_beside(assigned.key_notebook, student_files)
     question = ""
     for cell in key.cells:
         if prompt := markers.PROMPT_END.search(cell.source):
             question = prompt[1]
         for output in cell.get("outputs", []):
-            # A saved key has no live widgets, so it keeps the still pictures.
-            output.get("data", {}).pop(_WIDGET, None)
-            if trouble := _trouble(output):
+            if trouble := trouble_in(output):
                 raise AuthoringError(
                     assigned.problem.folder / "notebook.py",
                     f"in the answer key, the cell {cell.source[:60]!r} fails:\n{trouble}",
@@ -56,7 +63,7 @@ def executed_key(assigned: Assigned, student_files: Files) -> NotebookNode:
     return key
 
 
-def _trouble(output: NotebookNode) -> str:
+def trouble_in(output: NotebookNode) -> str:
     if output.output_type == "error":
         return f"{output.ename}: {output.evalue}"
     text = output.get("data", {}).get("text/plain", "")

@@ -1,10 +1,11 @@
-"""Search the finished student zip for anything that students must not have.
+"""Search the finished student zip, or the handouts, for anything that students must not have.
 
 It looks for text, with spacing and comments ignored. It cannot see an answer given away in other
 words: that takes a reader.
 """
 
 import ast
+import html
 import io
 import json
 import re
@@ -64,7 +65,17 @@ def _texts(student_zip: bytes) -> Iterator[tuple[str, str]]:
     with zipfile.ZipFile(io.BytesIO(student_zip)) as archive:
         for name in archive.namelist():
             text = archive.read(name).decode(errors="replace")
-            yield name, _strings(json.loads(text)) if name.endswith((".ipynb", ".json")) else text
+            if name.endswith((".ipynb", ".json")):
+                text = _strings(json.loads(text))
+            elif name.endswith(".html"):
+                text = _shown(text)
+            yield name, text
+
+
+def _shown(page: str) -> str:
+    """A page's text. Its maths goes, as it does from the prose that is looked for."""
+    page = re.sub(r"<(math|style)\b.*?</\1>", " ", page, flags=re.S)
+    return html.unescape(re.sub(r"<[^>]*>", "", page))
 
 
 def _strings(value: Any) -> str:

@@ -1,4 +1,4 @@
-"""The whole build: student folder and zip, grading zips and answer keys."""
+"""The whole build: student folder and zip, handouts, grading zips and answer keys."""
 
 import hashlib
 import json
@@ -11,15 +11,25 @@ from pathlib import Path
 from autograder.build.answer_key import executed_key
 from autograder.build.assigning import Assigned, assign
 from autograder.build.audit import audit
-from autograder.build.key_page import notebook_page
+from autograder.build.handout import handout_notebook
+from autograder.build.notebook_html import notebook_html
 from autograder.build.packing import Files, notebook_bytes, write_files, zip_bytes
+from autograder.build.printable import printable_pages
 from autograder.build.student_folder import student_files
 from autograder.course.config import Course
 from autograder.course.loading import blaming, load_problem
 from autograder.errors import UserError
 
 Step = Callable[[str], None]
-_OWN_PATHS = ("student", "student.zip", "grading", "answer_key")
+_OWN_PATHS = (
+    "student",
+    "student.zip",
+    "grading",
+    "handout",
+    "handout.html",
+    "answer_key",
+    "answer_key.html",
+)
 _RECORD = ".built.json"
 _LITTER = {"__pycache__", ".ipynb_checkpoints", ".OTTER_LOG", ".DS_Store"}
 
@@ -45,16 +55,22 @@ def build(course: Course, out: Path, done: Step = lambda _: None) -> list[Assign
     student, built = audited_student_files(course, done)
     files = {f"student/{name}": data for name, data in student.items()}
     files["student.zip"] = zip_bytes(student)
+    handouts, keys = [], []
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        keys = pool.map(lambda assigned: executed_key(assigned, student), built)
-        for assigned, key in zip(built, keys, strict=True):
+        executed = pool.map(
+            lambda a: (executed_key(a, student), handout_notebook(a, student)), built
+        )
+        for assigned, (key, handout) in zip(built, executed, strict=True):
             problem = assigned.problem
             with blaming(problem.folder / "notebook.py"):
-                page = notebook_page(key, f"Answer key: {problem.title}")
+                keys.append((problem, notebook_html(key)))
+                handouts.append((problem, notebook_html(handout)))
             files[f"grading/{problem.name}.zip"] = zip_bytes(assigned.grading_files)
             files[f"answer_key/{problem.name}.ipynb"] = notebook_bytes(key)
-            files[f"answer_key/{problem.name}.html"] = page.encode()
             done(f"ran the answer key of {problem.name}")
+    handout_pages = printable_pages("handout", course, handouts)
+    audit(zip_bytes(handout_pages), built)
+    files |= handout_pages | printable_pages("answer_key", course, keys)
     for name in _OWN_PATHS:
         shutil.rmtree(out / name, ignore_errors=True)
     record = json.dumps({name: _digest(data) for name, data in files.items()})

@@ -13,6 +13,16 @@ from course_utils.packages import OFFERED
 
 Files = dict[str, bytes]
 _ALWAYS_NEEDED = (*OFFERED, "otter-grader", "ipykernel", "ipywidgets")
+# The hand-in's page of written answers needs the last five.
+_ONLY_STUDENTS_NEED = (
+    "jupyterlab",
+    "jinja2",
+    "latex2mathml",
+    "markdown-it-py",
+    "mdit-py-plugins",
+    "nh3",
+)
+_SHIPPED_TYPES = (".py", ".csv", ".md", ".css", ".html", ".woff2")
 _SCRIPTS = ("run_autograder", "setup.sh")
 
 
@@ -21,13 +31,13 @@ def course_utils_files() -> Files:
     return {
         path.relative_to(root.parent).as_posix(): path.read_bytes()
         for path in sorted(root.rglob("*"))
-        if path.suffix in (".py", ".csv", ".md")
+        if path.suffix in _SHIPPED_TYPES
     }
 
 
 def requirements(lab: bool) -> bytes:
     """The project's own version bounds, for the packages that a notebook needs."""
-    wanted = {*_ALWAYS_NEEDED, *["jupyterlab"] * lab}
+    wanted = {*_ALWAYS_NEEDED, *_ONLY_STUDENTS_NEED * lab}
     declared = map(Requirement, metadata.requires("statml-course") or [])
     return "".join(sorted(f"{r}\n" for r in declared if r.name in wanted)).encode()
 

@@ -13,7 +13,7 @@ from autograder.gradebook.homework import Task
 from autograder.gradebook.results import Result
 from autograder.gradebook.store import Gradebook
 from autograder.pages import render_page
-from autograder.pages.students_text import cells_html, markdown_html
+from course_utils.pages.students_text import cells_html, markdown_html
 
 _model_html = cache(markdown_html)
 

@@ -11,7 +11,7 @@ from autograder.errors import UserError
 from autograder.gradebook.homework import Task
 from autograder.gradebook.store import Gradebook, open_gradebook
 from autograder.marking import views
-from autograder.pages import STYLE
+from course_utils.pages.rendering import STYLE
 
 HOST = "127.0.0.1"
 _HEADERS = {

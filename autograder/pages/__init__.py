@@ -1,21 +1,13 @@
-"""What every web page here shares: one look, typeset maths, and safe display of students' text."""
+"""The templates of the pages that staff tools write."""
 
 from pathlib import Path
 from typing import Any
 
-import jinja2
+from course_utils.pages.rendering import page_templates
 
-STYLE = (Path(__file__).parent / "content.css").read_text(encoding="utf-8")
-_ENVIRONMENT = jinja2.Environment(
-    loader=jinja2.FileSystemLoader(Path(__file__).parent / "templates"),
-    autoescape=True,
-    undefined=jinja2.StrictUndefined,
-    trim_blocks=True,
-)
-_ENVIRONMENT.globals["style"] = STYLE
-_ENVIRONMENT.filters["number"] = lambda value: "–" if value is None else f"{value:g}"
+_TEMPLATES = page_templates(Path(__file__).parent / "templates")
+_TEMPLATES.filters["number"] = lambda value: "–" if value is None else f"{value:g}"
 
 
 def render_page(template: str, **values: Any) -> str:
-    """One file, which needs no network and runs no script."""
-    return _ENVIRONMENT.get_template(template).render(**values)
+    return _TEMPLATES.get_template(template).render(**values)

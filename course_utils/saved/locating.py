@@ -63,6 +63,15 @@ def span_after_prompt(cells: Sequence[Cell], question: str) -> range:
     return range(start, len(cells))
 
 
+def part_and_prompt(cells: Sequence[Cell], question: str) -> tuple[str, str]:
+    """What stands between a question's heading and its answer, without the hints."""
+    for cell in cells:
+        before, prompted, _ = cell.source.partition(markers.prompt_end(question))
+        if prompted and (heading := markers.prompt_heading(question).search(before)):
+            return heading[1].strip(), markers.HINT.sub("", before[heading.end() :]).strip()
+    return "", ""
+
+
 def written_answer(cells: Sequence[Cell], question: str) -> list[Cell] | None:
     """The cells of a written answer that hold anything. None if the question is not there."""
     marker, cell_id = markers.prompt_end(question), markers.answer_cell_id(question)

@@ -9,6 +9,7 @@ Kind = Literal["code", "formula", "choice", "written"]
 STUDENT_FOLDER = Path(__file__).resolve().parents[2]
 CHECKS_FOLDER = "checks"
 HAND_IN_FILE = "hand_in.zip"
+WRITTEN_ANSWERS_FILE = "written_answers.html"
 MANIFEST_FILE = f"{CHECKS_FOLDER}/course.json"
 
 

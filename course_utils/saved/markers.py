@@ -9,6 +9,7 @@ NOTEBOOK_FORMAT = 1
 START_PAGE = "start_here"
 NOTEBOOK = re.compile(r"<!-- statml notebook (\S+), format (\d+) -->")
 PROMPT_END = re.compile(r"<!-- the answer to (\w+) follows -->")
+HINT = re.compile(r"<details><summary>Hint \d.*?</details>", re.S)
 # Otter writes these two.
 WRITTEN_END = "<!-- END QUESTION -->"
 PLACEHOLDER = "_Type your answer here, replacing this text._"
@@ -20,6 +21,11 @@ def notebook(name: str) -> str:
 
 def prompt_end(question: str) -> str:
     return f"<!-- the answer to {question} follows -->"
+
+
+def prompt_heading(question: str) -> re.Pattern[str]:
+    """Its group is the question's part, such as "(a) ", or nothing."""
+    return re.compile(rf"^#### (.*?)`{question}` · .*$", re.M)
 
 
 def answer_comment(question: str) -> str:

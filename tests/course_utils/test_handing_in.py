@@ -1,4 +1,5 @@
 import os
+import sys
 import zipfile
 from datetime import datetime
 
@@ -52,6 +53,32 @@ def test_a_damaged_notebook_is_reported_and_the_rest_is_zipped(folder):
     assert "2_signs.ipynb is left out: it is cut short" in report
     assert "2_signs: NOT FOUND" in report
     assert list(zipped(folder)) == ["1_spread.ipynb"]
+
+
+def test_the_page_of_written_answers_lies_beside_the_zip(folder, toy):
+    (folder / "1_spread.ipynb").write_bytes(solved_bytes(toy[0]))
+    report, _ = report_and_zip("short", folder)
+    assert f"Wrote {folder / 'written_answers.html'}" in report
+    assert "They cancel." in (folder / "written_answers.html").read_text(encoding="utf-8")
+
+
+def test_without_the_pages_libraries_the_zip_is_written_and_no_old_page_stays(folder, monkeypatch):
+    (folder / "written_answers.html").write_text("last week's answers")
+    for name in ("course_utils.pages.written_answers", "course_utils.pages.students_text"):
+        monkeypatch.delitem(sys.modules, name, raising=False)
+    monkeypatch.setitem(sys.modules, "nh3", None)
+    report, written = report_and_zip("short", folder)
+    assert written
+    assert list(zipped(folder)) == ["1_spread.ipynb"]
+    assert "pip install -r requirements.txt" in report
+    assert not (folder / "written_answers.html").exists()
+
+
+def test_a_page_that_cannot_be_saved_costs_no_zip(folder):
+    (folder / "written_answers.html").mkdir()
+    report, written = report_and_zip("short", folder)
+    assert written
+    assert "close or move whatever has that name" in report
 
 
 def test_an_unknown_track_writes_nothing(folder):

@@ -99,5 +99,6 @@ def test_the_student_zip_needs_only_its_own_requirements(shipped, tmp_path):
         assert "public tests passed" in text
         assert not any(sign in text for sign in (": not yet", ": waiting", "statml_note"))
     assert "WARNING" not in python("-m", "course_utils", "254")
+    assert "<math" in (folder / "written_answers.html").read_text(encoding="utf-8")
     assert statml("grade", folder / "hand_in.zip", "--out", tmp_path / "results").returncode == 0
     assert {row["status"] for row in read_scores(tmp_path / "results")} == {"correct", "unmarked"}

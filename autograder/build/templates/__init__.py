@@ -6,13 +6,14 @@ from typing import Any
 import jinja2
 
 from course_utils.packages import OFFERED
+from course_utils.pages.rendering import points_text
 
 _ENVIRONMENT = jinja2.Environment(
     loader=jinja2.FileSystemLoader(Path(__file__).parent),
     undefined=jinja2.StrictUndefined,
     trim_blocks=True,
 )
-_ENVIRONMENT.filters["points"] = lambda points: f"{points:g} point{'' if points == 1 else 's'}"
+_ENVIRONMENT.filters["points"] = points_text
 _ENVIRONMENT.globals["packages"] = OFFERED
 
 

@@ -3,8 +3,10 @@
 import json
 
 import pytest
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from autograder.build.audit import find_leaks
+from autograder.build.notebook_html import notebook_html
 from autograder.build.packing import zip_bytes
 from autograder.build.student_folder import student_files
 from autograder.course.config import read_course
@@ -67,6 +69,19 @@ def test_a_hidden_property_is_found(files, toy):
         zip_bytes(planted(files, "module", toy[1].tests["square_root"][1].code)), toy
     )
     assert "a hidden test of 2_signs" in leaks[0]
+
+
+def test_answers_are_found_in_a_page_through_its_colours_and_maths(toy):
+    cells = [
+        new_code_cell("def aid(x):\n    return np.subtract(x, average(x))"),
+        new_markdown_cell(
+            r"The *values* add up to $\log N$ times their mean, and that is exactly the amount"
+        ),
+    ]
+    page = notebook_html(new_notebook(cells=cells)).encode()
+    leaks = "\n".join(find_leaks(zip_bytes({"handout.html": page}), toy))
+    assert "the solution of 1_spread, question centre" in leaks
+    assert "the model answer of 1_spread" in leaks
 
 
 def test_staff_files_are_found_by_name(files, toy):

@@ -1,5 +1,7 @@
 import json
 import re
+import subprocess
+import sys
 import zipfile
 from dataclasses import replace
 
@@ -58,6 +60,38 @@ def test_the_keys_page_has_typeset_maths_and_needs_no_network(dist):
     page = (dist / "answer_key" / "1_spread.html").read_text()
     assert "<mi>N</mi>" in page
     assert not re.search(r"<script|(src|href)=.http", page)
+
+
+def test_the_student_folder_alone_writes_the_page_and_only_it_needs_the_libraries(dist, tmp_path):
+    with zipfile.ZipFile(dist / "student.zip") as archive:
+        archive.extractall(tmp_path)
+    subprocess.run([sys.executable, "-m", "course_utils", "short"], cwd=tmp_path, check=True)
+    assert "Not answered." in (tmp_path / "written_answers.html").read_text(encoding="utf-8")
+    assert "latex2mathml" in (tmp_path / "requirements.txt").read_text()
+    with zipfile.ZipFile(dist / "grading" / "1_spread.zip") as archive:
+        packages = archive.read("environment.yml")
+    assert b"sympy" in packages
+    assert b"latex2mathml" not in packages
+
+
+def test_on_paper_the_handout_has_stubs_and_the_key_has_answers(dist, page):
+    page.emulate_media(media="print")
+    printed = []
+    for name in ("handout/1_spread.html", "answer_key/1_spread.html", "handout.html"):
+        page.goto((dist / name).as_uri())
+        printed.append(page.inner_text("body"))
+    handout, key, whole = printed
+    for words in ("(a) spread · code · 4 points", '"""x with a mean of zero."""', "14 points"):
+        assert words in handout
+        assert words in key
+    # The second is what a demo prints, given the model answer.
+    for words in ("np.subtract", "[-1.  0.  1.]", "nothing is left over"):
+        assert words in key
+        assert words not in whole
+    for words in ("Hint", "grader.check", "Before you leave"):
+        assert words not in handout + key
+    assert whole.index("zero_sum_proof") < whole.index("square_root")
+    assert "Find the mean first" not in page.content()
 
 
 def test_the_answer_key_handed_in_gets_full_marks(dist, tmp_path):

@@ -14,20 +14,21 @@ from markdown_it import MarkdownIt
 from mdit_py_plugins.amsmath import amsmath_plugin
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
-from autograder.pages.mathml import to_mathml
-from course_utils.saved.reading import Cell, Image
+from course_utils.pages.mathml import to_mathml
+from course_utils.saved.reading import MOST_PRINTED, Cell, Image
 
 _LONGEST_FORMULA, _LONGEST_TEXT = 5_000, 100_000
 _DRAWN_TYPES = ("image/png", "image/jpeg", "image/gif", "image/webp", "image/bmp", "image/svg+xml")
 _DATA_URL = re.compile(r"data:(image/[\w+]+);base64,([A-Za-z0-9+/=]+)")
 _IMG_TAG = re.compile(r"""<img\s[^<>]*?src=["']([^"'\s]+)["'][^<>]*>""")
+_CODE_OR_DISPLAY = re.compile(r"(?<!`)(`++).*?\1|\\\$|(?P<display>\$\$(?:(?!\n\n).)*?\$\$)", re.S)
 _MATH_TAGS = set(
     "math mrow mi mn mo ms mtext mspace mfrac msqrt mroot msub msup msubsup munder mover "  # noqa: SIM905
-    "munderover mtable mtr mtd mstyle mpadded mphantom menclose".split()
+    "munderover mtable mtr mtd mstyle mpadded mphantom span wbr".split()
 )
 _MATH_ATTRIBUTES = set(
     "display displaystyle scriptlevel stretchy fence form lspace rspace minsize maxsize accent "  # noqa: SIM905
-    "movablelimits mathvariant linethickness columnalign width".split()
+    "movablelimits mathvariant linethickness columnalign width mathsize notation".split()
 )
 
 
@@ -36,7 +37,9 @@ def _maths(latex: str, block: bool) -> str:
     if len(latex) <= _LONGEST_FORMULA and not re.search(r"\\(\w*def|(re)?new\w+|Declare)", latex):
         try:
             markup = to_mathml(latex, block)
-            return nh3.clean(markup, tags=_MATH_TAGS, attributes={"*": _MATH_ATTRIBUTES})
+            return nh3.clean(
+                markup, tags=_MATH_TAGS, attributes={"*": _MATH_ATTRIBUTES, "span": {"class"}}
+            )
         except ValueError:
             pass
     return f"<code>{html.escape(latex)}</code>"
@@ -75,6 +78,11 @@ _MARKDOWN.use(amsmath_plugin, renderer=lambda latex: _maths(latex, block=True))
 _MARKDOWN.add_render_rule("image", _image_token)
 
 
+def _unlisted(found: re.Match[str]) -> str:
+    """In a formula, a line that starts with a sign is no list item and underlines no heading."""
+    return re.sub(r"\n *(?=[-+*=])", " ", found[0]) if found["display"] else found[0]
+
+
 def markdown_html(source: str, attachments: Sequence[Image] = ()) -> str:
     unshown = {image.name: image for image in attachments}
 
@@ -87,7 +95,7 @@ def markdown_html(source: str, attachments: Sequence[Image] = ()) -> str:
     if len(source) > _LONGEST_TEXT:
         page = _preformatted(source)
     else:
-        page = _MARKDOWN.render(source, {"unshown": unshown})
+        page = _MARKDOWN.render(_CODE_OR_DISPLAY.sub(_unlisted, source), {"unshown": unshown})
     return page + "".join(map(_picture, unshown.values()))
 
 
@@ -95,12 +103,17 @@ def _preformatted(text: str, style: str = "code") -> str:
     return f'<pre class="{style}">{html.escape(text)}</pre>' if text else ""
 
 
+def _printed(text: str) -> str:
+    is_cut = len(text) == MOST_PRINTED
+    return _preformatted(text, "printed") + is_cut * _absent("the rest of this output is left out")
+
+
 def cells_html(cells: Sequence[Cell]) -> str:
     return "".join(
         markdown_html(cell.source, cell.attachments)
         if cell.kind == "markdown"
         else _preformatted(cell.source)
-        + _preformatted(cell.printed, "printed")
+        + _printed(cell.printed)
         + "".join(map(_picture, (*cell.attachments, *cell.plots)))
         for cell in cells
     )

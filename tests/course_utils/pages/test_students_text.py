@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from autograder.pages.students_text import cells_html, markdown_html
-from course_utils.saved.reading import Cell, Image
+from course_utils.pages.students_text import cells_html, markdown_html
+from course_utils.saved.reading import MOST_PRINTED, Cell, Image
 
 PHOTO = Image("my proof.png", "image/png", "AAAA\nBBBB")
 PIECES = [
@@ -61,6 +61,16 @@ def test_a_picture_that_is_not_in_the_notebook_is_named():
 @pytest.mark.parametrize("source", ["$a < b$", "$$a < b$$", "\\begin{align}\na &< b\n\\end{align}"])
 def test_maths_is_typeset(source):
     assert "<mi>b</mi>" in markdown_html(source)
+
+
+def test_a_line_of_a_formula_is_no_list_item_and_code_keeps_its_lines():
+    assert "<li>" not in markdown_html("So $$\na\n- b\n$$")
+    assert "a\n- b" in markdown_html("```\n$$\na\n- b\n$$\n```")
+
+
+def test_output_that_was_cut_short_says_so():
+    assert "left out" in cells_html([Cell("code", "", printed="x" * MOST_PRINTED)])
+    assert "left out" not in cells_html([Cell("code", "", printed="x")])
 
 
 def test_maths_that_cannot_be_typeset_is_shown_as_typed():

@@ -1,0 +1,51 @@
+"""A problem as it is read on paper: text, questions and stubs, without hints or checks."""
+
+import re
+from dataclasses import replace
+
+from nbformat import NotebookNode
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+
+from autograder.build.answer_key import executed_beside, trouble_in
+from autograder.build.assigning import Assigned
+from autograder.build.master import DEMO_TAG, setup_source
+from autograder.build.packing import Files
+from autograder.build.templates import render
+from autograder.course.model import Problem, Question
+from course_utils.saved import markers
+
+_LEFT_TO_THE_NOTEBOOK = '<p class="aside">Run the notebook to see what it shows here.</p>'
+
+
+def handout_notebook(assigned: Assigned, student_files: Files) -> NotebookNode:
+    shown = _demos_without_answers(assigned.problem, student_files)
+    students_cells = {cell.id: cell.source for cell in assigned.student_notebook.cells}
+    cells = []
+    for item in assigned.problem.body:
+        if isinstance(item, Question):
+            marker = markers.prompt_end(item.id)
+            prompt = render("prompt.md", question=replace(item, hints=[]), marker=marker)
+            cells.append(new_markdown_cell(prompt))
+            if item.kind != "written":
+                cells.append(new_code_cell(students_cells[markers.answer_cell_id(item.id)]))
+        elif item.role == "demo":
+            cells.append(shown.get(item.source) or new_markdown_cell(_LEFT_TO_THE_NOTEBOOK))
+        elif item.role == "text":
+            cells.append(new_markdown_cell(item.source))
+    return new_notebook(cells=cells)
+
+
+def _demos_without_answers(problem: Problem, student_files: Files) -> dict[str, NotebookNode]:
+    """The demos that run in a kernel that holds no answer, since no audit can read a picture."""
+    answers = {name for question in problem.questions for name in question.names}
+    demos = [
+        source
+        for source in problem.sources("demo")
+        if not answers & set(re.findall(r"\w+", source))
+    ]
+    if not demos:
+        return {}
+    cells = [new_code_cell(setup_source(problem))]
+    cells += [new_code_cell(source, metadata={"tags": [DEMO_TAG]}) for source in demos]
+    executed = executed_beside(new_notebook(cells=cells), student_files).cells[1:]
+    return {cell.source: cell for cell in executed if not any(map(trouble_in, cell.outputs))}

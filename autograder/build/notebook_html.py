@@ -1,0 +1,61 @@
+"""A staff-written notebook as HTML that needs no network and no script."""
+
+import re
+
+from markdown_it import MarkdownIt
+from mdit_py_plugins.dollarmath import dollarmath_plugin
+from nbconvert import HTMLExporter
+from nbformat import NotebookNode
+from pygments.formatters import HtmlFormatter
+
+from autograder.build.templates import render
+from course_utils.pages.mathml import to_mathml
+from course_utils.saved import markers
+
+CODE_STYLES = HtmlFormatter().get_style_defs(".highlight")
+# Such as "Model answer.", which must stay with what it introduces.
+_BOLD_LINE = re.compile(r"<p>(?=<strong>[^<]*</strong></p>)")
+_MARKDOWN = MarkdownIt().enable("table")
+_MARKDOWN.use(
+    dollarmath_plugin,
+    double_inline=True,
+    renderer=lambda latex, options: to_mathml(latex, options["display_mode"]),
+)
+
+
+class _Exporter(HTMLExporter):
+    """Typesets the maths now, which nbconvert would leave to a script from the network."""
+
+    def markdown2html(self, source: str) -> str:
+        return _BOLD_LINE.sub('<p class="label">', _MARKDOWN.render(source))
+
+
+def notebook_html(notebook: NotebookNode) -> str:
+    exporter = _Exporter(template_name="basic", exclude_input_prompt=True)
+    exporter.exclude_output_prompt = True
+    cells = [_prepared(cell) for cell in notebook.cells]
+    return exporter.from_notebook_node(NotebookNode(notebook | {"cells": cells}))[0]
+
+
+def _prepared(cell: NotebookNode) -> NotebookNode:
+    # nbconvert turns a tag into a class, for the style sheet.
+    if tag := _tag(cell):
+        cell = NotebookNode(cell | {"metadata": NotebookNode(tags=[tag])})
+    return _with_typeset_outputs(cell) if "outputs" in cell else cell
+
+
+def _tag(cell: NotebookNode) -> str:
+    is_closing = cell.source.endswith(render("closing.md", start_page=markers.START_PAGE))
+    if is_closing or markers.check_call(r"\w+").match(cell.source):
+        return "screen_only"
+    return "prompt" if markers.PROMPT_END.search(cell.source) else ""
+
+
+def _with_typeset_outputs(cell: NotebookNode) -> NotebookNode:
+    outputs = []
+    for output in cell.outputs:
+        if latex := output.get("data", {}).get("text/latex"):
+            page = to_mathml(latex.strip("$"), block=True)
+            output = NotebookNode(output | {"data": NotebookNode({"text/html": page})})
+        outputs.append(output)
+    return NotebookNode(cell | {"outputs": outputs})

@@ -1,0 +1,130 @@
+"""Keep a formula within a sheet's width. Browsers never break one, and no script may measure it.
+
+A long formula is cut into pieces that wrap like words. A piece that is still too wide is shrunk.
+"""
+
+import re
+from collections.abc import Callable
+from itertools import pairwise
+from xml.etree.ElementTree import Element, SubElement
+
+from course_utils.pages.maths_repairs import RELATION
+
+# In ems. The line is that of an A4 sheet, less an indent.
+_LINE, _LONGEST_INLINE = 42, 18
+_SCRIPT_SCALE = 0.75
+_NARROW, _WIDE = set("()[]|.,;:!'′fijlrt\N{NO-BREAK SPACE}"), set("mwMW∑∏∫∞")
+
+
+def fitted_pieces(formula: Element) -> list[Element]:
+    """One or more <math> elements, to be set side by side."""
+    is_block = formula.get("display") == "block"
+    if _width(formula) <= (_LINE if is_block else _LONGEST_INLINE):
+        return [formula]
+    style = {"displaystyle": "true"} if is_block else {}
+    while len(formula) == 1 and formula[0].tag in ("mrow", "mstyle") and _is_plain(formula[0]):
+        formula = formula[0]
+        style |= formula.attrib
+    runs = _cut(_ungrouped(formula))
+    pieces = []
+    for place, run in enumerate(runs):
+        piece = Element("math", style | ({"display": "block"} if is_block and not runs[1:] else {}))
+        # Without something before it, a leading sign would be spaced as a prefix.
+        SubElement(piece, "mrow").extend([Element("mi"), *run] if place else run)
+        if (width := _width(piece)) > _LINE:
+            piece[0].set("mathsize", f"{100 * _LINE / width:.1f}%")
+        pieces.append(piece)
+    return pieces
+
+
+def _is_plain(row: Element) -> bool:
+    """Not boxed, and not between brackets that stretch to its height."""
+    return "notation" not in row.attrib and not any(node.get("fence") == "true" for node in row)
+
+
+def _ungrouped(row: Element) -> list[Element]:
+    """The row's nodes, with each group or text that would not fit on a line taken apart."""
+    nodes = []
+    for node in row:
+        is_long = _width(node) > _LINE
+        if is_long and node.tag == "mrow" and _is_plain(node):
+            nodes += _ungrouped(node)
+        elif is_long and node.tag == "mtext":
+            for word in re.findall(r"\s*\S+\s*", node.text or ""):
+                nodes.append(Element("mtext", node.attrib))
+                nodes[-1].text = word
+        else:
+            nodes.append(node)
+    return nodes
+
+
+def _cut(nodes: list[Element]) -> list[list[Element]]:
+    """Cuts at relations and wide spaces, then at signs, then at commas, then anywhere."""
+    runs = _split(nodes, _between_statements)
+    for may_cut in (_before_sign, _after_comma, lambda *_: True):
+        runs = [
+            part
+            for run in runs
+            for part in (_split(run, may_cut) if sum(map(_width, run)) > _LINE else [run])
+        ]
+    return runs
+
+
+def _split(run: list[Element], may_cut: Callable[[Element, Element], bool]) -> list[list[Element]]:
+    parts = [run[:1]]
+    for before, node in pairwise(run):
+        if may_cut(before, node):
+            parts.append([])
+        parts[-1].append(node)
+    return parts
+
+
+def _between_statements(before: Element, node: Element) -> bool:
+    is_relation = node.tag == "mo" and bool(RELATION.fullmatch(node.text or ""))
+    return is_relation or (before.tag == "mspace" and _width(before) >= 1)
+
+
+def _before_sign(_before: Element, node: Element) -> bool:
+    return node.text in ("+", "−") and node.get("form") != "prefix"
+
+
+def _after_comma(before: Element, _node: Element) -> bool:
+    return before.text == ","
+
+
+def _width(node: Element) -> float:
+    """A generous estimate, in ems."""
+    widths = [_width(child) for child in node] if node.tag != "mtable" else []
+    match node.tag:
+        case "mtable":
+            columns: dict[int, float] = {}
+            for row in node:
+                for place, cell in enumerate(row):
+                    columns[place] = max(columns.get(place, 0), _width(cell) + 0.8)
+            return sum(columns.values())
+        case "msub" | "msup" | "msubsup":
+            return widths[0] + _SCRIPT_SCALE * max(widths[1:])
+        case "munder" | "mover" | "munderover":
+            return max(widths[0], _SCRIPT_SCALE * max(widths[1:]))
+        case "mfrac":
+            return max(widths) + 0.25
+        case "msqrt" | "mroot":
+            return sum(widths) + 1
+        case "mspace":
+            ems = re.fullmatch(r"(\d*\.?\d+)em", node.get("width", ""))
+            return float(ems[1]) if ems else 0.5
+    return sum(widths) + sum(map(_letter_width, node.text or "")) + _spacing(node)
+
+
+def _letter_width(letter: str) -> float:
+    if letter in _NARROW:
+        return 0.42
+    if letter in _WIDE or "⟵" <= letter <= "⟿":
+        return 1.4 if letter > "z" else 1.05
+    return 0.56 if letter.islower() or letter.isdigit() else 0.82
+
+
+def _spacing(node: Element) -> float:
+    if node.tag != "mo" or node.get("lspace") == "0" or node.text in list("()[]{}"):
+        return 0
+    return 0.2 if node.text == "," else 0.5

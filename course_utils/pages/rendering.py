@@ -1,0 +1,30 @@
+"""Fill a template, to make one file that needs no network and runs no script."""
+
+import base64
+from pathlib import Path
+
+import jinja2
+
+_FOLDER = Path(__file__).parent
+STYLE = (_FOLDER / "content.css").read_text(encoding="utf-8")
+
+
+def _maths_font() -> str:
+    return base64.b64encode((_FOLDER / "font" / "latinmodern-math.woff2").read_bytes()).decode()
+
+
+def points_text(points: float) -> str:
+    return f"{points:g} point{'' if points == 1 else 's'}"
+
+
+def page_templates(*more_folders: Path) -> jinja2.Environment:
+    """The templates here, and any in other folders that extend them."""
+    templates = jinja2.Environment(
+        loader=jinja2.FileSystemLoader([*more_folders, _FOLDER / "templates"]),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+    )
+    templates.globals.update(style=STYLE, maths_font=_maths_font)
+    templates.filters["points"] = points_text
+    return templates

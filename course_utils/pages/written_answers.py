@@ -1,0 +1,43 @@
+"""A student's written answers as one page to print, with a new sheet for each question."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from course_utils.pages.rendering import page_templates
+from course_utils.pages.students_text import cells_html, markdown_html
+from course_utils.saved.locating import part_and_prompt, written_answer
+from course_utils.saved.manifest import Manifest, Outline, QuestionOutline
+from course_utils.saved.reading import Cell
+
+
+def written_answers_page(track: Manifest, notebooks: Mapping[str, Sequence[Cell]]) -> str:
+    """Every written question has a sheet, so that all students' pages are in one order."""
+    sheets = [
+        _sheet(outline, question, notebooks.get(outline.name))
+        for outline in track.notebooks
+        for question in outline.questions
+        if question.kind == "written"
+    ]
+    template = page_templates().get_template("written_answers.html")
+    return template.render(title=f"Written answers: {track.title}", track=track, sheets=sheets)
+
+
+def _sheet(
+    outline: Outline, question: QuestionOutline, cells: Sequence[Cell] | None
+) -> dict[str, Any]:
+    part, prompt = part_and_prompt(cells or [], question.id)
+    answer = written_answer(cells or [], question.id)
+    if cells is None:
+        absence = f"The notebook {outline.name} was not found, or could not be read."
+    elif answer is None:
+        absence = f"This question was not found in the notebook {outline.name}."
+    else:
+        absence = "" if answer else "Not answered."
+    return {
+        "notebook": outline,
+        "question": question,
+        "part": part,
+        "prompt": markdown_html(prompt),
+        "answer": cells_html(answer or []),
+        "absence": absence,
+    }
