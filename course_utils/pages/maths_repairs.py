@@ -18,6 +18,7 @@ _SCRIPTED = ("msub", "msup", "msubsup", "munder", "mover", "munderover")
 _ACCENTS = {"^": "ˆ", "~": "˜", "¯": "¯"}
 _SYMBOLS = {"~": "∼", "◻": "□"}
 _TALL = ("mfrac", "mtable", "munder", "munderover", "msqrt", "mroot")
+_BARELY_BIGGER = "1.2em"
 _RULES = {"mover": "top", "munder": "bottom"}
 
 
@@ -121,10 +122,10 @@ def _mend_spacing(row: Element) -> None:
 
 def _unstretch_brackets(row: Element) -> None:
     """Chromium leaves room for a bracket's largest size, even around a single letter."""
-    brackets = [node for node in row if node.get("fence") == "true"]
-    if brackets and not any(node.tag in _TALL or node.text == "∫" for node in row.iter()):
-        for bracket in brackets:
-            bracket.attrib.update(fence="false", stretchy="false")
+    is_tall = any(node.tag in _TALL or node.text == "∫" for node in row.iter())
+    for node in row:
+        if node.get("minsize") == _BARELY_BIGGER or (node.get("fence") == "true" and not is_tall):
+            node.attrib.update(fence="false", stretchy="false")
 
 
 def _stack_lines(row: Element) -> None:
