@@ -16,8 +16,9 @@ from autograder.runner.suite import Suite
 _PACKAGE = Path(autograder.__file__).parent
 IMAGE_FOLDER = _PACKAGE / "gradescope" / "image"
 _RUNNER_MODULES = ("*.py", "gradescope/*.py", "intake/*.py", "runner/**/*.py")
-# All that `otter run` reads. The rest of otter's zip serves its own setup.sh.
-_FOR_OTTER = ("otter_config.json", "tests/", "files/")
+# With files/, all that `otter run` reads. The rest of otter's zip serves its own setup.sh.
+_FOR_OTTER = ("otter_config.json", "tests/")
+_FILES_FOR_GRADING = re.compile(r"files/course_utils/(?!pages/)")
 
 
 def grading_zips(course: Course, built: Sequence[Assigned]) -> Files:
@@ -59,4 +60,6 @@ def _common_files(assigned: Assigned) -> Files:
     paths |= {f"runner/{path.relative_to(_PACKAGE.parent).as_posix()}": path for path in modules}
     # Read as text, since bash cannot run a script that a Windows checkout has given CRLF.
     files = {name: path.read_text(encoding="utf-8").encode() for name, path in paths.items()}
-    return files | {n: data for n, data in assigned.grading_files.items() if n.startswith("files/")}
+    return files | {
+        n: data for n, data in assigned.grading_files.items() if _FILES_FOR_GRADING.match(n)
+    }
