@@ -69,7 +69,7 @@ def test_the_student_folder_alone_writes_the_page_and_only_it_needs_the_librarie
     assert "Not answered." in (tmp_path / "written_answers.html").read_text(encoding="utf-8")
     assert "latex2mathml" in (tmp_path / "requirements.txt").read_text()
     with zipfile.ZipFile(dist / "grading" / "1_spread.zip") as archive:
-        packages = archive.read("environment.yml")
+        packages = archive.read("pins/packages.txt")
     assert b"sympy" in packages
     assert b"latex2mathml" not in packages
 
