@@ -1,5 +1,6 @@
 """What a problem's checks.py and attempts.py are written with. See docs/authoring.md."""
 
+import inspect
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
@@ -108,6 +109,14 @@ class Declared:
     diagnosis: str = ""
     advice: str = ""
     hidden_only: bool = False
+    line: int = 0
+
+
+def _authors_line() -> int:
+    frame = inspect.currentframe()
+    while frame and frame.f_globals is globals():
+        frame = frame.f_back
+    return frame.f_lineno if frame else 0
 
 
 class Attempts:
@@ -118,12 +127,18 @@ class Attempts:
 
     def __init__(self) -> None:
         self.declared: list[Declared] = []
+        # Where `wrong` or `right` was called, but its result has decorated nothing.
+        self.idle_lines: set[int] = set()
 
     def wrong(
         self, question: str, diagnosis: str, advice: str, hidden_only: bool = False
     ) -> Callable[[F], F]:
+        line = _authors_line()
+        self.idle_lines.add(line)
+
         def declare(function: F) -> F:
-            self.declared.append(Declared(question, function, diagnosis, advice, hidden_only))
+            self.idle_lines.discard(line)
+            self.declared.append(Declared(question, function, diagnosis, advice, hidden_only, line))
             return function
 
         return declare
@@ -136,7 +151,7 @@ class Attempts:
     ) -> None:
         """A formula or a choice, as the Python text that a student would type."""
         sources = (source,) if isinstance(source, str) else source
-        self.declared.append(Declared(question, sources, diagnosis, advice))
+        self.declared.append(Declared(question, sources, diagnosis, advice, line=_authors_line()))
 
     def right_value(self, question: str, source: str | tuple[str, ...]) -> None:
         self.wrong_value(question, source, "", "")

@@ -1,7 +1,10 @@
 """Failures that a user can mend. The command line prints them without a traceback."""
 
 import difflib
+import re
+import sys
 from collections.abc import Iterable
+from functools import cache
 from pathlib import Path
 
 
@@ -10,13 +13,46 @@ class UserError(Exception):
 
 
 class AuthoringError(UserError):
-    def __init__(self, file: Path, message: str, question: str = "") -> None:
-        where = f"{file}, question {question}" if question else str(file)
-        super().__init__(f"{where}: {message}")
+    def __init__(self, file: Path, message: str, question: str = "", line: int = 0) -> None:
+        super().__init__(f"{place(file, question, line)}: {message}")
+        self.file = file
+
+
+def warn_author(file: Path, message: str, question: str = "", line: int = 0) -> None:
+    """For a likely slip in a course that still works, and so must not be refused."""
+    warn(f"{place(file, question, line)}: {message}")
+
+
+@cache
+def warn(text: str) -> None:
+    """Cached, so that each warning is given once."""
+    print(f"Warning: {text}", file=sys.stderr)
+
+
+def place(file: Path, question: str = "", line: int = 0) -> str:
+    """Without a line, it gives the one on which the file introduces the question."""
+    line = line or (line_of(file, question) if question else 0)
+    return f"{file}{f', line {line}' * bool(line)}{f', question {question}' * bool(question)}"
+
+
+def line_of(file: Path, name: str) -> int:
+    """The line that defines a name, or else the first that quotes it, or else 0."""
+    text = file.read_text(encoding="utf-8-sig", errors="replace") if file.is_file() else ""
+    word = re.escape(name)
+    defining = rf"""question=["']{word}["']|^def {word}\b|^{word} *[:=]|["']{word}["']: *[A-Z]"""
+    found = re.search(defining, text, re.M) or re.search(rf"""["']{word}["']""", text)
+    return text.count("\n", 0, found.start()) + 1 if found else 0
+
+
+def closest(word: str, known: Iterable[str]) -> str:
+    """The known word that this one may be a slip for, or nothing."""
+    by_folded = {option.casefold(): option for option in sorted(known)}
+    close = difflib.get_close_matches(word.casefold(), by_folded, n=1)
+    return by_folded[close[0]] if close else ""
 
 
 def suggestion(word: str, known: Iterable[str]) -> str:
     options = sorted(known)
-    if close := difflib.get_close_matches(word, options, n=1):
-        return f"Did you mean {close[0]!r}?"
+    if close := closest(word, options):
+        return f"Did you mean {close!r}?"
     return f"Choose from: {', '.join(options[:20])}{', ...' if options[20:] else '.'}"

@@ -14,7 +14,7 @@ from nbformat import NotebookNode
 from autograder.build.master import master_notebook
 from autograder.build.packing import Files, course_utils_files, requirements, write_files
 from autograder.build.stored_tests import StoredTest, stored_tests
-from autograder.course.loading import blaming
+from autograder.course.authors_code import blaming
 from autograder.course.model import Problem
 from course_utils.saved import markers
 

@@ -4,7 +4,7 @@ import inspect
 import math
 import zlib
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -13,10 +13,10 @@ import numpy as np
 import sympy
 
 from autograder.authoring import Cases, Choice, Code, Formula, Property
+from autograder.course.authors_code import blaming, error_in
 from autograder.course.inlining import SourceFile
-from autograder.course.loading import blaming
 from autograder.course.model import Attempt, Problem, Question
-from autograder.errors import AuthoringError
+from autograder.errors import AuthoringError, line_of, suggestion, warn, warn_author
 from course_utils.checking import choices, codec, formulas, functions
 from course_utils.checking.answers import LocalAnswers, Point
 from course_utils.checking.describe import show_input
@@ -25,6 +25,8 @@ from course_utils.checking.results import as_floats
 
 PUBLIC_SHARE = 0.25
 PUBLIC_POINTS, HIDDEN_POINTS = 4, 12
+# No student's mistake is worth declaring if it can only raise one of these.
+_SLIPS = ("NameError", "AttributeError", "ModuleNotFoundError")
 Stored = dict[str, Any]
 
 
@@ -61,15 +63,39 @@ def stored_tests(problem: Problem, question: Question, seed: int) -> list[Stored
 class _TestMaker:
     def __init__(self, folder: Path, question: Question) -> None:
         self.folder, self.question, self.name = folder, question, question.id
-        with blaming(folder / "reference.py", question.id):
-            self.reference = answers_from(question.reference)
-        with blaming(folder / "attempts.py", question.id):
-            self.wrong = [(a, answers_from(a.source)) for a in question.attempts if a.diagnosis]
+        self.reference = self._reference()
+        self.wrong = [(a, self._attempted(a)) for a in question.attempts if a.diagnosis]
+
+    def _reference(self) -> LocalAnswers:
+        with blaming(self.folder / "reference.py", self.name):
+            try:
+                return answers_from(self.question.reference)
+            except NameError as error:
+                if self.question.kind != "formula":
+                    raise
+                problem = f"the formula uses `{error.name}`. Add that symbol to its `domain`."
+                raise AuthoringError(self.folder / "checks.py", problem, self.name) from error
+
+    def _attempted(self, attempt: Attempt) -> LocalAnswers:
+        file = self.folder / "attempts.py"
+        with blaming(file, self.name, attempt.line):
+            try:
+                return answers_from(attempt.source)
+            except NameError as error:
+                if self.question.kind != "choice":
+                    raise
+                problem = f"""put the option in a second pair of quotes: '"{error.name}"'."""
+                raise AuthoringError(file, problem, self.name, attempt.line) from error
 
     def code(self, check: Code, rng: np.random.Generator) -> list[StoredTest]:
-        groups = list(check.hidden(rng))
-        if not groups:
-            raise ValueError("`hidden` must return at least one group")
+        returned = check.hidden(rng) if callable(check.hidden) else None
+        groups = list(returned) if isinstance(returned, Iterable) else []
+        if not groups or not all(isinstance(g, Cases | Property) for g in [check.public, *groups]):
+            problem = (
+                "write `Code(public, hidden)`, where `public` is one Cases or Property, and "
+                "`hidden` is a function of `rng` that returns a list of them."
+            )
+            raise AuthoringError(self.folder / "checks.py", problem, self.name)
         shares = _split(self.question.points, [group.weight for group in groups])
         return [
             self._group(check, group, points, hidden=place > 0)
@@ -86,8 +112,10 @@ class _TestMaker:
         if isinstance(group, Property):
             stored |= {"kind": "property", "data": codec.loads(codec.dumps(group.data))}
             return StoredTest(group.title, points, hidden, stored, _shipped(group.holds))
-        if not group.calls:
-            raise ValueError(f"the group {group.title!r} has no calls")
+        if not group.calls or not all(isinstance(c, tuple | list) for c in group.calls):
+            problem = f"give the group {group.title!r} a list of calls: `[call(...), call(...)]`."
+            file = self.folder / "checks.py"
+            raise AuthoringError(file, problem, self.name, line_of(file, str(group.title)))
         calls = sorted(group.calls, key=lambda call: sum(np.size(argument) for argument in call))
         sound = [self.reference, *(LocalAnswers({self.name: other}) for other in check.also)]
         columns = [self._expected(answers, calls, parameters, check) for answers in sound]
@@ -99,7 +127,7 @@ class _TestMaker:
             "calls": calls,
             "accepted": [list(results) for results in zip(*columns, strict=True)],
         }
-        mistakes = [(a, self._departures(answers, stored, group)) for a, answers in self.wrong]
+        mistakes = [(a, self._departures(a, answers, stored, group)) for a, answers in self.wrong]
         stored["mistakes"] = _unambiguous(mistakes)
         return StoredTest(group.title, points, hidden, stored, _shipped(group.compare))
 
@@ -110,14 +138,37 @@ class _TestMaker:
         for arguments, result in zip(calls, answers.call(self.name, calls), strict=True):
             value = _storable(result, check.parts)
             if value is ... or isinstance(value, Raised) or _holds_nan(value):
-                problem = f"it gives {result!r} for this\n{show_input(parameters, arguments)}"
-                raise AuthoringError(self.folder / "reference.py", problem, self.name)
+                raise self._unusable(answers, result, arguments, parameters)
             column.append(value)
         return column
 
-    def _departures(self, answers: LocalAnswers, stored: Stored, group: Cases) -> list[Any] | None:
+    def _unusable(
+        self, answers: LocalAnswers, result: Any, arguments: Any, parameters: list[str]
+    ) -> AuthoringError:
+        function = answers.namespace[self.name]
+        try:
+            inspect.signature(function).bind(*arguments)
+        except TypeError:
+            problem = f"a call has {len(arguments)} arguments. Give it {', '.join(parameters)}."
+            return AuthoringError(self.folder / "checks.py", problem, self.name)
+        file = self.folder / ("reference.py" if answers is self.reference else "checks.py")
+        if error := error_in(file, function.__name__, [arguments], self.name):
+            return error
+        problem = (
+            f"it gives {result!r} for this\n{show_input(parameters, arguments)}\n"
+            "Return numbers, with no NaN. For a tuple, name its `parts` in checks.py."
+        )
+        return AuthoringError(file, problem, self.name)
+
+    def _departures(
+        self, attempt: Attempt, answers: LocalAnswers, stored: Stored, group: Cases
+    ) -> list[Any] | None:
         """A mistake's results where they are wrong. None if they would not identify it."""
         results = list(answers.call(self.name, stored["calls"]))
+        if all(isinstance(result, Raised) and result.kind in _SLIPS for result in results):
+            error = error_in(self.folder / "attempts.py", attempt.label, stored["calls"], self.name)
+            if error:
+                warn(str(error))
         faults = functions.faults_in(results, stored, functions.standard_of(stored, group.compare))
         departures = [[place, _storable(results[place], stored["parts"])] for _, place in faults]
         says_nothing = all(result is None or isinstance(result, Raised) for result in results)
@@ -126,6 +177,9 @@ class _TestMaker:
         return departures or None
 
     def formula(self, check: Formula, rng: np.random.Generator) -> list[StoredTest]:
+        for symbol in (name for name, domain in check.domain.items() if not np.ndim(domain)):
+            problem = f"give `{symbol}` an interval (low, high), or a list of values."
+            raise AuthoringError(self.folder / "checks.py", problem, self.name)
         public, hidden = _split(self.question.points, [1])
         fixed = _points(check, np.random.default_rng(0), PUBLIC_POINTS)
         return [
@@ -148,7 +202,7 @@ class _TestMaker:
 
         expected = values(self.reference)
         if not np.isfinite(expected).all():
-            raise ValueError("the reference is not finite everywhere in `domain`")
+            raise ValueError("the reference is not finite everywhere in `domain`. Narrow that.")
         stored["expected"] = kept(expected)
         stored["mistakes"] = _unambiguous([(a, kept(values(found))) for a, found in self.wrong])
         return StoredTest(
@@ -159,6 +213,16 @@ class _TestMaker:
         def chosen(answers: LocalAnswers) -> list[str]:
             return choices.selection(answers.value(self.name), check.many)
 
+        options = [choices.spelling(option) for option in check.options]
+        for stray in sorted(set(chosen(self.reference)) - set(options)):
+            problem = f"{stray!r} is not an option in checks.py. {suggestion(stray, options)}"
+            if not check.many and isinstance(self.reference.value(self.name), list):
+                problem += " For a list of options, give the Choice `many=True`."
+            raise AuthoringError(self.folder / "reference.py", problem, self.name)
+        for attempt, answers in self.wrong:
+            for stray in sorted(set(chosen(answers)) - set(options)):
+                problem = f"{stray!r} is not an option in checks.py. {suggestion(stray, options)}"
+                warn_author(self.folder / "attempts.py", problem, self.name, attempt.line)
         form = {
             "kind": "choice",
             "names": [self.name],

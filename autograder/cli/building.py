@@ -15,9 +15,10 @@ from autograder.cli.common import (
     only_option,
     progress,
     show_table,
+    timeout_option,
 )
 from autograder.course.config import Course
-from autograder.errors import UserError
+from autograder.errors import AuthoringError, UserError
 
 if TYPE_CHECKING:
     from autograder.build.assigning import Assigned
@@ -39,10 +40,22 @@ def build_with_progress(course: Course, out: Path) -> "list[Assigned]":
     from autograder.build import dist
 
     with progress("Building") as advance:
-        built = dist.build(course, out, lambda note: advance(dist.steps_in_build(course), note))
+        try:
+            built = dist.build(course, out, lambda n: advance(dist.steps_in_build(course), n))
+        except AuthoringError as error:
+            _find_failing_line(course, error.file)
+            raise
     console.print(f"For students: {out / 'student.zip'}")
     console.print(f"For staff only: {out / 'grading'} and {out / 'answer_key'}")
     return built
+
+
+def _find_failing_line(course: Course, file: Path) -> None:
+    from autograder.course.loading import load_problem
+    from autograder.course.rehearsal import rehearse
+
+    for entry in (entry for entry in course.entries if file == entry.folder / "notebook.py"):
+        rehearse(load_problem(entry))
 
 
 @click.command()
@@ -50,7 +63,10 @@ def build_with_progress(course: Course, out: Path) -> "list[Assigned]":
 @only_option
 @click.option("--seed", type=click.IntRange(min=0), metavar="N", help="Try another course seed.")
 @jobs_option
-def verify(course: Course, only: tuple[str, ...], seed: int | None, jobs: int) -> None:
+@timeout_option
+def verify(
+    course: Course, only: tuple[str, ...], seed: int | None, jobs: int, timeout: float
+) -> None:
     """Prove the checks against the model answers, blanks and known attempts."""
     from autograder.runner.launchers import warming_up
 
@@ -61,7 +77,7 @@ def verify(course: Course, only: tuple[str, ...], seed: int | None, jobs: int) -
 
         _, built = audited_student_files(course, lambda _: None)
         with progress("Verifying") as advance:
-            result = proof.verify(built, launcher(), jobs, advance)
+            result = proof.verify(built, launcher(), jobs, timeout, advance)
     table = Table("notebook", *_COLUMNS, box=None, pad_edge=False)
     for name, counts in result.counts.items():
         table.add_row(name, *(str(counts[column]) for column in _COLUMNS))

@@ -1,16 +1,20 @@
 """Options and output that the commands share."""
 
 import os
+import shlex
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 import click
+from click.core import ParameterSource
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 from rich.table import Table
 
-from autograder.course.config import SHIPPED_COURSE, read_course
+from autograder.course.config import COURSE_FILE, SHIPPED_COURSE, Course, read_course
+from autograder.errors import UserError, warn
+from autograder.runner.limits import Limits
 
 # Names and messages come from users, so nothing in them is read as markup.
 console = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
@@ -19,12 +23,50 @@ FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 _MOST_SHOWN = 10
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
+
+def in_shell(path: Path) -> str:
+    """A path as it must be typed in a command."""
+    return f'"{path}"' if os.name == "nt" else shlex.quote(str(path))
+
+
+def _overlooked_course(context: click.Context) -> str:
+    """A reminder, if --course was left out by someone who is in or beside a course of their own."""
+    if context.get_parameter_source("course") is not ParameterSource.DEFAULT:
+        return ""
+    here = Path.cwd()
+    around = [file for folder in (here, *here.parents) for file in folder.glob(COURSE_FILE)]
+    for file in around or sorted(here.glob(f"*/{COURSE_FILE}")):
+        if file.parent.resolve() != SHIPPED_COURSE:
+            return (
+                f"without --course, statml uses the course that ships with it, NOT {file}. "
+                f"For that one, add: --course {in_shell(Path(os.path.relpath(file.parent)))}"
+            )
+    return ""
+
+
+def _read_course(context: click.Context, _option: click.Parameter, folder: Path) -> Course:
+    if reminder := _overlooked_course(context):
+        warn(reminder)
+    return read_course(folder)
+
+
+def require_editable(course: Course) -> None:
+    """For commands that change a course's source. The shipped one is editable in a checkout."""
+    if _overlooked_course(click.get_current_context()):
+        raise UserError("Say which course to change, with --course.")
+    if course.folder == SHIPPED_COURSE and not (course.folder.parent / "pyproject.toml").is_file():
+        raise UserError(
+            "The shipped course is part of the installed package, and an upgrade would undo your "
+            "edits. Make a copy with `statml init DIR`, then add `--course DIR`."
+        )
+
+
 course_option = click.option(
     "--course",
     type=FOLDER,
     metavar="DIR",
     default=SHIPPED_COURSE,
-    callback=lambda _context, _option, folder: read_course(folder),
+    callback=_read_course,
     help="The course's source. Default: the one that ships with statml.",
 )
 only_option = click.option(
@@ -36,6 +78,14 @@ jobs_option = click.option(
     default=CORES,
     metavar="N",
     help="Notebooks graded at once. Default: one for each core.",
+)
+timeout_option = click.option(
+    "--timeout",
+    type=click.FloatRange(min=0.1, max=3600),
+    default=Limits.timeout,
+    show_default=True,
+    metavar="SECONDS",
+    help="The limit for one cell or one question.",
 )
 
 

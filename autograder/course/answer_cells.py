@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 from autograder.authoring import Formula
 from autograder.course.inlining import SourceFile, bound_by
 from autograder.course.model import Question
-from autograder.errors import AuthoringError
+from autograder.errors import AuthoringError, closest
 from course_utils.saved import markers
 
 
@@ -31,8 +31,12 @@ def symbol_lines(question: Question, reference: SourceFile) -> list[str]:
     symbols = question.check.domain if isinstance(question.check, Formula) else {}
     for symbol in symbols:
         if symbol not in reference.bindings:
-            problem = f'add `{symbol} = sp.symbols("{symbol}")`.'
-            raise AuthoringError(reference.path, problem, question.id)
+            made = [n for n, s in reference.bindings.items() if "symbol" in ast.unparse(s).lower()]
+            close = closest(symbol, made)
+            problem = f"reference.py has no symbol `{symbol}`. "
+            problem += f"Did you mean {close!r}? If not, add" if close else "Add"
+            problem += f' `{symbol} = sp.symbols("{symbol}")` there.'
+            raise AuthoringError(reference.path.with_name("checks.py"), problem, question.id)
     return list(dict.fromkeys(ast.unparse(reference.bindings[symbol]) for symbol in symbols))
 
 
@@ -41,7 +45,8 @@ def reference_values(question: Question, reference: SourceFile) -> list[str]:
     for name in question.names:
         statement = reference.bindings[name]
         if not isinstance(statement, ast.Assign) or bound_by(statement) != {name}:
-            raise AuthoringError(reference.path, f"write `{name} = ...` on its own.", question.id)
+            problem = f"write `{name} = ...` on its own, or make its check a Code."
+            raise AuthoringError(reference.path, problem, question.id, statement.lineno)
         values.append(ast.unparse(statement.value))
     return values
 

@@ -1,72 +1,41 @@
 """Join a problem folder's four files into one Problem."""
 
 import ast
-import importlib
-import sys
-import traceback
-import types
-import uuid
-from collections import Counter
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Collection
+from dataclasses import replace
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 from autograder.authoring import Attempts, Check, Choice, Code, Declared, Formula
 from autograder.course import answer_cells
+from autograder.course.authors_code import blaming, import_files
 from autograder.course.config import Entry
 from autograder.course.inlining import SourceFile, bound_by
 from autograder.course.model import Attempt, Block, Problem, Question
 from autograder.course.script import read_script
-from autograder.errors import AuthoringError, UserError, suggestion
+from autograder.errors import AuthoringError, closest, line_of, suggestion, warn_author
 from course_utils.saved import markers
 from course_utils.saved.manifest import Kind
 
+__all__ = ["blaming", "load_problem"]
+
 _KINDS: dict[type, Kind] = {Code: "code", Formula: "formula", Choice: "choice"}
-
-
-@contextmanager
-def blaming(file: Path, question: str = "") -> Iterator[None]:
-    """Report an exception from an author's code as a mistake at its own file and line."""
-    try:
-        yield
-    except UserError:
-        raise
-    except Exception as error:
-        frames = traceback.extract_tb(error.__traceback__)
-        places = [(frame.filename, frame.lineno) for frame in frames]
-        if isinstance(error, SyntaxError):
-            places.append((error.filename or "", error.lineno))
-        own = [(Path(path), line) for path, line in places if Path(path).parent == file.parent]
-        file, line = own[-1] if own else (file, None)
-        where = f"line {line}: " if line else ""
-        raise AuthoringError(file, f"{where}{type(error).__name__}: {error}", question) from error
-
-
-def _export(package: str, file: Path, name: str, kind: type) -> Any:
-    with blaming(file):
-        value = getattr(importlib.import_module(f"{package}.{file.stem}"), name, None)
-    if not isinstance(value, kind):
-        raise AuthoringError(file, f"it must define `{name}`, of type {kind.__name__}.")
-    return value
+_MODULES = ("reference.py", "checks.py", "attempts.py")
 
 
 def load_problem(entry: Entry) -> Problem:
     folder, script = entry.folder, entry.folder / "notebook.py"
-    for name in ("reference.py", "checks.py", "attempts.py"):
-        if not (folder / name).is_file():
-            raise AuthoringError(folder / name, "this file is missing. Every problem needs it.")
+    for name in (name for name in _MODULES if not (folder / name).is_file()):
+        close = closest(name, {file.name for file in folder.iterdir()} - {*_MODULES, script.name})
+        remedy = f"Did you mean to give {close} that name?" if close else "Every problem needs it."
+        raise AuthoringError(folder / name, f"this file is missing. {remedy}")
     with blaming(script):
         body = read_script(script)
     problem = Problem(entry.name, folder, _title(script, body), body)
-    # A package of its own lets the files import each other, wherever the folder is.
-    package = types.ModuleType(f"problem_{uuid.uuid4().hex}")
-    package.__path__ = [str(folder)]
-    sys.modules[package.__name__] = package
-    with blaming(folder / "reference.py"):
-        importlib.import_module(f"{package.__name__}.reference")
-    checks = _export(package.__name__, folder / "checks.py", "CHECKS", dict)
-    declared = _export(package.__name__, folder / "attempts.py", "attempts", Attempts).declared
+    _, checks_module, attempts_module = import_files(folder, *_MODULES)
+    checks = _export(checks_module, "CHECKS", dict)
+    declared = _declared(attempts_module)
     _check_ids(problem, checks, declared)
     reference, attempts = SourceFile(folder / "reference.py"), SourceFile(folder / "attempts.py")
     setup = ast.parse("\n".join(problem.sources("setup"))).body
@@ -82,42 +51,77 @@ def load_problem(entry: Entry) -> Problem:
     return problem
 
 
+def _export(module: ModuleType, name: str, kind: type) -> Any:
+    if isinstance(value := getattr(module, name, None), kind):
+        return value
+    file = Path(str(module.__file__))
+    close = closest(name, (n for n, v in vars(module).items() if isinstance(v, kind)))
+    problem = f"it must define `{name}`, of type {kind.__name__}."
+    problem += f" Did you mean that for `{close}`?" * bool(close)
+    raise AuthoringError(file, problem, line=line_of(file, close or name))
+
+
+def _declared(module: ModuleType) -> list[Declared]:
+    attempts: Attempts = _export(module, "attempts", Attempts)
+    for line in sorted(attempts.idle_lines):
+        problem = 'this declares nothing. Write it above a function, as `@attempts.right("id")`.'
+        warn_author(Path(str(module.__file__)), problem, line=line)
+    return attempts.declared
+
+
 def _title(script: Path, body: list[Block | Question]) -> str:
     if not body or not isinstance(body[0], Block) or not body[0].source.startswith("# "):
-        raise AuthoringError(script, 'the first cell must be Markdown that starts "# Title".')
-    if [item.role for item in body if isinstance(item, Block)].count("setup") != 1:
-        raise AuthoringError(script, 'exactly one cell must have tags=["setup"].')
+        problem = "the first cell must be Markdown that starts with a heading: `# # Title`."
+        raise AuthoringError(script, problem, line=body[0].line if body else 1)
     return body[0].source.splitlines()[0].removeprefix("# ")
 
 
 def _check_ids(problem: Problem, checks: dict[str, Check], declared: list[Declared]) -> None:
-    ids = Counter(question.id for question in problem.questions)
-    for name in (name for name, count in ids.items() if count > 1):
-        raise AuthoringError(problem.folder / "notebook.py", "this id is used twice.", name)
-    for name in checks.keys() - ids.keys():
-        message = f"notebook.py has no such question. {suggestion(name, ids)}"
-        raise AuthoringError(problem.folder / "checks.py", message, name)
-    for name in {attempt.question for attempt in declared} - checks.keys():
+    ids = {question.id: question for question in problem.questions}
+    for name in (name for name in checks if name not in ids):
+        _refuse_unknown_id(problem, name, ids.keys() - checks.keys() or ids.keys(), declared)
+    for question in (q for q in problem.questions if q.id not in checks):
+        if question.answer and question.answer[-1].source.startswith("from reference import"):
+            file = problem.folder / "checks.py"
+            message = "it has no entry in CHECKS. Add a Code, a Formula or a Choice for it."
+            raise AuthoringError(file, message, question.id, line_of(file, "CHECKS"))
+    for attempt in (attempt for attempt in declared if attempt.question not in checks):
+        name = str(attempt.question)
         message = f"checks.py has no such question. {suggestion(name, checks)}"
-        raise AuthoringError(problem.folder / "attempts.py", message, name)
+        raise AuthoringError(problem.folder / "attempts.py", message, name, attempt.line)
+
+
+def _refuse_unknown_id(
+    problem: Problem, name: str, unchecked: Collection[str], declared: list[Declared]
+) -> None:
+    """Two files disagree. If attempts.py sides with checks.py, the slip is in notebook.py."""
+    close = closest(str(name), unchecked)
+    if close and any(attempt.question == name for attempt in declared):
+        message = f"checks.py has no such question. Did you mean {name!r}?"
+        raise AuthoringError(problem.folder / "notebook.py", message, close)
+    message = f"notebook.py has no such question. {suggestion(str(name), unchecked)}"
+    raise AuthoringError(problem.folder / "checks.py", message, str(name))
 
 
 def _complete_written(script: Path, question: Question) -> None:
     if not question.rubric or [block.role for block in question.answer][-1:] != ["text"]:
         raise AuthoringError(
             script,
-            "it has no entry in CHECKS, so it is written, and needs a rubric and a model answer "
-            "that ends in a Markdown cell.",
+            "it has no entry in CHECKS, so it is written. Give it a model answer that ends in a "
+            '`# %% [markdown] tags=["answer"]` cell, then `# %% [markdown] tags=["rubric"]`.',
             question.id,
         )
     if len({item.text for item in question.rubric}) < len(question.rubric):
-        raise AuthoringError(script, "two rubric items have the same text.", question.id)
+        problem = "two rubric items have the same text. Reword one."
+        raise AuthoringError(script, problem, question.id)
     if question.points:
         raise AuthoringError(script, "leave out `points`: the rubric gives them.", question.id)
     question.points = sum(item.points for item in question.rubric)
     opening = f"{markers.answer_comment(question.id)}\n# BEGIN SOLUTION"
     question.answer = [
-        Block("code", f"{opening}\n{b.source}\n# END SOLUTION") if b.role == "code" else b
+        replace(b, source=f"{opening}\n{b.source}\n# END SOLUTION", line=b.line - 2)
+        if b.role == "code"
+        else b
         for b in question.answer
     ]
 
@@ -132,11 +136,16 @@ def _complete_autograded(
     question.names = tuple(getattr(check, "answers", ())) or (question.id,)
     expected = f"from reference import {', '.join(question.names)}"
     if [block.source.strip() for block in question.answer] != [expected] or question.rubric:
-        raise AuthoringError(script, f"give it one answer cell, `{expected}`.", question.id)
+        problem = f'give it one cell with tags=["answer"], `{expected}`, and no rubric.'
+        line = question.answer[-1].line if question.answer else question.line
+        raise AuthoringError(script, problem, question.id, line)
     if not question.points:
         raise AuthoringError(script, "give it `points=`.", question.id)
     for name in set(question.names) - reference.bindings.keys():
-        raise AuthoringError(reference.path, f"`{name}` is not defined here.", question.id)
+        close = closest(name, reference.bindings.keys() - provided)
+        problem = f"`{name}` is not defined here. "
+        problem += f"Did you mean that for `{close}`?" if close else "Add its answer."
+        raise AuthoringError(reference.path, problem, question.id, line_of(reference.path, close))
     if question.kind == "code":
         cell = answer_cells.function_cell(question, reference, provided)
         question.reference = "\n\n".join(reference.renamed(question.names, "_", question.names))
@@ -157,11 +166,11 @@ def _attempt(
         label = answer.__name__
         if sum(label in bound_by(statement) for statement in attempts.statements) != 1:
             problem = f"`{label}` must be a top-level function with a name of its own."
-            raise AuthoringError(attempts.path, problem, question.id)
+            raise AuthoringError(attempts.path, problem, question.id, declared.line)
         source = attempts.standalone(label, question.id, reference)
     else:
-        with blaming(attempts.path, question.id):
+        with blaming(attempts.path, question.id, declared.line):
             label, source = ", ".join(answer), answer_cells.value_cell(question, reference, answer)
     diagnosis = declared.diagnosis.rstrip(".")
     hidden_only = declared.hidden_only or question.kind == "choice"
-    return Attempt(label, source, diagnosis, declared.advice, hidden_only)
+    return Attempt(label, source, diagnosis, declared.advice, hidden_only, declared.line)

@@ -13,6 +13,8 @@ class Block:
 
     role: str
     source: str
+    # The line of notebook.py on which the source starts.
+    line: int = 0
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,8 @@ class Attempt:
     diagnosis: str = ""
     advice: str = ""
     hidden_only: bool = False
+    # The line of attempts.py that declares it.
+    line: int = 0
 
 
 @dataclass
@@ -38,6 +42,8 @@ class Question:
     prompt: str
     part: str = ""
     points: float = 0
+    # The line of its cell's marker in notebook.py.
+    line: int = 0
     kind: Kind = "written"
     hints: list[str] = field(default_factory=list)
     # "code" and "text" cells, with otter's solution markers in the code.

@@ -4,50 +4,58 @@ import ast
 import re
 import symtable
 from pathlib import Path
-from typing import Any
 
-import jupytext
-
+from autograder.course.cells import Cell, read_cells
 from autograder.course.model import Block, Question, RubricItem
-from autograder.errors import AuthoringError, suggestion
+from autograder.errors import AuthoringError, warn_author
 
 DEMO_PREFIX = "demo_"
-_TAGS = ("setup", "hint", "answer", "rubric")
-_SETTINGS = ("question", "points", "part", "tags")
 _RUBRIC_ITEM = re.compile(r"^- \((\d+(?:\.\d+)?)\) (.+)$", re.S)
+_LIKE_A_RUBRIC_ITEM = re.compile(r"\s*[-*+–]\s*[(\[]\d|\(\d+(\.\d+)?\) [A-Z]")
 
 
 def read_script(file: Path) -> list[Block | Question]:
     body: list[Block | Question] = []
-    for cell in jupytext.reads(file.read_text(encoding="utf-8-sig"), fmt="py:percent").cells:
-        settings = {k: v for k, v in cell.metadata.items() if k != "lines_to_next_cell"}
-        near = f"the cell that starts {cell.source[:40]!r}"
-        for key in settings.keys() - set(_SETTINGS):
-            raise AuthoringError(file, f"{near} sets {key!r}. {suggestion(key, _SETTINGS)}")
-        tag = next(iter(settings.get("tags", [])), "")
-        if tag and tag not in _TAGS:
-            raise AuthoringError(file, f"{near} has the tag {tag!r}. {suggestion(tag, _TAGS)}")
-        role = "code" if cell.cell_type == "code" else "text"
-        if "question" in settings:
-            body.append(_question(file, cell.source, settings))
-        elif tag == "setup":
-            body.append(Block("setup", cell.source))
-        elif not tag:
-            body.append(_demo(file, cell.source) if role == "code" else Block(role, cell.source))
+    cells = read_cells(file)
+    for cell in cells:
+        block = Block("code" if cell.is_code else "text", cell.source, cell.line + 1)
+        if "question" in cell.settings:
+            body.append(_question(file, cell, body))
+        elif cell.tag == "setup":
+            body.append(Block("setup", cell.source, block.line))
+            parse_in_place(file, block)
+        elif not cell.tag:
+            body.append(_demo(file, block) if cell.is_code else block)
         elif body and isinstance(body[-1], Question):
-            _extend(file, body[-1], tag, Block(role, cell.source))
+            _extend(file, body[-1], cell.tag, block)
         else:
-            raise AuthoringError(file, f"{near} is a {tag}, so it must follow its question.")
+            above = f" the cell on line {body[-1].line - 1} its" if body else " it a"
+            problem = f"this {cell.tag} must follow its question. Give{above} `question=` or tag."
+            raise AuthoringError(file, problem, line=cell.line)
+    setups = [cell for cell in cells if cell.tag == "setup"]
+    if len(setups) != 1:
+        problem = 'exactly one cell must have tags=["setup"]. Put all the imports in it.'
+        raise AuthoringError(file, problem, line=setups[1].line if setups else 1)
     return body
 
 
-def _question(file: Path, prompt: str, settings: dict[str, Any]) -> Question:
-    name, points = str(settings["question"]), settings.get("points", 0)
+def parse_in_place(file: Path, block: Block) -> ast.Module:
+    """A cell's code, with the line numbers that it has in the file."""
+    return ast.parse("\n" * (block.line - 1) + block.source, str(file))
+
+
+def _question(file: Path, cell: Cell, earlier: list[Block | Question]) -> Question:
+    name, points = str(cell.settings["question"]), cell.settings.get("points", 0)
     if not re.fullmatch(r"[A-Za-z]\w*", name, re.A):
-        raise AuthoringError(file, "a question's id must be a Python name.", name)
+        problem = "a question's id must be a Python name: a letter, then letters, digits and _."
+        raise AuthoringError(file, problem, name, cell.line)
     if type(points) not in (int, float) or points < 0:
-        raise AuthoringError(file, "`points` must be a positive number.", name)
-    return Question(name, prompt, str(settings.get("part", "")), points)
+        problem = "`points` must be a positive number, without quotes, such as 2 or 1.5."
+        raise AuthoringError(file, problem, name, cell.line)
+    for other in (item for item in earlier if isinstance(item, Question) and item.id == name):
+        problem = f"this id is used on line {other.line} too. Rename one."
+        raise AuthoringError(file, problem, name, cell.line)
+    return Question(name, cell.source, str(cell.settings.get("part", "")), points, cell.line)
 
 
 def _extend(file: Path, question: Question, tag: str, block: Block) -> None:
@@ -55,20 +63,30 @@ def _extend(file: Path, question: Question, tag: str, block: Block) -> None:
         question.hints.append(block.source)
     elif tag == "answer":
         question.answer.append(block)
+        if block.role == "code":
+            parse_in_place(file, block)
     else:
-        for item in re.split(r"\n(?=- )", block.source.strip()):
-            if not (found := _RUBRIC_ITEM.match(item)):
-                problem = f'write each rubric item as "- (2) What earns it", not {item[:40]!r}.'
-                raise AuthoringError(file, problem, question.id)
-            question.rubric.append(RubricItem(float(found[1]), " ".join(found[2].split())))
+        question.rubric += _rubric(file, question.id, block)
 
 
-def _demo(file: Path, source: str) -> Block:
+def _rubric(file: Path, question: str, block: Block) -> list[RubricItem]:
+    items, line = [], block.line + block.source.count("\n") - block.source.lstrip().count("\n")
+    for item in re.split(r"\n(?=- )", block.source.strip()):
+        if not (found := _RUBRIC_ITEM.match(item)):
+            problem = f'write each rubric item as "- (2) What earns it", not {item[:40]!r}.'
+            raise AuthoringError(file, problem, question, line)
+        items.append(RubricItem(float(found[1]), " ".join(found[2].split())))
+        for offset, text in enumerate(item.split("\n")[1:], 1):
+            if _LIKE_A_RUBRIC_ITEM.match(text):
+                problem = 'this continues the item above, and adds no points. Write "- (2) Text".'
+                warn_author(file, problem, question, line + offset)
+        line += item.count("\n") + 1
+    return items
+
+
+def _demo(file: Path, block: Block) -> Block:
     """The grader skips demos, so an answer that used a name from one would lose marks."""
-    try:
-        tree = ast.parse(source)
-    except SyntaxError as error:
-        raise AuthoringError(file, f"{error.msg} in {error.text!r}") from None
+    tree = parse_in_place(file, block)
     in_loops = {
         name.id
         for node in ast.walk(tree)
@@ -76,13 +94,15 @@ def _demo(file: Path, source: str) -> Block:
         for name in ast.walk(node.target)
         if isinstance(name, ast.Name)
     }
-    for symbol in symtable.symtable(source, str(file), "exec").get_symbols():
+    for symbol in symtable.symtable(block.source, "<demo>", "exec").get_symbols():
         name = symbol.get_name()
         binds = symbol.is_assigned() or symbol.is_imported()
         if binds and not name.startswith(DEMO_PREFIX) and name not in in_loops:
-            raise AuthoringError(
-                file,
-                f"a demo cell binds `{name}`, which an answer could come to rely on. Call it "
-                f"`{DEMO_PREFIX}{name}`, or move it to the set-up cell.",
-            )
-    return Block("demo", source)
+            first = next(s for s in tree.body if re.search(rf"\b{name}\b", ast.unparse(s)))
+            remedy = f"Call it `{DEMO_PREFIX}{name}`, or move it to the set-up cell."
+            if isinstance(first, ast.Import | ast.ImportFrom):
+                tag = "answer" if getattr(first, "module", "") == "reference" else "setup"
+                remedy = f'Put the import in a cell with tags=["{tag}"].'
+            problem = f"a demo cell binds `{name}`, which an answer could come to rely on."
+            raise AuthoringError(file, f"{problem} {remedy}", line=first.lineno)
+    return Block("demo", block.source, block.line)

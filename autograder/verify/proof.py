@@ -6,10 +6,14 @@ from dataclasses import dataclass, field
 
 from autograder.build.assigning import Assigned
 from autograder.build.suites import suite_of
+from autograder.course.authors_code import error_in
+from autograder.course.rehearsal import rehearse
+from autograder.errors import place
 from autograder.runner.launchers import Launcher
 from autograder.runner.limits import Limits
+from autograder.runner.marks import Mark
 from autograder.runner.pool import compile_tests, grade_all
-from autograder.verify.trials import shortfall, trials
+from autograder.verify.trials import Trial, shortfalls, trials
 
 
 @dataclass
@@ -23,6 +27,7 @@ def verify(
     built: Sequence[Assigned],
     launcher: Launcher,
     workers: int,
+    timeout: float = Limits.timeout,
     advance: Callable[[int], None] = lambda _total: None,
 ) -> Proof:
     proof = Proof()
@@ -30,17 +35,34 @@ def verify(
         for question in problem.questions:
             diagnoses = {attempt.diagnosis for attempt in question.attempts} - {""}
             proof.counts[problem.name].update({question.kind: 1, "diagnoses": len(diagnoses)})
-            if lack := shortfall(question):
-                proof.objections.append(f"{problem.name}, question {question.id}: {lack}")
+            for file, lack in shortfalls(question):
+                proof.objections.append(f"{place(problem.folder / file, question.id)}: {lack}")
+    by_name = {assigned.problem.name: assigned for assigned in built}
+    failed_keys = set()
     suites = {assigned.problem.name: suite_of(assigned) for assigned in built}
     compile_tests(suites.values())
     jobs = [job for assigned in built for job in trials(assigned)]
-    for trial, marks in grade_all(jobs, suites, launcher, Limits(), workers):
+    for trial, marks in grade_all(jobs, suites, launcher, Limits(timeout), workers):
         proof.counts[trial.notebook][trial.kind] += 1
         for mark in marks:
             if objection := trial.objection(mark):
-                where = f"{trial.notebook}, question {mark.question}"
-                proof.objections.append(f"{where}: `{trial.label}` {objection}")
+                proof.objections.append(_placed(by_name[trial.notebook], trial, mark, objection))
+                if trial.kind == "whole":
+                    failed_keys.add(trial.notebook)
         advance(len(jobs))
     proof.objections.sort()
+    for name in sorted(failed_keys):
+        # If a cell is at fault this raises, since the objections would only bury the cause.
+        rehearse(by_name[name].problem)
     return proof
+
+
+def _placed(assigned: Assigned, trial: Trial, mark: Mark, objection: str) -> str:
+    folder, question = assigned.problem.folder, mark.question
+    if not trial.attempt:
+        return f"{place(folder / 'checks.py', question)}: `{trial.label}` {objection}"
+    file = folder / "attempts.py"
+    calls = [call for test in assigned.tests[question] for call in test.stored.get("calls", [])]
+    cause = error_in(file, trial.label, calls, question) if mark.status == "error" else None
+    said = f"{place(file, question, trial.attempt.line)}: `{trial.label}` {objection}"
+    return f"{said}\n{cause}" if cause else said

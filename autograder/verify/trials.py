@@ -23,6 +23,7 @@ class Trial:
     kind: str
     label: str
     objection: Callable[[Mark], str]
+    attempt: Attempt | None = None
 
 
 def trials(assigned: Assigned) -> Iterator[tuple[Trial, Job]]:
@@ -32,9 +33,9 @@ def trials(assigned: Assigned) -> Iterator[tuple[Trial, Job]]:
     yield Trial(name, "whole", "the untouched notebook", _blank), Job(name, blank)
     for question in assigned.problem.questions:
         answers = [
-            (Trial(name, "wrong", a.label, partial(_diagnosed, a)), a.source)
+            (Trial(name, "wrong", a.label, partial(_diagnosed, a), a), a.source)
             if a.diagnosis
-            else (Trial(name, "right", a.label, _full_marks), a.source)
+            else (Trial(name, "right", a.label, _full_marks, a), a.source)
             for a in question.attempts
         ]
         if question.kind == "code":
@@ -61,7 +62,8 @@ def _blank(mark: Mark) -> str:
 
 def _at_most_public_share(mark: Mark) -> str:
     fair = mark.score is not None and mark.score <= PUBLIC_SHARE * mark.max_score
-    return "" if fair else f"may get only the public share, but {_told(mark)}"
+    remedy = "Give each hidden group inputs whose results differ."
+    return "" if fair else f"may get only the public share, but {_told(mark)}\n{remedy}"
 
 
 def _diagnosed(attempt: Attempt, mark: Mark) -> str:
@@ -74,12 +76,13 @@ def _diagnosed(attempt: Attempt, mark: Mark) -> str:
     return ""
 
 
-def shortfall(question: Question) -> str:
-    """What a question lacks for its checks to count as proved."""
+def shortfalls(question: Question) -> Iterator[tuple[str, str]]:
+    """Each file that lacks something for the question to count as proved, and what it lacks."""
     wrong = sum(bool(attempt.diagnosis) for attempt in question.attempts)
     right = len(question.attempts) - wrong
     if not FEWEST_HINTS <= len(question.hints) <= MOST_HINTS:
-        return f"needs {FEWEST_HINTS} or {MOST_HINTS} hints in notebook.py"
+        yield "notebook.py", f"needs {FEWEST_HINTS} or {MOST_HINTS} hints"
     if question.kind == "code" and (wrong < FEWEST_WRONG or right < FEWEST_RIGHT):
-        return f"needs {FEWEST_WRONG} wrong answers and {FEWEST_RIGHT} right one in attempts.py"
-    return "needs a wrong answer in attempts.py" if question.check and not wrong else ""
+        yield "attempts.py", f"needs {FEWEST_WRONG} wrong answers and {FEWEST_RIGHT} right one"
+    elif question.check and not wrong:
+        yield "attempts.py", "needs a wrong answer"

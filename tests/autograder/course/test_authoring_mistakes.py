@@ -1,49 +1,242 @@
-"""A mistake in a course's source is reported with its file, and its question or line."""
+"""A mistake in a course's source is reported with its file, its line and a way to mend it."""
+
+import re
 
 import pytest
 
 from autograder.build.assigning import assign
-from autograder.course.config import read_course
+from autograder.build.stored_tests import stored_tests
+from autograder.course.config import SHIPPED_COURSE, read_course
 from autograder.course.loading import load_problem
+from autograder.course.rehearsal import rehearse
 from autograder.errors import UserError
 
-MISTAKES = [
-    ("course.toml", "seed =", "sead =", "`sead` is no setting. Did you mean 'seed'?"),
-    ("course.toml", "seed = 7", 'seed = "7"', "`seed` must be a whole number"),
-    ("course.toml", "seed = 7", "seed = = 7", "line 3"),
-    ("course.toml", "seed = 7", "", "`seed` is missing"),
-    ("course.toml", "format = 1", "format = 2", "needs a newer statml-course"),
-    ("course.toml", "p2_signs", "p2_sings", "Did you mean 'p2_signs'?"),
-    ("course.toml", '{ tracks = ["long"] }', "{ track = [] }", "`problems.p2_signs.track`"),
-    ("notebook.py", 'question="spread" points=4', 'question="spread"', "question spread: give it"),
-    ("notebook.py", 'question="spread" points=4', 'question="spread" pionts=4', "mean 'points'?"),
-    ("notebook.py", 'question="spread"', 'question="centre"', "question centre: this id is used"),
-    ("notebook.py", 'tags=["rubric"]', 'tags=["rubrik"]', "Did you mean 'rubric'?"),
-    ("notebook.py", "- (1) Concludes.", "- Concludes.", "question zero_sum_proof: write each"),
-    ("notebook.py", "import centre", "import center", "question centre: give it one answer cell"),
-    ("notebook.py", "demo_values", "values", "a demo cell binds `values`"),
-    ("reference.py", "def spread", "def spraed", "question spread: `spread` is not defined"),
-    ("reference.py", '    """(low, high)."""\n', "", "question spread: the reference must be"),
-    ("reference.py", "np.min(x)", "np.least(x)", "question spread: it gives Raised"),
-    ("reference.py", "np.min(x)", "np.nan", "question spread: it gives [nan"),
-    ("reference.py", "def spread(", "def spread((", "line 18: SyntaxError"),
-    ("checks.py", '"spread":', '"sprad":', "question sprad: notebook.py has no such question. Did"),
-    ("checks.py", "rng.normal(size=n)", "rng.normal(sise=n)", "question centre: line 8: TypeError"),
-    ("attempts.py", 'right("spread")', 'right("sprad")', "question sprad: checks.py has no such"),
-    ("attempts.py", "def ends", "def places", "question spread: `places` must be a top-level"),
-]
+DEADLINE = """p3 = { tracks = ["long"] }
+p4 = { tracks = ["long"] }
+
+[deadline]
+due = 2027-02-05T23:59:00
+time_zone = "Europe/Paris"
+percent_per_day = 10
+"""
+ANSWER, SPREAD = '# %% [markdown] tags=["answer"]', 'question="spread" points=4'
+
+# By file: the text, its typo, words of the message, and the place if it is not the typo's own.
+REFUSED = {
+    "course.toml": [
+        ("seed =", "sead =", "`sead` is no setting. Did you mean 'seed'?"),
+        ("seed =", "SEED =", "Did you mean 'seed'?"),
+        ("seed = 7", 'seed = "7"', "`seed` must be a whole number, without quotes"),
+        ("seed = 7", "seed: 7", "Write `name = value`"),
+        ("seed = 7", "", "`seed` is missing. It belongs at the top", "course.toml:1"),
+        ('"A small course for the tests"', "“Small”", "straight quotes"),
+        ("format = 1", "format = 2", "needs a newer statml-course"),
+        ("[problems]", "[problem]", "Did you mean 'problems'?"),
+        ("p2_signs", "p2_sings", "Did you mean 'p2_signs'?"),
+        ("p2_signs", "p1_spread", "only once"),
+        ("p2_signs = { tracks", "p2_signs = { track", "Did you mean 'tracks'?"),
+        ('["short", "long"]', '"short"', "must be a list, such as"),
+        ('"short", "long"] }', '"short"], counts = False }', "true and false in lower case"),
+        ('"short", "long"] }', '"short"], count = false }', "Did you mean 'counts'?"),
+        ("[deadline]", "# [deadline]", "under a line that says [deadline]", "course.toml:12"),
+        ("T23:59:00", "", "a date and time"),
+        ("Paris", "Pairs", "such as 'Europe/Paris'"),
+        ("time_zone", "timezone", "Did you mean 'time_zone'?"),
+        ("= 10", "= 10%", "Write `name = value`"),
+        ("= 10", "= 110", "must be 0 to 100"),
+    ],
+    "notebook.py": [
+        *(
+            (ANSWER, ANSWER.replace("# %% ", slip), f"Did you mean `{ANSWER}`?")
+            for slip in ("# % ", "# %%", "%% ", "## %% ", "# $$ ", "# ", "# % % ")
+        ),
+        (ANSWER, ANSWER.replace("markdown", "markdwon"), "Did you mean '[markdown]'?"),
+        (ANSWER, ANSWER.replace("%%", "%%%"), "Write it like"),
+        (ANSWER, ANSWER.replace("tags", "tag"), "Did you mean 'tags'?"),
+        (ANSWER, ANSWER.replace('"', ""), "Write it like"),
+        (ANSWER, '# %% [markdown] tags="answer"', "Write it like"),
+        (ANSWER, "# %% [markdown]", "the cell on line 69 its `question=` or tag", "notebook.py:73"),
+        (ANSWER, '# %% tags=["answer"]', "Give it a model answer", "notebook.py:60"),
+        ("# # Spread", "# Spread", "`# # Title`"),
+        ('tags=["setup"]', 'tags=["set-up"]', "Did you mean 'setup'?"),
+        (' tags=["setup"]', "", 'in a cell with tags=["setup"]', "notebook.py:5"),
+        ("import sympy as sp", "import sympy a sp", "SyntaxError"),
+        ("import sympy as sp", "import sympy", "add `import sympy as sp`", "notebook.py:5"),
+        ("import sympy as sp", "import simpy as sp", "Did you mean 'sympy'?"),
+        (SPREAD, 'question="spread"', "question spread: give it `points=`"),
+        (SPREAD, 'question="spread" pionts=4', "Did you mean 'points'?"),
+        (SPREAD, 'question="spread" points="4"', "without quotes"),
+        (SPREAD, 'question="spread" points=4,5', "such as 2 or 1.5"),
+        (SPREAD, 'question="spread", points=4', "no comma"),
+        (SPREAD, "question=spread points=4", "Write it like"),
+        (SPREAD, 'question="centre" points=4', "used on line 8 too"),
+        (SPREAD, 'question="spraed" points=4', "Did you mean 'spread'?"),
+        ('tags=["rubric"]', 'tags=["rubrik"]', "Did you mean 'rubric'?"),
+        ("- (1) Concludes.", "- Concludes.", "question zero_sum_proof: write each"),
+        ("import centre", "import center", "`from reference import centre`"),
+        ("demo_values =", "values =", "Call it `demo_values`"),
+        ("print(centre(demo_values))", "print(centre(demo_values)", "Check the brackets"),
+        ("print(centre(", "print(center(", "Did you mean 'centre'?"),
+        ("np.arange", "np.arrange", "Did you mean 'arange'?"),
+    ],
+    "reference.py": [
+        ("def spread", "def spraed", "Did you mean that for `spraed`?"),
+        ('    """(low, high)."""\n', "", "with a docstring", "reference.py:18"),
+        ("np.subtract", "np.substract", "Did you mean 'subtract'?"),
+        ("total / len", "totl / len", "Did you mean 'total'?"),
+        ("np.sum(x)", "np.sum(x, axes=0)", "Did you mean 'axis'?"),
+        ("np.min(x)", "np.nan", "Return numbers, with no NaN", "reference.py:18"),
+        ("def spread(", "def spread((", "SyntaxError"),
+        ("import numpy", "import numpi", "Did you mean 'numpy'?"),
+        ("sp.symbols", "sp.symbls", "Did you mean 'symbols'?"),
+        ('"median"', '"medain"', "Did you mean 'median'?"),
+        ('"median"', '["mean", "median"]', "`many=True`"),
+    ],
+    "checks.py": [
+        ('"spread":', '"sprad":', "Did you mean 'spread'?"),
+        ("CHECKS", "CHECK", "Did you mean that for `CHECK`?"),
+        ('    "robust_centre"', '    # "robust_centre"', "Add a Code", "checks.py:13"),
+        ("Formula, call", "Formular, call", "Did you mean 'Formula'?"),
+        ("autograder.authoring", "autograder.authorng", "Did you mean 'authoring'?"),
+        ("Choice([", "choice([", "Did you mean 'Choice'?"),
+        ("parts=", "part=", "Did you mean 'parts'?"),
+        ("weight=", "wieght=", "Did you mean 'weight'?"),
+        ("rng.normal(size=n)", "rng.normal(sise=n)", "Did you mean 'size'?"),
+        ("rng.normal(size=n)", "rng.nromal(size=n)", "Did you mean 'normal'?"),
+        ("Code(PUBLIC, hidden)", "Code(hidden, PUBLIC)", "write `Code(public, hidden)`"),
+        ("    return [", "    [", "that returns a list", "checks.py:14"),
+        ("call([1.0, 3.0])", "call(1.0, 3.0)", "has 2 arguments. Give it x", "checks.py:14"),
+        ("[call([rng.normal()]), call(rng.normal(size=2))]", "call([1.0])", "a list of calls"),
+        ('{"p":', '{"P":', "Did you mean 'p'?"),
+        ("(0, 1)", "(0.1)", "(low, high)"),
+    ],
+    "attempts.py": [
+        ('right("spread")', 'right("sprad")', "Did you mean 'spread'?"),
+        ("def ends", "def places", "a name of its own", "attempts.py:36"),
+        ("from . import reference", "import reference", "Write `from . import reference`."),
+        ("import reference", "import refrence", "Did you mean 'reference'?"),
+        ("attempts.right_value", "attempts.rigth_value", "Did you mean 'right_value'?"),
+        ("hidden_only=", "hiden_only=", "Did you mean 'hidden_only'?"),
+        (', "Use the mean."', "", "one argument for each"),
+        ('"p", "This', '"pp", "This', "Did you mean 'p'?"),
+        ("'\"mean\"'", '"mean"', "in a second pair of quotes"),
+    ],
+}
+# These courses build, so they are not refused.
+WARNED = {
+    "course.toml": [
+        ('p2_signs = { tracks = ["long', 'p2_signs = { tracks = ["lnog', "Did you mean 'long'?"),
+        ('p2_signs = { tracks = ["long"]', "p2_signs = { tracks = []", "is in no track"),
+    ],
+    "notebook.py": [
+        ("# %% [markdown]\n# That", "# %%\n# That", "Did you mean `# %% [markdown]`?"),
+        ('tags=["rubric"]', 'tags=["rubric"] points=3', "`points` has no effect here"),
+        (ANSWER, ANSWER.replace('"]', '", "rubric"]'), "only the first tag counts"),
+        (SPREAD, f'{SPREAD} tags=["hint"]', "no effect on a prompt"),
+        ("- (1) Concludes.", "-(1) Concludes.", "adds no points"),
+        ("- (1) Concludes.", "* (1) Concludes.", "adds no points"),
+        ("# That is all.", "print(1)", "put `# %%` above code"),
+    ],
+    "attempts.py": [
+        ('@attempts.right("spread")', 'attempts.right("spread")', "declares nothing"),
+        ('@attempts.right("spread")', "@attempts.right", "declares nothing"),
+        ("np.median", "np.medain", "Did you mean 'median'?"),
+        ("reference.spread", "reference.spraed", "Did you mean 'spread'?"),
+        ("'\"mean\"'", "'\"maen\"'", "Did you mean 'mean'?"),
+    ],
+}
 
 
-@pytest.mark.parametrize(("name", "old", "new", "words"), MISTAKES)
-def test_mistake(toy_copy, name, old, new, words):
-    file = toy_copy / name if name == "course.toml" else toy_copy / "p1_spread" / name
-    assert old in file.read_text()
-    file.write_text(file.read_text().replace(old, new))
+def cases(table):
+    rows = [(name, *row, "")[:5] for name, rows in table.items() for row in rows]
+    ids = [f"{name}: {new[:50]}" for name, _, new, *_ in rows]
+    return pytest.mark.parametrize(("name", "old", "new", "words", "where"), rows, ids=ids)
+
+
+@pytest.fixture
+def course(toy_copy):
+    with (toy_copy / "course.toml").open("a") as settings:
+        settings.write(DEADLINE)
+    for name in ("p3", "p4"):
+        (toy_copy / name).mkdir()
+        (toy_copy / name / "notebook.py").touch()
+    return toy_copy
+
+
+def mistype(course, name, old, new):
+    """Gives the typo's place."""
+    file = course / name if name == "course.toml" else course / "p1_spread" / name
+    above, found, below = file.read_text().partition(old)
+    assert found
+    file.write_text(above + new + below, encoding="utf-8")
+    line = above.count("\n") + 1
+    return f"{name}:{line}"
+
+
+def prepare(course):
+    problem = load_problem(read_course(course).entries[0])
+    for question in (question for question in problem.questions if question.check):
+        stored_tests(problem, question, seed=1)
+    rehearse(problem)
+
+
+def place_in(message):
+    return ":".join(re.search(r"(\w+\.(?:py|toml)), line (\d+)", message).groups())
+
+
+@cases(REFUSED)
+def test_a_typo_is_refused(course, name, old, new, words, where):
+    own = mistype(course, name, old, new)
     with pytest.raises(UserError) as caught:
-        course = read_course(toy_copy)
-        assign(load_problem(course.entries[0]), course.seed)
-    assert str(caught.value).startswith(str(file))
+        prepare(course)
     assert words in str(caught.value)
+    assert place_in(str(caught.value)) == (where or own)
+
+
+@cases(WARNED)
+def test_a_typo_draws_a_warning(course, capsys, name, old, new, words, where):
+    own = mistype(course, name, old, new)
+    prepare(course)
+    warning = capsys.readouterr().err
+    assert words in warning
+    assert place_in(warning) == (where or own)
+
+
+def test_a_misnamed_file_is_pointed_out(course):
+    (course / "p1_spread" / "checks.py").rename(course / "p1_spread" / "check.py")
+    with pytest.raises(UserError, match=r"Did you mean to give check\.py that name"):
+        prepare(course)
+
+
+def test_a_quoted_marker_is_no_typo_and_moves_no_line(course, capsys):
+    quoted = f"# Subtract the mean.\n# ```\n{ANSWER}\n# ```\n# [markdown](a.html) has no `tags=[`."
+    mistype(course, "notebook.py", "# Subtract the mean.", quoted)
+    prepare(course)
+    assert not capsys.readouterr().err
+    where = mistype(course, "notebook.py", "points=2", "pints=2")
+    with pytest.raises(UserError) as caught:
+        prepare(course)
+    assert place_in(str(caught.value)) == where
+
+
+@pytest.mark.slow
+def test_the_shipped_course_draws_no_warning(capsys):
+    for entry in read_course(SHIPPED_COURSE).entries:
+        problem = load_problem(entry)
+        for question in (question for question in problem.questions if question.check):
+            stored_tests(problem, question, seed=1)
+    assert not capsys.readouterr().err
+
+
+def test_what_jupyterlab_adds_on_saving_changes_nothing(toy_copy, toy):
+    file = toy_copy / "p1_spread" / "notebook.py"
+    header = "# ---\n# jupyter:\n#   kernelspec:\n#     display_name: Python\n#     name: python3\n"
+    notes = ' editable=true slideshow={"slide_type": ""} jupyter={"source_hidden": true}'
+    text = re.sub(r"(?m)^# %%.*", rf"\g<0>{notes}", file.read_text())
+    file.write_text(f"{header}#     language: python\n# ---\n\n{text}\n# %%\n")
+    course = read_course(toy_copy)
+    saved = assign(load_problem(course.entries[0]), course.seed)
+    assert saved.student_notebook == toy[0].student_notebook
 
 
 def test_files_saved_on_windows_read_the_same(toy_copy, toy):

@@ -1,8 +1,11 @@
 """`verify` passes a sound course, and objects to each way in which one can be unsound."""
 
+import pytest
+
 from autograder.build.assigning import assign
 from autograder.course.config import read_course
 from autograder.course.loading import load_problem
+from autograder.errors import UserError
 from autograder.verify.mutants import mutants
 from autograder.verify.proof import verify
 
@@ -37,6 +40,22 @@ def test_each_flaw_draws_its_objection(toy_copy, confined):
     built = [assign(load_problem(read_course(toy_copy).entries[0]), seed=1)]
     objections = "\n".join(verify(built, confined, workers=2).objections)
     assert [expected for expected in OBJECTIONS if expected not in objections] == []
+
+
+def test_a_typo_in_a_right_answer_is_traced_to_its_line(toy_copy, confined):
+    (objection,) = verify_signs(toy_copy, confined, "attempts.py", "-(y**", "-(yy**").objections
+    assert "attempts.py, line 23, question square_root: NameError" in objection
+
+
+def test_a_typo_in_the_set_up_is_all_that_is_reported(toy_copy, confined):
+    with pytest.raises(UserError, match=r"notebook\.py, line 5: ModuleNotFoundError"):
+        verify_signs(toy_copy, confined, "notebook.py", "numpy", "numpi")
+
+
+def verify_signs(course, launcher, name, old, new):
+    file = course / "p2_signs" / name
+    file.write_text(file.read_text().replace(old, new))
+    return verify([assign(load_problem(read_course(course).entries[1]), seed=1)], launcher, 2)
 
 
 def test_mutants_cover_operators_signs_constants_comparisons_axes_and_order():

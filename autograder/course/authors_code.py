@@ -1,0 +1,72 @@
+"""Run an author's files, and report what they raise at their own file and line."""
+
+import importlib
+import linecache
+import re
+import sys
+import traceback
+import uuid
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from autograder.course.remedies import remedy
+from autograder.errors import AuthoringError, UserError
+from course_utils.checking.answers import fresh, without_warnings
+
+_PACKAGE = re.compile(r"problem_[0-9a-f]{32}")
+
+
+@contextmanager
+def blaming(file: Path, question: str = "", line: int = 0) -> Iterator[None]:
+    """`file` and `line` take the blame if the traceback names nothing in the same folder."""
+    try:
+        yield
+    except UserError:
+        raise
+    except UnicodeDecodeError as error:
+        problem = "this, or a file that it reads, is not UTF-8 text. Save it again as UTF-8."
+        raise AuthoringError(file, problem, question, line) from error
+    except Exception as error:
+        frames = traceback.extract_tb(error.__traceback__)
+        places = [(Path(frame.filename), frame.lineno or 0) for frame in frames]
+        reason = str(error)
+        if isinstance(error, SyntaxError):
+            places.append((Path(error.filename or ""), error.lineno or 0))
+            reason = error.msg
+        own = [(path, number) for path, number in places if path.is_relative_to(file.parent)]
+        file, line = own[-1] if own else (file, line)
+        linecache.checkcache(str(file))
+        quoted = linecache.getline(str(file), line).strip()
+        said = f"{type(error).__name__}: {_PACKAGE.sub(file.parent.name, reason)}"
+        parts = [said, quoted and f"    {quoted}", remedy(error, file.parent)]
+        raise AuthoringError(file, "\n".join(filter(None, parts)), question, line) from error
+
+
+def import_files(folder: Path, *names: str) -> list[ModuleType]:
+    """A package of their own lets the files import each other, wherever the folder is."""
+    package = ModuleType(f"problem_{uuid.uuid4().hex}")
+    package.__path__ = [str(folder)]
+    sys.modules[package.__name__] = package
+    modules = []
+    for file in (folder / name for name in names):
+        with blaming(file):
+            modules.append(importlib.import_module(f"{package.__name__}.{file.stem}"))
+    return modules
+
+
+def error_in(
+    file: Path, function: str, calls: Sequence[Sequence[Any]], question: str
+) -> AuthoringError | None:
+    """Tests run a copy of a function, with no line numbers. This runs it where it was written."""
+    (module,) = import_files(file.parent, file.name)
+    original = getattr(module, function, None)
+    try:
+        with blaming(file, question), without_warnings():
+            for arguments in calls if callable(original) else ():
+                original(*map(fresh, arguments))  # type: ignore[misc]
+    except AuthoringError as error:
+        return error
+    return None
