@@ -9,15 +9,23 @@ from autograder.build.master import KERNEL
 from autograder.build.packing import Files, course_utils_files, notebook_bytes, requirements
 from autograder.build.templates import render
 from autograder.course.config import Course
+from autograder.course.deadline import Deadline
+from autograder.course.model import Problem
+from autograder.course.source_files import source_files
+from autograder.errors import AuthoringError, warn_author
 from course_utils.saved import markers
 from course_utils.saved.manifest import CHECKS_FOLDER, MANIFEST_FILE, Manifest
+
+HANDOUT_FOLDER = "handout"
 
 
 def student_files(course: Course, built: Sequence[Assigned]) -> Files:
     outlines = tuple(assigned.problem.outline for assigned in built)
     uncounted = [entry.name for entry in course.entries if not entry.counts]
     manifest = Manifest(course.title, outlines, course.tracks, uncounted)
-    files = course_utils_files() | _start_page(manifest)
+    problems = [assigned.problem for assigned in built]
+    _warn_of_shared_ids(problems)
+    files = course_utils_files() | _handouts(problems) | _start_page(manifest, course.deadline)
     files |= {
         MANIFEST_FILE: manifest.to_json().encode(),
         "requirements.txt": requirements(lab=True),
@@ -30,10 +38,36 @@ def student_files(course: Course, built: Sequence[Assigned]) -> Files:
     return files
 
 
-def _start_page(manifest: Manifest) -> Files:
+def _warn_of_shared_ids(problems: Sequence[Problem]) -> None:
+    owners: dict[str, str] = {}
+    for problem in problems:
+        for question in problem.questions:
+            if (owner := owners.setdefault(question.id, problem.name)) != problem.name:
+                message = (
+                    f"{owner} has this id too, so the grader may take one notebook for the other. "
+                    "Rename one."
+                )
+                warn_author(problem.folder / "notebook.py", message, question.id)
+
+
+def _handouts(problems: Sequence[Problem]) -> Files:
+    """They keep their paths, so that one cell finds them in the source and in a student's copy."""
+    files: Files = {}
+    for problem in problems:
+        for path in source_files(problem.folder / HANDOUT_FOLDER):
+            name, data = path.relative_to(problem.folder).as_posix(), path.read_bytes()
+            if files.setdefault(name, data) != data:
+                message = "an earlier problem hands out a different file of this name. Rename one."
+                raise AuthoringError(path, message)
+    return files
+
+
+def _start_page(manifest: Manifest, deadline: Deadline | None) -> Files:
     """One text, as a README to read before JupyterLab is installed and as a notebook."""
     track = next(iter(manifest.tracks), "")
     text = render("start_page.md", manifest=manifest, track=track, start_page=markers.START_PAGE)
+    if deadline:
+        text = text.replace("\n\n", f"\n\n{deadline.notice}\n\n", 1)  # Straight under the title.
     choices = f"  # your track: {' or '.join(manifest.tracks)}" if track else ""
     cells = [
         new_markdown_cell(f"{text}\n\n{markers.notebook(markers.START_PAGE)}"),
