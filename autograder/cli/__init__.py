@@ -9,6 +9,7 @@ import click
 from autograder.cli.building import build, verify
 from autograder.cli.grading import grade
 from autograder.cli.marking import export, mark, merge
+from autograder.cli.starting import init, new
 from autograder.cli.trying import demo, lab
 from autograder.errors import UserError
 
@@ -26,7 +27,9 @@ class _Commands(click.Group):
             raise click.ClickException(f"{error.filename}: {error.strerror}. {remedy}") from error
 
 
-@click.group(cls=_Commands, commands=[build, demo, export, grade, lab, mark, merge, verify])
+@click.group(
+    cls=_Commands, commands=[build, demo, export, grade, init, lab, mark, merge, new, verify]
+)
 @click.version_option(package_name="statml-course")
 def main() -> None:
     """Build, check and grade a statistical machine learning homework."""

@@ -3,12 +3,14 @@
 import os
 import subprocess
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 
 import click
 
+from autograder import scaffolding
 from autograder.cli.building import build_with_progress
-from autograder.cli.common import FOLDER, console, course_option, progress
+from autograder.cli.common import FOLDER, console, course_option, progress, require_editable
 from autograder.cli.grading import grade
 from autograder.cli.marking import export
 from autograder.course.config import Course
@@ -35,9 +37,21 @@ def demo(context: click.Context, course: Course, out: Path, students: int) -> No
 @click.command()
 @course_option
 @click.option("--out", type=FOLDER, default="statml-work", show_default=True, metavar="DIR")
+@click.option("--source", is_flag=True, help="Open the course's own folder, to edit its problems.")
 @click.argument("jupyter_options", nargs=-1)
-def lab(course: Course, out: Path, jupyter_options: tuple[str, ...]) -> None:
+def lab(course: Course, out: Path, source: bool, jupyter_options: tuple[str, ...]) -> None:
     """Open a working copy of the student notebooks. Options after -- go to JupyterLab."""
+    if source:
+        require_editable(course)
+        console.print("Right-click a notebook.py, and choose Open With, then Notebook.")
+        os.environ["PYTHONSTARTUP"] = str(Path(scaffolding.__file__).with_name("kernel_startup.py"))
+        _become_jupyterlab(course.folder, jupyter_options)
+    else:
+        _refresh_working_copy(course, out)
+        _become_jupyterlab(out, [f"{START_PAGE}.ipynb", *jupyter_options])
+
+
+def _refresh_working_copy(course: Course, out: Path) -> None:
     from autograder.build import working_copy
     from autograder.build.dist import audited_student_files
 
@@ -49,17 +63,13 @@ def lab(course: Course, out: Path, jupyter_options: tuple[str, ...]) -> None:
     console.print(
         f"Your work is kept in {out}. To get a fresh notebook, move its file out of there."
     )
+
+
+def _become_jupyterlab(folder: Path, arguments: Sequence[str]) -> None:
     as_root = ["--allow-root"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []
-    command = [
-        sys.executable,
-        "-m",
-        "jupyterlab",
-        f"{START_PAGE}.ipynb",
-        *as_root,
-        *jupyter_options,
-    ]
+    command = [sys.executable, "-m", "jupyterlab", *as_root, *arguments]
     if os.name == "posix":  # Taking this process's place lets JupyterLab handle Ctrl-C itself.
-        os.chdir(out)
+        os.chdir(folder)
         sys.stdout.flush()
         os.execv(sys.executable, command)
-    sys.exit(subprocess.call(command, cwd=out))
+    sys.exit(subprocess.call(command, cwd=folder))

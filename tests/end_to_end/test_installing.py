@@ -17,25 +17,54 @@ def run(*command, cwd):
     return done.stdout
 
 
-@pytest.mark.slow
-def test_the_demo_runs_from_a_wheel_and_from_a_git_url(tmp_path, toy, confined):
-    source, scripts = tmp_path / "source", tmp_path / "env" / "bin"
+@pytest.fixture(scope="module")
+def installed(tmp_path_factory):
+    """A copy of the repository, and the scripts of an environment that has its wheel."""
+    folder = tmp_path_factory.mktemp("installed")
+    source, scripts = folder / "source", folder / "env" / "bin"
     for name in run("git", "ls-files", cwd=ROOT).splitlines():
         write_files(source, {name: (ROOT / name).read_bytes()})
     run("git", "init", cwd=source)
     run("git", "add", ".", cwd=source)
     run("git", "-c", "user.name=a", "-c", "user.email=a@b.test", "commit", "-m", "Copy", cwd=source)
-    run(sys.executable, "-m", "build", "--wheel", "--outdir", tmp_path, cwd=source)
-    venv.create(tmp_path / "env", with_pip=True)
-    results = []
-    for origin in (next(tmp_path.glob("*.whl")), f"git+{source.as_uri()}"):
-        run(scripts / "pip", "uninstall", "--yes", "statml-course", cwd=tmp_path)
-        run(scripts / "pip", "install", origin, cwd=tmp_path)
+    run(sys.executable, "-m", "build", "--wheel", "--outdir", folder, cwd=source)
+    venv.create(folder / "env", with_pip=True)
+    run(scripts / "pip", "install", next(folder.glob("*.whl")), cwd=folder)
+    return source, scripts
+
+
+@pytest.mark.slow
+def test_an_instructor_makes_the_installed_course_their_own(installed, tmp_path):
+    statml = installed[1] / "statml"
+    refused = subprocess.run([statml, "new", "trees"], cwd=tmp_path, capture_output=True, text=True)
+    assert "statml init DIR" in refused.stderr
+    run(statml, "init", "mine", cwd=tmp_path)
+    run(statml, "new", "p08_trees", "--course", "mine", cwd=tmp_path)
+    # Problem 6 has a module of its own, which its copy must find.
+    chosen = ("--course", "mine", "--only", "06", "--only", "08")
+    run(statml, "verify", *chosen, cwd=tmp_path)
+    run(statml, "build", *chosen, cwd=tmp_path)
+    key = "dist/answer_key/08_trees.ipynb"
+    run(statml, "grade", key, "--out", "results", "--course", "mine", cwd=tmp_path)
+    rows = [row for row in read_scores(tmp_path / "results") if row["notebook"] == "08_trees"]
+    assert [row["status"] for row in rows] == ["correct"] * 3 + ["unmarked"]
+
+
+@pytest.mark.slow
+def test_the_demo_runs_from_a_wheel_and_from_a_git_url(installed, tmp_path, toy, confined):
+    source, scripts = installed
+
+    def demo_scores():
         assert "NOT confined" not in run(scripts / "statml", "demo", cwd=tmp_path)
-        results.append(read_scores(tmp_path / "statml-demo" / "results"))
+        scores = read_scores(tmp_path / "statml-demo" / "results")
         shutil.rmtree(tmp_path / "statml-demo")
-    assert results[0] == results[1]
-    assert {row["status"] for row in results[0]} >= {"correct", "wrong", "timeout", "unreadable"}
+        return scores
+
+    from_wheel = demo_scores()
+    run(scripts / "pip", "uninstall", "--yes", "statml-course", cwd=tmp_path)
+    run(scripts / "pip", "install", f"git+{source.as_uri()}", cwd=tmp_path)
+    assert demo_scores() == from_wheel
+    assert {row["status"] for row in from_wheel} >= {"correct", "wrong", "timeout", "unreadable"}
 
     # Here the shipped course lies among the libraries, which student code can otherwise read.
     peek = "def {}(x):\n    open(np.__path__[0] + '/../{}').read()\n    return {}"

@@ -1,5 +1,6 @@
 """What must hold of each problem of the shipped course."""
 
+import os
 import re
 import subprocess
 import sys
@@ -23,6 +24,18 @@ pytestmark = [
 def test_verify(entry, seed):
     run = statml("verify", "--only", entry.name, "--seed", seed)
     assert run.returncode == 0, run.stdout + run.stderr
+
+
+def test_the_source_runs_from_its_own_folder(entry):
+    run = subprocess.run(
+        [sys.executable, "notebook.py"],
+        cwd=entry.folder,
+        env=os.environ | {"MPLBACKEND": "agg"},
+        capture_output=True,
+        text=True,
+    )
+    assert run.returncode == 0, run.stderr
+    assert not re.search("cannot be drawn|Waiting for", run.stdout)
 
 
 def test_mutants_lose_marks(entry):

@@ -1,0 +1,50 @@
+"""Commands that start a course, or a problem, of one's own."""
+
+from pathlib import Path
+
+import click
+
+from autograder.cli.common import FOLDER, console, course_option, in_shell, require_editable
+from autograder.course.config import COURSE_FILE, Course
+
+
+@click.command()
+@click.argument("folder", type=FOLDER, metavar="DIR")
+@course_option
+def init(folder: Path, course: Course) -> None:
+    """Copy the course into DIR for editing, with a fresh seed."""
+    from autograder.scaffolding.new_course import copy_course
+
+    left_out = copy_course(course, folder)
+    console.print(f"Copied {course.title!r} to {folder}, with a fresh seed.")
+    if left_out:
+        console.print(f"Left out, as part of no problem: {', '.join(left_out)}")
+    console.print(
+        "\nThis folder holds every answer: publishing it publishes them. Keep it private, and "
+        "give students only the student.zip that it builds.",
+        style="bold",
+    )
+    console.print(f"\nSet the title, deadline and tracks in {folder / COURSE_FILE}.")
+    _show_next(folder, "lab --source", "new NAME", "verify", "build")
+    console.print("Give --course to `statml grade` too, or it grades with the shipped course.")
+
+
+@click.command()
+@click.argument("name")
+@course_option
+def new(name: str, course: Course) -> None:
+    """Add a small working problem to the course, in a folder called NAME, such as p08_trees."""
+    from autograder.scaffolding.new_problem import add_problem
+
+    require_editable(course)
+    entry = add_problem(course, name)
+    console.print(f"Wrote {entry.folder}, and listed it in {COURSE_FILE}, in every track.")
+    console.print("It is an example on shrinkage, for you to rewrite.")
+    only = f"--only {entry.name}"
+    _show_next(course.folder, "lab --source", f"verify {only}", f"build {only}")
+
+
+def _show_next(folder: Path, *commands: str) -> None:
+    console.print("Next:")
+    for command in commands:
+        console.print(f"  statml {command} --course {in_shell(folder)}")

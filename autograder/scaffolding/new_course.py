@@ -1,0 +1,35 @@
+"""Copy a course out for editing."""
+
+import os
+import secrets
+from pathlib import Path
+
+from autograder.build.packing import write_files
+from autograder.course.config import COURSE_FILE, Course
+from autograder.course.source_files import source_files
+from autograder.errors import UserError
+from autograder.scaffolding.editing import with_seed
+
+_SEEDS = 10**12
+
+
+def copy_course(course: Course, folder: Path) -> list[str]:
+    """Copies only the settings and the problems, and gives the names of whatever else is there.
+
+    A course's folder may also hold builds, and results with students' names in them.
+    """
+    if folder.exists() and any(path.name != ".git" for path in folder.iterdir()):
+        raise UserError(f"{folder} is not empty. Name a new folder, or an empty one.")
+    files = {}
+    for entry in course.with_drafts:
+        if not Path(os.path.normpath(entry.folder)).is_relative_to(course.folder):
+            raise UserError(f"{entry.folder} lies outside the course. Move it in, and try again.")
+        for path in source_files(entry.folder):
+            # Contents alone, so that a read-only install gives a writable copy.
+            files[path.relative_to(course.folder).as_posix()] = path.read_bytes()
+    settings = (course.folder / COURSE_FILE).read_bytes().decode()
+    files[COURSE_FILE] = with_seed(settings, secrets.randbelow(_SEEDS)).encode()
+    copied = {name.partition("/")[0] for name in files}
+    left_out = [p.name for p in sorted(course.folder.glob("[!._]*")) if p.name not in copied]
+    write_files(folder, files)
+    return left_out

@@ -1,0 +1,67 @@
+"""Add a small working problem to a course, for its author to rewrite."""
+
+import re
+import shutil
+from pathlib import Path
+
+from autograder.build.packing import write_files
+from autograder.course.config import COURSE_FILE, Course, Entry, Settings
+from autograder.errors import UserError
+from autograder.scaffolding.editing import with_problem
+from course_utils.saved.markers import START_PAGE
+
+_TEMPLATES = Path(__file__).with_name("templates")
+_LONGEST_NAME = 40
+# The start page, the grading zips of the whole homework, and devices on Windows.
+_RESERVED = re.compile(rf"{START_PAGE}|homework(_.*)?|con|prn|aux|nul|(com|lpt)\d", re.I)
+_SAFE_TRACK = re.compile(r"\w[\w.+-]*( [\w.+-]+)*")
+
+
+def add_problem(course: Course, name: str) -> Entry:
+    """It joins every track."""
+    entry = Entry(course.folder / name, tuple(course.tracks))
+    _check_name(course, name, entry)
+    _check_tracks(course)
+    file = course.folder / COURSE_FILE
+    settings = with_problem(file.read_bytes().decode(), name, entry.tracks)
+    topic = re.sub(r"^\d+_", "", entry.name).replace("_", " ")
+    # The grader knows a notebook by its questions' ids, so each ends in the notebook's name.
+    blanks = {b"NAME": entry.name.encode(), b"TITLE": (topic[:1].upper() + topic[1:]).encode()}
+    files = {
+        template.stem: re.sub(b"|".join(blanks), lambda m: blanks[m[0]], template.read_bytes())
+        for template in _TEMPLATES.glob("*.template")
+    }
+    entry.folder.mkdir()
+    try:
+        write_files(entry.folder, files)
+        file.write_bytes(settings.encode())
+    except OSError:
+        shutil.rmtree(entry.folder)  # Or the name would be taken at the next try.
+        raise
+    return entry
+
+
+def _check_name(course: Course, name: str, entry: Entry) -> None:
+    if not re.fullmatch(rf"[A-Za-z0-9]\w{{0,{_LONGEST_NAME - 1}}}", name, re.A):
+        tidied = "_".join(re.findall(r"[a-z0-9]+", name.lower()))[:_LONGEST_NAME] or "p08_trees"
+        raise UserError(
+            f"{name!r} cannot name a problem. Use up to {_LONGEST_NAME} letters, digits and "
+            f"underscores, such as {tidied!r}."
+        )
+    if _RESERVED.fullmatch(entry.name):
+        raise UserError(f"The name {name!r} is reserved. Name the problem after its topic.")
+    # Some file systems ignore case.
+    taken = {path.name.casefold(): path for path in course.folder.iterdir()}
+    taken |= {other.name.casefold(): other.folder for other in course.with_drafts}
+    if owner := taken.get(name.casefold()) or taken.get(entry.name.casefold()):
+        raise UserError(f"The name {name!r} is taken by {owner}. Choose another.")
+
+
+def _check_tracks(course: Course) -> None:
+    for entry in course.entries:
+        for track in (track for track in entry.tracks if not _SAFE_TRACK.fullmatch(track)):
+            raise Settings(course.folder).mistake(
+                ("problems", entry.folder.name, "tracks"),
+                f"the track {track!r} cannot be part of a file's name. Rename it with letters, "
+                "digits, - and _.",
+            )

@@ -1,0 +1,113 @@
+import stat
+
+import pytest
+from click.testing import CliRunner
+
+from autograder.build.packing import write_files
+from autograder.cli import main
+from autograder.course.config import SHIPPED_COURSE, read_course
+from tests.support import read_scores, statml
+
+
+def invoke(*arguments):
+    return CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
+
+
+def contents(folder):
+    files = (path for path in folder.rglob("*") if path.is_file())
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
+
+
+def test_each_copy_differs_from_the_shipped_course_only_in_its_seed(tmp_path):
+    shipped, seeds = read_course(SHIPPED_COURSE), set()
+    for name in ("one", "two"):
+        assert "publishing it publishes them" in invoke("init", tmp_path / name).output
+        seeds.add(seed := read_course(tmp_path / name).seed)
+        expected = (shipped.folder / "course.toml").read_text()
+        expected = expected.replace(f"seed = {shipped.seed}", f"seed = {seed}")
+        assert (tmp_path / name / "course.toml").read_text() == expected
+    assert len(seeds - {shipped.seed}) == 2
+
+
+def test_a_copy_is_writable_and_has_drafts_but_no_litter_or_results(toy_copy, tmp_path):
+    write_files(toy_copy, {"draft/notebook.py": b"", "p2_signs/handout/a.csv": b"1"})
+    wanted = contents(toy_copy).keys()
+    extras = ("p2_signs/__pycache__/a.pyc", "p2_signs/.ipynb_checkpoints/a.py", "results/a.csv")
+    write_files(toy_copy, dict.fromkeys(extras, b""))
+    (toy_copy / "p2_signs" / "checks.py").chmod(0o444)
+    output = invoke("init", tmp_path / "copy", "--course", toy_copy).output
+    assert contents(tmp_path / "copy").keys() == wanted
+    assert "part of no problem: results" in output
+    assert (tmp_path / "copy" / "p2_signs" / "checks.py").stat().st_mode & stat.S_IWUSR
+
+
+def test_init_refuses_a_folder_that_holds_anything(toy_copy):
+    before = contents(toy_copy)
+    assert "Name a new folder" in invoke("init", toy_copy).output
+    assert contents(toy_copy) == before
+
+
+@pytest.mark.parametrize(
+    ("name", "words"),
+    [
+        ("Nearest neighbours", "such as 'nearest_neighbours'"),
+        ("../out", "cannot name a problem"),
+        ("x" * 41, "cannot name a problem"),
+        ("p1_spread", "is taken"),
+        ("1_Spread", "is taken"),
+        ("homework", "is reserved"),
+        ("Homework_long", "is reserved"),
+        ("start_here", "is reserved"),
+    ],
+)
+def test_new_refuses_a_name(toy_copy, name, words):
+    before = contents(toy_copy.parent)
+    result = invoke("new", name, "--course", toy_copy)
+    assert result.exit_code == 1 and words in result.output
+    assert contents(toy_copy.parent) == before
+
+
+def test_only_new_refuses_a_track_that_cannot_be_in_a_file_name(toy_copy):
+    file = toy_copy / "course.toml"
+    file.write_text(file.read_text().replace("short", "154/254"))
+    assert "154/254" in read_course(toy_copy).tracks
+    assert "line 6: the track '154/254'" in invoke("new", "trees", "--course", toy_copy).output
+
+
+@pytest.mark.parametrize(("standing", "path"), [(".", "."), ("p1_spread", ".."), ("..", "course")])
+def test_forgetting_the_course_option_draws_a_warning(toy_copy, monkeypatch, standing, path):
+    monkeypatch.chdir(toy_copy / standing)
+    assert "Warning" not in invoke("build", "--only", "none", "--course", SHIPPED_COURSE).output
+    assert f"add: --course {path}\n" in invoke("build", "--only", "none").output
+    assert "Say which course" in invoke("new", "not a name").output
+
+
+def test_a_short_name_is_not_taken_for_a_number(toy_copy):
+    for name in ("nn", "nn_deep"):
+        invoke("new", name, "--course", toy_copy)
+    assert [entry.name for entry in read_course(toy_copy).only(["nn/"]).entries] == ["nn"]
+
+
+@pytest.mark.slow
+def test_two_new_problems_verify_build_and_are_told_apart(toy_copy):
+    def run(*arguments):
+        done = statml(*arguments, "--course", ".", cwd=toy_copy)
+        assert (done.returncode, done.stderr) == (0, ""), done.stdout
+
+    for name in ("p3_trees", "trees"):
+        run("new", name)
+    run("verify", "--only", "3_trees", "--only", "trees", "--timeout", 30)
+    run("build")
+    run("grade", "dist/answer_key/trees.ipynb", "--out", "results")
+    rows = [row for row in read_scores(toy_copy / "results") if row["status"] != "missing"]
+    assert [row["notebook"] for row in rows] == ["trees"] * 4
+    assert [row["status"] for row in rows] == ["correct"] * 3 + ["unmarked"]
+
+
+@pytest.mark.slow
+def test_build_gives_the_line_of_a_typo_inside_a_figure(toy_copy):
+    invoke("new", "trees", "--course", toy_copy)
+    file = toy_copy / "trees" / "notebook.py"
+    file.write_text(file.read_text().replace("axes.scatter(", "axes.scater("))
+    done = statml("build", "--only", "trees", "--course", ".", cwd=toy_copy)
+    assert "axes.scater(truth, shrunk)\nDid you mean 'scatter'?" in done.stderr

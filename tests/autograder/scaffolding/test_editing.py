@@ -1,0 +1,39 @@
+import tomllib
+
+import pytest
+
+from autograder.scaffolding.editing import with_problem, with_seed
+
+TOP = 'title = """\n[problems]\nseed = 1"""\nseed = 1_000  # seed = 2\n'
+LINE, TABLE = 'new = { tracks = ["é"] }\n', '\n[problems.new]\ntracks = ["é"]\n'
+DEADLINE = "\n# When it is due.\n[deadline]\ndue = 2027-02-05T23:59:00\n"
+# The text above the new problem, the new problem, and the text below.
+LAYOUTS = {
+    "last": ("[problems]\na = { tracks = [] }  # First.\n", LINE, "# b = { tracks = [] }\n"),
+    "deadline after": ("[problems]\na = { tracks = [] }\n", LINE, DEADLINE),
+    "no final newline": ("[problems]\na = { tracks = [] }", f"\n{LINE}", ""),
+    "indented": ("[ problems ]\n  a.tracks = [\n    'x',\n  ]\n", f"  {LINE}", DEADLINE),
+    "sub-tables": ("[problems.a]\ntracks = []\ncounts = false\n", TABLE, DEADLINE),
+    "both": (
+        f"[problems]\na = {{ tracks = [] }}\n{DEADLINE}[problems.b]\ntracks = []\n",
+        TABLE,
+        "",
+    ),
+    "dotted": ("problems.a.tracks = []\n", f"problems.{LINE}", DEADLINE),
+    "inline": ("problems = { a = { tracks = [] }", f", {LINE.strip()}", " }  # {a}\n"),
+}
+SAVED = {"plain": lambda text: text, "windows": lambda text: "\ufeff" + text.replace("\n", "\r\n")}
+
+
+@pytest.mark.parametrize("saved", SAVED.values(), ids=SAVED)
+@pytest.mark.parametrize(("above", "added", "below"), LAYOUTS.values(), ids=LAYOUTS)
+def test_a_problem_is_added_last_and_nothing_else_moves(above, added, below, saved):
+    text = with_problem(saved(TOP + above + below), "new", ["é"])
+    assert text == saved(TOP + above + added + below)
+    problems = tomllib.loads(text.removeprefix("\ufeff"))["problems"]
+    assert list(problems.items())[-1] == ("new", {"tracks": ["é"]})
+
+
+@pytest.mark.parametrize("saved", SAVED.values(), ids=SAVED)
+def test_only_the_seed_changes(saved):
+    assert with_seed(saved(TOP), 42) == saved(TOP.replace("1_000", "42"))

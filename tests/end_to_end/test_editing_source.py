@@ -1,0 +1,68 @@
+"""An author edits and runs a problem in real JupyterLab, started by `statml lab --source`."""
+
+import json
+import os
+import re
+import subprocess
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support import STATML, statml, wait_until
+
+
+@pytest.fixture
+def lab(page, toy_copy, tmp_path):
+    """The address of the folder of a new problem."""
+    statml("new", "trees", "--course", toy_copy)
+    runtime = tmp_path / "runtime"
+    tracker = tmp_path / "config/lab/user-settings/@jupyterlab/notebook-extension"
+    tracker.mkdir(parents=True)
+    (tracker / "tracker.jupyterlab-settings").write_text('{"windowingMode": "none"}')
+    places = {"JUPYTER_RUNTIME_DIR": str(runtime), "JUPYTER_CONFIG_DIR": str(tmp_path / "config")}
+    options = ["--no-browser", "--ip=127.0.0.1", "--port=0", "--LabApp.news_url=None"]
+    options += ["--LabApp.extension_manager=readonly"]
+    options += ["--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate"]
+    command = [*STATML, "lab", "--source", "--course", toy_copy, "--", *options]
+    with subprocess.Popen(command, env=os.environ | places) as server:
+        try:
+            wait_until(lambda: any(f.stat().st_size for f in runtime.glob("jpserver-*.json")))
+            info = json.loads(next(runtime.glob("jpserver-*.json")).read_text())
+            yield f"{info['url']}lab/tree/trees?token={info['token']}"
+        finally:
+            server.terminate()
+
+
+@pytest.mark.slow
+def test_an_author_runs_the_source_changes_the_reference_and_saves_an_edit(page, lab, toy_copy):
+    script, reference = toy_copy / "trees" / "notebook.py", toy_copy / "trees" / "reference.py"
+    original = script.read_text()
+
+    def choose(text):
+        page.locator(".lm-Menu-itemLabel").get_by_text(text, exact=True).click()
+
+    def run_all():
+        page.locator(".lm-MenuBar-itemLabel").get_by_text("Run", exact=True).click()
+        choose("Run All Cells")
+
+    page.goto(lab)
+    page.locator(".jp-DirListing-item", has_text="notebook.py").click(button="right")
+    choose("Open With")
+    choose("Notebook")
+    page.get_by_role("button", name="Select Kernel").click()
+    expect(page.get_by_text(re.compile(r"ipykernel\) \| Idle"))).to_be_visible()
+    run_all()
+    cell = page.locator(".jp-CodeCell", has_text="def demo_shrinkage")
+    expect(cell.locator(".noUi-handle")).to_be_visible()
+
+    reference.write_text(reference.read_text().replace("return (1 - w)", "return 1 / 0 * (1 - w)"))
+    run_all()
+    expect(cell).to_contain_text("ZeroDivisionError")
+
+    cell.locator(".cm-content").click()
+    page.keyboard.press("ControlOrMeta+End")
+    page.keyboard.insert_text("  # Edited.")
+    page.keyboard.press("ControlOrMeta+s")
+    call = "\ndemo_shrinkage(shrink_trees)"
+    wait_until(lambda: "Edited" in (text := script.read_text()) and "(1) Explains" in text)
+    assert script.read_text() == original.replace(call, f"{call}  # Edited.")
