@@ -29,8 +29,11 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 
 def call(*arguments: Any) -> Call:
-    """One input. Lists and tuples become arrays, and NumPy scalars become Python numbers."""
-    arrays = (np.array(a) if isinstance(a, list | tuple) else a for a in arguments)
+    """One input. Lists, tuples and pandas data become arrays, and NumPy scalars plain numbers."""
+    arrays = (
+        np.array(a) if isinstance(a, list | tuple) or hasattr(a, "to_numpy") else a
+        for a in arguments
+    )
     return tuple(a.item() if isinstance(a, np.generic) else a for a in arrays)
 
 

@@ -21,7 +21,12 @@ from course_utils.explorers import Demo, Explorer
 def rehearse(problem: Problem) -> None:
     """Run the cells here, with the reference answers. Raises the first mistake, if it meets one."""
     file = problem.folder / "notebook.py"
-    namespace: dict[str, Any] = {"course_utils": course_utils, "display": display}
+    # What a built notebook has besides.
+    namespace: dict[str, Any] = {
+        "course_utils": course_utils,
+        "display": display,
+        "grader": mock.Mock(),
+    }
 
     def run(block: Block) -> None:
         with blaming(file, line=block.line):

@@ -61,7 +61,9 @@ def _blank(mark: Mark) -> str:
 
 
 def _at_most_public_share(mark: Mark) -> str:
-    fair = mark.score is not None and mark.score <= PUBLIC_SHARE * mark.max_score
+    if mark.score is None:
+        return f"must get a score, but {_told(mark)}"
+    fair = mark.score <= PUBLIC_SHARE * mark.max_score
     remedy = "Give each hidden group inputs whose results differ."
     return "" if fair else f"may get only the public share, but {_told(mark)}\n{remedy}"
 

@@ -22,7 +22,11 @@ LAYOUTS = {
     "dotted": ("problems.a.tracks = []\n", f"problems.{LINE}", DEADLINE),
     "inline": ("problems = { a = { tracks = [] }", f", {LINE.strip()}", " }  # {a}\n"),
 }
-SAVED = {"plain": lambda text: text, "windows": lambda text: "\ufeff" + text.replace("\n", "\r\n")}
+SAVED = {
+    "plain": lambda text: text,
+    "windows": lambda text: "\ufeff" + text.replace("\n", "\r\n"),
+    "old mac": lambda text: text.replace("\n", "\r"),
+}
 
 
 @pytest.mark.parametrize("saved", SAVED.values(), ids=SAVED)
@@ -30,7 +34,7 @@ SAVED = {"plain": lambda text: text, "windows": lambda text: "\ufeff" + text.rep
 def test_a_problem_is_added_last_and_nothing_else_moves(above, added, below, saved):
     text = with_problem(saved(TOP + above + below), "new", ["é"])
     assert text == saved(TOP + above + added + below)
-    problems = tomllib.loads(text.removeprefix("\ufeff"))["problems"]
+    problems = tomllib.loads(TOP + above + added + below)["problems"]
     assert list(problems.items())[-1] == ("new", {"tracks": ["é"]})
 
 
