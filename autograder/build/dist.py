@@ -17,8 +17,9 @@ from autograder.build.notebook_html import notebook_html
 from autograder.build.packing import Files, notebook_bytes, write_files, zip_bytes
 from autograder.build.printable import printable_pages
 from autograder.build.student_folder import student_files
+from autograder.course.authors_code import blaming
 from autograder.course.config import Course
-from autograder.course.loading import blaming, load_problem
+from autograder.course.loading import load_problem
 from autograder.errors import UserError
 
 Step = Callable[[str], None]

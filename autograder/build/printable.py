@@ -1,7 +1,6 @@
 """The handouts or the answer keys as pages to print: one for each problem, and one for all."""
 
 from collections.abc import Sequence
-from datetime import datetime
 from typing import Literal
 
 from autograder.build.notebook_html import CODE_STYLES
@@ -27,15 +26,8 @@ def printable_pages(
     pages = {f"{kind}.html": (course.title, parts)}
     for (problem, _), part in zip(bodies, parts, strict=True):
         pages[f"{kind}/{problem.name}.html"] = (problem.title, [part])
-    shared = {"course": course, "due": _due(course), "code_styles": CODE_STYLES}
+    shared = {"course": course, "code_styles": CODE_STYLES}
     return {
         name: render_page(f"{kind}.html", subject=subject, parts=own, **shared).encode()
         for name, (subject, own) in pages.items()
     }
-
-
-def _due(course: Course) -> str:
-    if not course.deadline:
-        return ""
-    due = datetime.fromisoformat(course.deadline.due)
-    return f"{due:%A} {due.day} {due:%B %Y at %H:%M} ({course.deadline.time_zone})"

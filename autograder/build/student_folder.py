@@ -16,7 +16,7 @@ from autograder.errors import AuthoringError, warn_author
 from course_utils.saved import markers
 from course_utils.saved.manifest import CHECKS_FOLDER, MANIFEST_FILE, Manifest
 
-HANDOUT_FOLDER = "handout"
+_FOR_STUDENTS = "for_students"
 
 
 def student_files(course: Course, built: Sequence[Assigned]) -> Files:
@@ -25,7 +25,9 @@ def student_files(course: Course, built: Sequence[Assigned]) -> Files:
     manifest = Manifest(course.title, outlines, course.tracks, uncounted)
     problems = [assigned.problem for assigned in built]
     _warn_of_shared_ids(problems)
-    files = course_utils_files() | _handouts(problems) | _start_page(manifest, course.deadline)
+    files = (
+        course_utils_files() | _problems_files(problems) | _start_page(manifest, course.deadline)
+    )
     files |= {
         MANIFEST_FILE: manifest.to_json().encode(),
         "requirements.txt": requirements(lab=True),
@@ -43,18 +45,15 @@ def _warn_of_shared_ids(problems: Sequence[Problem]) -> None:
     for problem in problems:
         for question in problem.questions:
             if (owner := owners.setdefault(question.id, problem.name)) != problem.name:
-                message = (
-                    f"{owner} has this id too, so the grader may take one notebook for the other. "
-                    "Rename one."
-                )
+                message = f"{owner} has this id too, so it cannot tell the two apart. Rename one."
                 warn_author(problem.folder / "notebook.py", message, question.id)
 
 
-def _handouts(problems: Sequence[Problem]) -> Files:
+def _problems_files(problems: Sequence[Problem]) -> Files:
     """They keep their paths, so that one cell finds them in the source and in a student's copy."""
     files: Files = {}
     for problem in problems:
-        for path in source_files(problem.folder / HANDOUT_FOLDER):
+        for path in source_files(problem.folder / _FOR_STUDENTS):
             name, data = path.relative_to(problem.folder).as_posix(), path.read_bytes()
             if files.setdefault(name, data) != data:
                 message = "an earlier problem hands out a different file of this name. Rename one."
@@ -65,9 +64,8 @@ def _handouts(problems: Sequence[Problem]) -> Files:
 def _start_page(manifest: Manifest, deadline: Deadline | None) -> Files:
     """One text, as a README to read before JupyterLab is installed and as a notebook."""
     track = next(iter(manifest.tracks), "")
-    text = render("start_page.md", manifest=manifest, track=track, start_page=markers.START_PAGE)
-    if deadline:
-        text = text.replace("\n\n", f"\n\n{deadline.notice}\n\n", 1)  # Straight under the title.
+    values = {"manifest": manifest, "track": track, "deadline": deadline}
+    text = render("start_page.md", start_page=markers.START_PAGE, **values)
     choices = f"  # your track: {' or '.join(manifest.tracks)}" if track else ""
     cells = [
         new_markdown_cell(f"{text}\n\n{markers.notebook(markers.START_PAGE)}"),

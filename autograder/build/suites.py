@@ -17,6 +17,7 @@ from typing import TYPE_CHECKING
 import platformdirs
 
 from autograder.course.config import Course, Entry
+from autograder.course.source_files import source_files
 from autograder.runner.suite import Suite
 from course_utils.saved.markers import prompt_end
 
@@ -56,9 +57,8 @@ def suite_of(assigned: "Assigned") -> Suite:
 
 def _digest_of_files(folder: Path) -> str:
     digest = hashlib.sha256()
-    for path in sorted(folder.rglob("*")):
-        if path.is_file() and "__pycache__" not in path.parts:
-            digest.update(f"{path.relative_to(folder)}\0".encode() + path.read_bytes())
+    for path in source_files(folder):
+        digest.update(f"{path.relative_to(folder)}\0".encode() + path.read_bytes())
     return digest.hexdigest()
 
 

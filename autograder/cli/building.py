@@ -32,7 +32,7 @@ _MOST_SHOWN = 20
 @click.option("--out", type=FOLDER, default="dist", show_default=True, metavar="DIR")
 @only_option
 def build(course: Course, out: Path, only: tuple[str, ...]) -> None:
-    """Write the student zip, the grading zips and the answer keys."""
+    """Write the student zip, the handouts, the grading zips and the answer keys."""
     build_with_progress(course.only(only), out)
 
 
@@ -45,7 +45,7 @@ def build_with_progress(course: Course, out: Path) -> "list[Assigned]":
         except AuthoringError as error:
             _find_failing_line(course, error.file)
             raise
-    console.print(f"For students: {out / 'student.zip'}")
+    console.print(f"For students: {out / 'student.zip'}, and {out / 'handout.html'} to print")
     console.print(f"For staff only: {out / 'grading'} and {out / 'answer_key'}")
     return built
 

@@ -17,6 +17,7 @@ from autograder.cli.common import (
     progress,
     show_list,
     show_table,
+    timeout_option,
 )
 from autograder.course.config import Course
 from autograder.errors import UserError, suggestion
@@ -42,14 +43,7 @@ _STATUSES = (
 @click.option("--out", type=FOLDER, required=True, metavar="DIR", help="The results folder.")
 @course_option
 @jobs_option
-@click.option(
-    "--timeout",
-    type=click.FloatRange(min=0.1, max=3600),
-    default=Limits.timeout,
-    show_default=True,
-    metavar="SECONDS",
-    help="The limit for one cell or one question.",
-)
+@timeout_option
 @click.option("--roster", type=FILE, help="Ids, tracks, extensions and excusals. It is remembered.")
 @click.option("--student", metavar="ID", help="Regrade one student, and show what failed.")
 @click.option("--forget-absent", is_flag=True, help="Drop earlier uploads that are not here now.")

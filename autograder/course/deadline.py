@@ -40,10 +40,6 @@ class Deadline:
         return max(0, 1 - days_late * self.percent_per_day / 100)
 
     @property
-    def notice(self) -> str:
-        """What students are told, in Markdown."""
+    def when(self) -> str:
         due = datetime.fromisoformat(self.due)
-        text = f"**Due {due:%A} {due.day} {due:%B %Y at %H:%M}** ({self.time_zone} time)."
-        if self.percent_per_day:
-            text += f" Each day begun after that costs {self.percent_per_day:g}% of your score."
-        return text
+        return f"{due:%A} {due.day} {due:%B %Y at %H:%M} ({self.time_zone} time)"

@@ -18,8 +18,6 @@ from autograder.errors import AuthoringError, closest, line_of, suggestion, warn
 from course_utils.saved import markers
 from course_utils.saved.manifest import Kind
 
-__all__ = ["blaming", "load_problem"]
-
 _KINDS: dict[type, Kind] = {Code: "code", Formula: "formula", Choice: "choice"}
 _MODULES = ("reference.py", "checks.py", "attempts.py")
 

@@ -11,6 +11,9 @@ from autograder.runner.notebook_run import grade_notebook
 from autograder.runner.suite import Suite
 from course_utils.saved.reading import Cell
 
+# On half a core, a shorter second turn could not get past one answer that hangs.
+_LEAST_TIMEOUTS_IN_A_TURN = 3
+
 
 def grade_in_turns(
     notebooks: Mapping[str, Sequence[Cell]],
@@ -18,19 +21,24 @@ def grade_in_turns(
     launcher: Launcher,
     limits: Limits,
 ) -> Iterator[tuple[str, list[Mark]]]:
-    """Marks as they come, until `limits.stop_at`. Questions cut short get another turn.
-
-    A round's last notebook has all the time that is left, so each round ends one or ends them all.
-    """
-    waiting: dict[str, list[str] | None] = dict.fromkeys(notebooks)
+    """Marks as they come, until `limits.stop_at`. A notebook cut short gets another turn."""
+    waiting, least = list(notebooks), 0.0
+    settled: dict[str, dict[str, Mark]] = {name: {} for name in notebooks}
     while waiting:
-        turns, waiting = waiting, {}
-        for place, (name, questions) in enumerate(turns.items()):
-            share = (limits.stop_at - time.monotonic()) / (len(turns) - place)
-            own = replace(limits, stop_at=time.monotonic() + share)
-            marks = grade_notebook(notebooks[name], suites[name], launcher, own, questions)
-            yield name, marks
-            if cut := [mark.question for mark in marks if mark.detail == OUT_OF_TIME]:
-                waiting[name] = cut
+        turns, waiting = waiting, []
+        for place, name in enumerate(turns):
+            now = time.monotonic()
+            share = (limits.stop_at - now) / (len(turns) - place + len(waiting))
+            own = replace(limits, stop_at=min(limits.stop_at, now + max(share, least)))
+            # Quick questions are tested again, since one may run a cell that a later one needs.
+            hung = {q for q, mark in settled[name].items() if mark.status == "timeout"}
+            only = [q.id for q in suites[name].outline.questions if q.id not in hung]
+            marks = grade_notebook(notebooks[name], suites[name], launcher, own, only)
+            news = [mark for mark in marks if mark.question not in settled[name]]
+            settled[name] |= {mark.question: mark for mark in news if mark.detail != OUT_OF_TIME}
+            if any(mark.detail == OUT_OF_TIME for mark in news):
+                waiting.append(name)
+            yield name, news
         if time.monotonic() >= limits.stop_at:
             return
+        least = _LEAST_TIMEOUTS_IN_A_TURN * limits.timeout

@@ -39,7 +39,8 @@ def grade_submission(
     limits: Limits,
 ) -> None:
     """Public results are final before any hidden input is sent, so no file can carry one back."""
-    notebooks = {name: works[name].cells for name in assignment.whole if not works[name].status}
+    names = sorted(assignment.whole, key=lambda name: name in assignment.uncounted)
+    notebooks = {name: works[name].cells for name in names if not works[name].status}
     public_end = time.monotonic() + _PUBLIC_SHARE * (limits.stop_at - time.monotonic())
     for suites, kept, allowed in (
         (assignment.public, results.public, replace(limits, stop_at=public_end)),

@@ -7,12 +7,16 @@ from typing import Any
 
 from autograder.gradescope.assignment import Assignment
 from autograder.intake.choosing import Work
-from autograder.runner.marks import OUT_OF_TIME, Mark, ungraded
+from autograder.runner.marks import OUT_OF_MEMORY, OUT_OF_TIME, Mark, ungraded
 from course_utils.saved.manifest import HAND_IN_FILE, QuestionOutline
 
 Entry = dict[str, Any]
 Marks = dict[str, dict[str, Mark]]
 _PASSING = {"choice": "well formed", "written": "answered"}
+_REMEDIES = {
+    OUT_OF_TIME: "Mend any code that hangs or is very slow.",
+    OUT_OF_MEMORY: "Look for a list that grows without end, or an array that is far too large.",
+}
 _FINE = ("correct", "unmarked")
 
 
@@ -110,8 +114,8 @@ class Results:
 def _message(mark: Mark) -> str:
     if mark.status != "ungraded":
         return mark.message
-    if mark.detail == OUT_OF_TIME:
-        return f"NOT GRADED: {OUT_OF_TIME}. Mend any code that hangs or is very slow."
+    if remedy := _REMEDIES.get(mark.detail):
+        return f"NOT GRADED: {mark.detail}. {remedy}"
     return "NOT GRADED, through a fault of the grader's own. Upload again, or tell the staff."
 
 

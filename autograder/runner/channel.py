@@ -19,11 +19,7 @@ T = TypeVar("T")
 _POLL_SECONDS = 0.02
 _DYING_POLLS = 400
 _AWAKE = (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP)
-
-
-def _too_much_memory(limit: int) -> str:
-    lowered = ", all that this machine can give" * (limit < limits.MEMORY)
-    return f"used more than {limit // limits.MEGABYTE} MB of memory{lowered}"
+_TOO_MUCH_MEMORY = f"used more than {limits.MEMORY // limits.MEGABYTE} MB of memory"
 
 
 class Stopped(Exception):
@@ -36,6 +32,10 @@ class Stopped(Exception):
 
 class KilledFromOutside(Stopped):
     """Perhaps by a system that ran short of memory, so the notebook gets a second run."""
+
+
+class ShortOfMemory(Stopped):
+    """The child was within the course's limit, but the machine cannot give that much."""
 
 
 class OutOfTime(Exception):
@@ -160,8 +160,11 @@ class Channel:
         clock.charge(max(cpu - self._cpu, silence if asleep else 0))
         self._cpu = cpu
         clock.seen_awake[not asleep] += 1
+        if memory - self._memory_at_start > limits.MEMORY:
+            self._stop("error", _TOO_MUCH_MEMORY)
         if memory - self._memory_at_start > clock.allowed.memory:
-            self._stop("error", _too_much_memory(clock.allowed.memory))
+            self.close()
+            raise ShortOfMemory("error", "needed more memory than this machine has")
         if threads > limits.THREADS:
             self._stop("error", f"started more than {limits.THREADS} threads")
         if clock.waited > clock.patience:
@@ -192,7 +195,7 @@ class Channel:
             self._stop("error", "interfered with the link to the grader")
         code = self.close()
         if code == limits.OUT_OF_MEMORY_EXIT:
-            raise Stopped("error", _too_much_memory(limits.MEMORY))
+            raise Stopped("error", _TOO_MUCH_MEMORY)
         if code >= 0:
             raise Stopped("error", f"ended Python (exit code {code})")
         kind = KilledFromOutside if -code in (signal.SIGKILL, signal.SIGTERM) else Stopped

@@ -23,7 +23,7 @@ class Limits:
     timeout: float = 10
     # Results come back one by one, which is slower but tells which input a crash or hang was on.
     traces_calls: bool = False
-    # Lower only where the machine cannot give MEMORY.
+    # Lower only where the machine cannot give MEMORY. An answer between the two is ungraded.
     memory: int = MEMORY
     # On the monotonic clock. Questions not finished by then are ungraded.
     stop_at: float = math.inf

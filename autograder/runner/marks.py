@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass
 
-# The cause of an `ungraded` mark that more time would mend.
+# Causes of an `ungraded` mark that a machine without Gradescope's limits would mend.
 OUT_OF_TIME = "the time budget ran out"
+OUT_OF_MEMORY = "it needs more memory than this machine has"
 
 
 @dataclass(frozen=True)

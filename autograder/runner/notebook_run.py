@@ -11,7 +11,7 @@ from autograder.runner import scoring
 from autograder.runner.channel import OutOfTime, Stopped
 from autograder.runner.launchers import Launcher
 from autograder.runner.limits import Limits
-from autograder.runner.marks import OUT_OF_TIME, Mark, ungraded
+from autograder.runner.marks import OUT_OF_MEMORY, OUT_OF_TIME, Mark, ungraded
 from autograder.runner.schedule import moment_to_test, without_idle_stubs
 from autograder.runner.session import SETUP_CELL, Session, Statement
 from autograder.runner.stand_in import StandIn
@@ -51,7 +51,7 @@ def grade_notebook(
                 break
         else:
             cause = "Its process was killed from outside, twice. Is the machine short of memory?"
-            lost = (mark for mark in marks.values() if mark.status != "correct")
+            lost = (mark for mark in marks.values() if mark.status not in ("correct", "ungraded"))
             marks |= {m.question: ungraded(m.question, m.max_score, cause) for m in lost}
     except Exception:
         marks = {q.id: ungraded(q.id, q.points, traceback.format_exc()) for q in autograded}
@@ -141,6 +141,8 @@ class _Run:
         self._session.revive()
         self._session.clock.restart()
         test, stand_in = otter_test(self._suite.test_files[question.id]), StandIn(self._session)
+        # A statement that was lost can affect every later answer.
+        self._session.starved &= {"plan", "run"}
         test.run({STAND_IN: stand_in})
         self._session.clock.stop_if_late()  # Otter swallows it.
         self._session.clock.restart()
@@ -155,6 +157,8 @@ class _Run:
         self._marks[question.id] = scoring.autograded_mark(
             question, test.score, verdicts, titles, self._answer_cells[question]
         )
+        if self._session.starved and self._marks[question.id].status != "correct":
+            self._marks[question.id] = ungraded(question.id, question.points, OUT_OF_MEMORY)
         names = [verdict.undefined_name for verdict in verdicts]
         if self._marks[question.id].status == "blank":
             own = [f for f in self._session.failures if set(f.binds or ()) & set(question.names)]

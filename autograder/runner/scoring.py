@@ -51,7 +51,7 @@ def with_cause(
     cells: Sequence[Cell],
 ) -> Mark:
     """Name the cell that kept an answer, or a name that it needs, from being defined."""
-    if mark.status == "correct":
+    if mark.status in ("correct", "ungraded"):
         return mark
     blank, answer = mark.status == "blank", binding_pattern(question)
     names = set(question.names) if blank else {undefined_name}

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from autograder.runner import limits
-from autograder.runner.channel import Channel, Clock, KilledFromOutside, Stopped
+from autograder.runner.channel import Channel, Clock, KilledFromOutside, ShortOfMemory, Stopped
 from autograder.runner.launchers import Launcher
 from course_utils.checking.plain import Raised
 from course_utils.checking.verdict import Status
@@ -53,6 +53,8 @@ class Session:
         self.clock = Clock(allowed)
         self.failures: list[Failure] = []
         self.killed_from_outside = False
+        # The kinds of request that the machine's lack of memory has cut short.
+        self.starved: set[str] = set()
         self._sources, self._launcher = dict(sources), launcher
         self._function_names = function_names
         self._statements: list[Statement] = []
@@ -106,6 +108,7 @@ class Session:
                 yield self._channel.receive()
         except Stopped as stop:
             self.killed_from_outside |= isinstance(stop, KilledFromOutside)
+            self.starved.update([request[0]] * isinstance(stop, ShortOfMemory))
             self._channel = None
             raise
 

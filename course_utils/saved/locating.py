@@ -1,6 +1,7 @@
 """Find out which notebook some cells are, and where each question's answer lies in them."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -37,7 +38,8 @@ def identify(cells: Sequence[Cell], outlines: Sequence[Outline]) -> list[Outline
     """The course notebooks that these cells answer: one, unless a student merged several."""
     name = (declared(cells) or ("",))[0]
     text = "\n".join(cell.source for cell in cells)
-    prompted = set(markers.PROMPT_END.findall(text))
+    owners = Counter(question.id for outline in outlines for question in outline.questions)
+    prompted = {question for question in markers.PROMPT_END.findall(text) if owners[question] == 1}
     found = [o for o in outlines if o.name == name or any(q.id in prompted for q in o.questions)]
     if found:
         return found

@@ -1,36 +1,18 @@
 """An author edits and runs a problem in real JupyterLab, started by `statml lab --source`."""
 
-import json
-import os
 import re
-import subprocess
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.support import STATML, statml, wait_until
+from tests.support import statml, wait_until
 
 
 @pytest.fixture
-def lab(page, toy_copy, tmp_path):
+def lab(start_lab, toy_copy):
     """The address of the folder of a new problem."""
     statml("new", "trees", "--course", toy_copy)
-    runtime = tmp_path / "runtime"
-    tracker = tmp_path / "config/lab/user-settings/@jupyterlab/notebook-extension"
-    tracker.mkdir(parents=True)
-    (tracker / "tracker.jupyterlab-settings").write_text('{"windowingMode": "none"}')
-    places = {"JUPYTER_RUNTIME_DIR": str(runtime), "JUPYTER_CONFIG_DIR": str(tmp_path / "config")}
-    options = ["--no-browser", "--ip=127.0.0.1", "--port=0", "--LabApp.news_url=None"]
-    options += ["--LabApp.extension_manager=readonly"]
-    options += ["--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate"]
-    command = [*STATML, "lab", "--source", "--course", toy_copy, "--", *options]
-    with subprocess.Popen(command, env=os.environ | places) as server:
-        try:
-            wait_until(lambda: any(f.stat().st_size for f in runtime.glob("jpserver-*.json")))
-            info = json.loads(next(runtime.glob("jpserver-*.json")).read_text())
-            yield f"{info['url']}lab/tree/trees?token={info['token']}"
-        finally:
-            server.terminate()
+    return start_lab("trees", "--source", "--course", toy_copy)
 
 
 @pytest.mark.slow

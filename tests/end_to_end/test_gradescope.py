@@ -159,9 +159,8 @@ def test_no_file_carries_a_hidden_input_into_what_shows_at_once(after, container
 
 
 def test_an_answer_is_stopped_before_it_fills_the_container(after):
-    full_marks, results = after("hoard = [np.ones(10**6) for _ in range(100)]")
-    assert not full_marks
-    assert "all that this machine can give" in at_once(results)
+    _, results = after("hoard = [np.ones(10**6) for _ in range(100)]")
+    assert "NOT GRADED: it needs more memory" in at_once(results)
 
 
 def test_results_are_written_when_every_answer_hangs(container, shipped):

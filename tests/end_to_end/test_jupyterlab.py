@@ -1,17 +1,14 @@
 """A student's first minutes, in real JupyterLab in Chromium, started by `statml lab`."""
 
-import json
-import os
 import re
 import shutil
-import subprocess
 from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect
 
 from autograder.course.config import SHIPPED_COURSE
-from tests.support import STATML, read_scores, statml, wait_until
+from tests.support import read_scores, statml, wait_until
 
 PROBLEM = "p01_cost_sensitive_loss"
 HEADER = "def conditional_risk(y_hat, p, c00, c01, c10, c11):\n    return "
@@ -20,32 +17,20 @@ RIGHT = HEADER + "np.where(y_hat == 1, c10 * (1 - p) - c11 * p, c01 * p - c00 * 
 
 
 @pytest.fixture
-def lab(page, tmp_path):
+def lab(start_lab, tmp_path):
     """The address of a server for a course of one real problem, renamed as a student might."""
-    course, runtime = tmp_path / "course", tmp_path / "runtime"
+    course = tmp_path / "course"
     shutil.copytree(SHIPPED_COURSE / PROBLEM, course / PROBLEM)
     settings = (
         f'format = 1\ntitle = "One"\nseed = 1\n[problems]\n{PROBLEM} = {{ tracks = ["154"] }}'
     )
     (course / "course.toml").write_text(settings)
-    tracker = tmp_path / "config/lab/user-settings/@jupyterlab/notebook-extension"
-    tracker.mkdir(parents=True)
-    (tracker / "tracker.jupyterlab-settings").write_text('{"windowingMode": "none"}')
-    places = {"JUPYTER_RUNTIME_DIR": str(runtime), "JUPYTER_CONFIG_DIR": str(tmp_path / "config")}
-    options = ["--no-browser", "--ip=127.0.0.1", "--port=0", "--LabApp.news_url=None"]
-    options += ["--LabApp.extension_manager=readonly"]
-    options += ["--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate"]
-    command = [*STATML, "lab", "--course", course, "--out", tmp_path / "work", "--", *options]
-    with subprocess.Popen(command, env=os.environ | places) as server:
-        try:
-            wait_until(lambda: any(f.stat().st_size for f in runtime.glob("jpserver-*.json")))
-            info = json.loads(next(runtime.glob("jpserver-*.json")).read_text())
-            next((tmp_path / "work").glob("01_*.ipynb")).rename(tmp_path / "work" / "mine.ipynb")
-            yield f"{info['url']}lab/tree/mine.ipynb?token={info['token']}"
-        finally:
-            server.terminate()
+    address = start_lab("mine.ipynb", "--course", course, "--out", tmp_path / "work")
+    next((tmp_path / "work").glob("01_*.ipynb")).rename(tmp_path / "work" / "mine.ipynb")
+    return address
 
 
+@pytest.mark.slow
 def test_a_student_answers_is_diagnosed_passes_explores_and_is_graded(page, lab, tmp_path):
     hosts = set()
     page.on("request", lambda request: hosts.add(urlsplit(request.url).hostname))

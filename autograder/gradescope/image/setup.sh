@@ -8,6 +8,9 @@ umask 022 # Student code runs as another user, who must be able to read the libr
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
+# An image's build may leave its copy of the zip, hidden results and all.
+[[ ! -f /tmp/autograder.zip ]] || chmod go-rwx /tmp/autograder.zip
+
 apt_install() {
   apt-get update -qq
   DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@"

@@ -64,6 +64,9 @@ class Namespaces:
         _mount("tmpfs", _SCRATCH, "tmpfs", _NO_SUID_OR_DEVICES, options)
         return _SCRATCH
 
+    def clean_up_after(self, child: int) -> None:
+        """Its scratch folder went with its namespaces."""
+
 
 def _mount(source: Path | str, target: Path | str, kind: str, flags: int, data: str = "") -> None:
     texts = [os.fsencode(text) or None for text in (source, target, kind, data)]

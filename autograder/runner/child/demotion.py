@@ -3,9 +3,10 @@
 Files are then protected by their permissions alone, which the caller must set.
 """
 
+import contextlib
 import os
+import shutil
 import sysconfig
-import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -29,7 +30,8 @@ class OtherUser:
         """Gives its scratch folder."""
         # If the container runs out of memory, the kernel must spare the grader.
         Path("/proc/self/oom_score_adj").write_text(_FIRST_TO_BE_KILLED)
-        scratch = Path(tempfile.mkdtemp(dir=Path.cwd()))
+        scratch = Path.cwd() / str(os.getpid())
+        scratch.mkdir(0o700, exist_ok=True)
         os.chown(scratch, self.user, self.user)
         os.setgid(self.user)
         os.setuid(self.user)
@@ -37,3 +39,7 @@ class OtherUser:
         for library in ("stdlib", "purelib"):
             next(Path(sysconfig.get_path(library)).iterdir())
         return scratch
+
+    def clean_up_after(self, child: int) -> None:
+        with contextlib.suppress(OSError, RecursionError):
+            shutil.rmtree(Path.cwd() / str(child))

@@ -29,6 +29,7 @@ _NUMBERS: dict[str, tuple[int, int | None]] = {
     "pidfd_open": (434, 434),
     "pivot_root": (155, 41),
     "prctl": (157, 167),
+    "ptrace": (101, 117),
     "request_key": (249, 218),
     "sched_setscheduler": (144, 119),
     "sched_setattr": (314, 274),

@@ -15,6 +15,8 @@ _REFUSED = (
     *("socket", "io_uring_setup", "add_key", "keyctl", "request_key"),
     # Memory that no limit counts.
     *("memfd_create", "memfd_secret", "shmget", "msgget", "semget"),
+    # A traced thread is not reaped with its process, and the warm parent would wait for ever.
+    "ptrace",
     # A starved process would be blamed on the machine.
     *("setpriority", "sched_setscheduler", "sched_setattr"),
 )

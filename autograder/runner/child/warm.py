@@ -20,6 +20,8 @@ from autograder.runner.child.confinement import Namespaces
 from autograder.runner.child.demotion import OtherUser
 from autograder.runner.wire import READY, REFUSED
 
+Guard = Namespaces | OtherUser
+
 
 @contextlib.contextmanager
 def _reporting(control: socket.socket, prefix: bytes) -> Iterator[None]:
@@ -31,14 +33,14 @@ def _reporting(control: socket.socket, prefix: bytes) -> Iterator[None]:
 
 
 def _supervise(
-    control: socket.socket, guard: Namespaces | OtherUser, serve: Callable[[socket.socket], None]
+    control: socket.socket, guard: Guard, serve: Callable[[socket.socket], None]
 ) -> NoReturn:
     """Each child has a lifeline, and ends when the grader speaks on it or is gone."""
     children: dict[socket.socket, int] = {}
     while True:
         for speaker in select.select([control, *children], [], [])[0]:
             if speaker is not control:
-                _end(children.pop(speaker), speaker)
+                _end(children.pop(speaker), speaker, guard)
                 continue
             if not (descriptors := socket.recv_fds(control, 1, 2)[1]):
                 os._exit(0)
@@ -60,7 +62,7 @@ def _supervise(
                         os._exit(1)
 
 
-def _confine(guard: Namespaces | OtherUser) -> None:
+def _confine(guard: Guard) -> None:
     scratch = str(guard.isolate_this_child())
     os.chdir(scratch)
     os.environ.update(HOME=scratch, TMPDIR=scratch)
@@ -70,9 +72,10 @@ def _confine(guard: Namespaces | OtherUser) -> None:
     seccomp.install()
 
 
-def _end(child: int, lifeline: socket.socket) -> None:
+def _end(child: int, lifeline: socket.socket, guard: Guard) -> None:
     os.kill(child, signal.SIGKILL)
     exit_code = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+    guard.clean_up_after(child)
     with lifeline, contextlib.suppress(OSError):
         lifeline.recv(1)
         lifeline.send(str(exit_code).encode())

@@ -22,6 +22,7 @@ def dist(tmp_path_factory):
     return out
 
 
+@pytest.mark.slow
 def test_two_builds_give_the_same_zips(dist, tmp_path):
     assert statml("build", "--course", TOY, "--out", tmp_path).returncode == 0
     zips = sorted(path.relative_to(dist).as_posix() for path in dist.rglob("*.zip"))

@@ -19,7 +19,7 @@ def test_the_due_date_is_shown_if_there_is_one(toy):
         return printable_pages("handout", course, [(toy[0].problem, "")])["handout/1_spread.html"]
 
     due = Deadline("2027-02-05T23:59:00", "Europe/Paris")
-    assert b"due Friday 5 February 2027 at 23:59 (Europe/Paris)" in handout(due)
+    assert b"due Friday 5 February 2027 at 23:59 (Europe/Paris time)" in handout(due)
     assert "· due".encode() not in handout(None)
 
 

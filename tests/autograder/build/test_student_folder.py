@@ -19,19 +19,24 @@ def changed(assigned, **fields):
 def test_the_deadline_is_on_the_start_page(toy):
     deadline = Deadline("2027-02-05T23:59:00", "Europe/Paris", 10)
     files = student_files(replace(COURSE, deadline=deadline), toy)
-    notice = b"**Due Friday 5 February 2027 at 23:59** (Europe/Paris time). Each day begun after "
+    notice = b"**Due Friday 5 February 2027 at 23:59 (Europe/Paris time).** Each day begun after "
     for name in ("README.md", "start_here.ipynb"):
         assert notice + b"that costs 10% of your score." in files[name]
     assert b"**Due" not in student_files(COURSE, toy)["README.md"]
 
 
-def test_only_the_handout_folder_is_handed_out(toy, tmp_path):
-    own = ("a/handout/x.csv", "a/handout/__pycache__/x.pyc", "a/secret.csv", "b/handout/x.csv")
+def test_only_the_folder_for_students_is_handed_out(toy, tmp_path):
+    own = (
+        "a/for_students/x.csv",
+        "a/for_students/__pycache__/x.pyc",
+        "a/secret.csv",
+        "b/for_students/x.csv",
+    )
     write_files(tmp_path, dict.fromkeys(own, b"1"))
     built = [changed(a, folder=tmp_path / name) for a, name in zip(toy, "ab", strict=True)]
     added = student_files(COURSE, built).items() - student_files(COURSE, toy).items()
-    assert added == {("handout/x.csv", b"1")}
-    write_files(tmp_path, {"b/handout/x.csv": b"2"})
+    assert added == {("for_students/x.csv", b"1")}
+    write_files(tmp_path, {"b/for_students/x.csv": b"2"})
     with pytest.raises(UserError, match="a different file of this name"):
         student_files(COURSE, built)
 

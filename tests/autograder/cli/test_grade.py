@@ -39,6 +39,7 @@ def small_class(tmp_path, toy):
     return tmp_path
 
 
+@pytest.mark.slow
 def test_a_class_from_first_run_to_a_mended_test(small_class, toy_copy, toy):
     before = snapshot(small_class / "class")
     first = grade(small_class, course=toy_copy)
@@ -80,6 +81,7 @@ def test_a_class_from_first_run_to_a_mended_test(small_class, toy_copy, toy):
     assert "): 1\n  bo, 2_signs, square_root: 0 -> 4" in late
 
 
+@pytest.mark.slow
 def test_a_check_that_breaks_is_ungraded_and_fails_the_command(small_class, toy_copy):
     checks = toy_copy / "p2_signs" / "checks.py"
     checks.write_text(checks.read_text().replace("root**2", "root.square"))
@@ -91,6 +93,7 @@ def test_a_check_that_breaks_is_ungraded_and_fails_the_command(small_class, toy_
     assert [(r["student"], r["question"], r["score"]) for r in rows] == [("ada", "square_root", "")]
 
 
+@pytest.mark.slow
 def test_the_portable_path_gives_the_same_file_and_a_warning(small_class, confined):
     assert "NOT confined" not in grade(small_class).stdout
     assert "NOT confined" in grade(small_class, "--portable", out="portable").stdout

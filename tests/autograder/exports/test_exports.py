@@ -72,6 +72,7 @@ def test_canvas(marked):
     }
 
 
+@pytest.mark.slow
 def test_moodle_without_a_roster_in_german(tmp_path, toy):
     ta = Laptop(tmp_path)
     write_files(
@@ -100,6 +101,7 @@ def test_moodle_without_a_roster_in_german(tmp_path, toy):
     ]
 
 
+@pytest.mark.slow
 def test_a_late_gradescope_group_with_one_extension(tmp_path, toy, toy_copy):
     settings = toy_copy / "course.toml"
     deadline = (

@@ -19,7 +19,7 @@ from autograder.gradescope.results import Results
 from autograder.runner.channel import Clock, OutOfTime
 from autograder.runner.limits import Limits
 from autograder.runner.marks import OUT_OF_TIME, Mark, ungraded
-from tests.support import TOY, at_once, scores_in, solved_bytes
+from tests.support import RIGHT, TOY, at_once, scores_in, solved, solved_bytes
 
 
 def assignment_in(data):
@@ -33,14 +33,14 @@ def zips(toy):
 
 @pytest.fixture
 def submit(zips, best_launcher, tmp_path_factory):
-    def run(files, data=zips["homework.zip"], launcher=best_launcher):
+    def run(files, data=zips["homework.zip"], launcher=best_launcher, **limits):
         folder, assignment = tmp_path_factory.mktemp("upload"), assignment_in(data)
         file = tmp_path_factory.mktemp("results") / "results.json"
         write_files(folder, files)
         works = read_submission(folder, assignment)
         results = Results(assignment, works, file)
         results.write()
-        grade_submission(works, assignment, results, launcher, Limits())
+        grade_submission(works, assignment, results, launcher, Limits(**limits))
         return json.loads(file.read_text(encoding="utf-8"))
 
     return run
@@ -153,21 +153,73 @@ def test_running_out_of_time_never_changes_a_mark(submit, toy, monkeypatch, look
     assert all(score in (None, unhurried[name]) for name, score in scores_in(results).items())
 
 
-def test_a_notebook_that_hangs_starves_no_other_and_gets_the_time_left(monkeypatch):
-    seconds = {"hangs": {"a": 40, "b": 40, "c": 40}, "quick": {"d": 1}, "slow": {"e": 9}}
+def test_a_second_turn_gives_the_marks_of_an_unhurried_run(submit, toy, monkeypatch):
+    # Testing the formula runs its cell again, and only then can `spread` use it.
+    notebook = solved(
+        toy[0],
+        spread="def spread(x):\n    return coin_variance != 0 and (min(x), max(x))",
+        coin_variance=RIGHT["coin_variance"] + " * one",
+    )
+    notebook["cells"] += [{"cell_type": "code", "source": code} for code in ("one = 1", "pass")]
+    files = {"a.ipynb": json.dumps(notebook).encode()}
+    unhurried, grade, turns = scores_in(submit(files)), budget.grade_notebook, itertools.count()
+
+    def cut_short_every_other_time(*arguments):
+        cut = [] if next(turns) % 2 else [ungraded("spread", 4, OUT_OF_TIME)]
+        return [m for m in grade(*arguments) if not cut or m.question != "spread"] + cut
+
+    monkeypatch.setattr(budget, "grade_notebook", cut_short_every_other_time)
+    assert unhurried["spread"] == 4
+    assert scores_in(submit(files)) == unhurried
+    assert next(turns) == 4
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        "def spread(x):\n    hoard = np.ones(10**7); time.sleep(2)\n    return min(x), max(x)",
+        "ends = (hoard := np.ones(10**7)).size and (time.sleep(2) or (min, max))\n"
+        "def spread(x):\n    return ends[0](x), ends[1](x)",
+    ],
+)
+def test_a_machine_short_of_memory_fails_no_right_answer(submit, toy, answer):
+    files = {"a.ipynb": solved_bytes(toy[0], spread=f"import time\n{answer}")}
+    results = submit(files, memory=40 * 2**20)
+    assert scores_in(results)["spread"] is None
+    assert scores_in(results)["centre"]
+    assert "needs more memory" in at_once(results)
+
+
+def test_notebooks_that_hang_starve_no_other(monkeypatch):
+    seconds = {
+        "three hangs": {"a": 20, "b": 20, "c": 20, "right": 1},
+        **{f"quick {n}": {f"quick {n}": 1} for n in range(5)},
+        **{f"endless {n}": {f"{n} {q}": 20 for q in range(20)} for n in range(2)},
+    }
     clock = SimpleNamespace(now=0, monotonic=lambda: clock.now)
 
-    def grade_notebook(_cells, costs, _launcher, limits, only):
-        questions = only or list(costs)
-        ends = list(itertools.accumulate([clock.now, *map(costs.get, questions)]))[1:]
+    def grade_notebook(costs, _suite, _launcher, limits, only):
+        ends = list(itertools.accumulate([clock.now, *map(costs.get, only)]))[1:]
         clock.now = min(ends[-1], limits.stop_at)
         return [
-            Mark(q, "timeout", 0, 1) if end <= limits.stop_at else ungraded(q, 1, OUT_OF_TIME)
-            for q, end in zip(questions, ends, strict=True)
+            Mark(q, "timeout" if costs[q] > 1 else "correct", 0, 1)
+            if end <= limits.stop_at
+            else ungraded(q, 1, OUT_OF_TIME)
+            for q, end in zip(only, ends, strict=True)
         ]
 
     monkeypatch.setattr(budget, "time", clock)
     monkeypatch.setattr(budget, "grade_notebook", grade_notebook)
-    turns = budget.grade_in_turns(seconds, seconds, None, Limits(stop_at=130))
-    scores = {mark.question: mark.score for _, marks in turns for mark in marks}
-    assert (scores, clock.now) == ({"a": 0, "b": 0, "c": None, "d": 0, "e": 0}, 130)
+    suites = {
+        name: SimpleNamespace(
+            outline=SimpleNamespace(questions=[SimpleNamespace(id=q) for q in qs])
+        )
+        for name, qs in seconds.items()
+    }
+    turns = budget.grade_in_turns(seconds, suites, None, Limits(stop_at=370))
+    statuses = {mark.question: mark.status for _, marks in turns for mark in marks}
+    assert [q for q, status in statuses.items() if status == "correct"] == [
+        "right",
+        *(f"quick {n}" for n in range(5)),
+    ]
+    assert (len(statuses), clock.now) == (49, 370)

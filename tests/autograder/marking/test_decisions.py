@@ -35,6 +35,7 @@ def test_an_override_needs_a_reason_and_a_possible_score(laptop):
     )
 
 
+@pytest.mark.slow
 def test_marks_survive_a_regrade_and_a_changed_answer_is_flagged(laptop, toy, toy_copy):
     laptop.mark("11", 1)
     laptop.mark("12", 2)
@@ -95,6 +96,7 @@ def test_nothing_is_served_without_the_token_or_under_another_name(laptop):
     assert client.get("/token/overview", headers={"Host": "example.test"}).status_code == 403
 
 
+@pytest.mark.slow
 def test_marks_follow_a_gradescope_submission_when_a_partner_is_added(tmp_path, toy):
     ta = Laptop(tmp_path)
     for partner in ("", "  - :sid: b\n"):
@@ -114,6 +116,7 @@ def test_an_absent_upload_stays_until_it_is_forgotten(laptop):
     assert set(laptop.proofs()) == {"11", "12"}
 
 
+@pytest.mark.slow
 def test_a_class_graded_under_two_versions_of_the_tests_is_not_final(laptop):
     laptop.mark("11", 1)
     laptop.mark("12", 1)

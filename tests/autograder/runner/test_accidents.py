@@ -88,6 +88,7 @@ def test_a_crash_on_one_hidden_group_keeps_the_other_groups(grade):
     assert "input:" not in mark.message
 
 
+@pytest.mark.slow
 def test_a_notebook_of_endless_cells_ends(grade_with, confined, losses):
     marks = grade_with(confined, first=["while True: pass"] * 500, timeout=0.1)
     assert set(losses(marks).values()) == {"timeout"}

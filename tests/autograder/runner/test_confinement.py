@@ -149,3 +149,7 @@ def test_the_scratch_folder_is_bounded(succeeds):
     assert not succeeds(
         "for n in range(9):\n    with open(str(n), 'wb') as f: f.write(bytes(2**24))"
     )
+
+
+def test_no_thread_can_have_itself_traced(succeeds):
+    assert succeeds("assert __import__('ctypes').CDLL(None).ptrace(0, 0, 0, 0) == -1")

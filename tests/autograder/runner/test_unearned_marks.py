@@ -56,6 +56,7 @@ def test_forged_replies_earn_nothing_and_are_not_the_graders_fault(grade, forger
     assert "ungraded" not in {mark.status for mark in marks.values()}
 
 
+@pytest.mark.slow
 def test_a_reply_that_trickles_in_for_ever_is_a_timeout(grade_with, confined):
     trickle = "link().sendall(b'\\0\\1\\0\\0')\n    while True: link().send(b' '); time.sleep(0.01)"
     marks = grade_with(
@@ -64,6 +65,7 @@ def test_a_reply_that_trickles_in_for_ever_is_a_timeout(grade_with, confined):
     assert marks["centre"].status == "timeout"
 
 
+@pytest.mark.slow
 def test_closing_the_link_is_the_students_error(grade, losses):
     source = f"{FIND_LINK}def centre(x):\n    link().shutdown(2)\n    while True: pass"
     assert losses(grade(centre=source)) == {"centre": "error"}

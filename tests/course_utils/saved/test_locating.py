@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from autograder.verify.notebooks import cells_of
-from course_utils.saved.locating import written_answer
+from course_utils.saved.locating import identify, written_answer
 from course_utils.saved.reading import Cell, Image
 
 QUESTION = "zero_sum_proof"
@@ -70,3 +70,9 @@ def test_an_answer_merged_with_the_cell_below_or_with_both_neighbours(parts):
     assert texts([*before, replace(prompt, source=f"{prompt.source}\n{below.source}"), *after]) == [
         "Mine"
     ]
+
+
+def test_an_id_that_two_notebooks_share_identifies_neither(toy):
+    first, second = (assigned.problem.outline for assigned in toy)
+    second = replace(second, questions=(*second.questions, first.questions[0]))
+    assert identify(cells_of(toy[0].student_notebook), [first, second]) == [first]
