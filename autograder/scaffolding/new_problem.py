@@ -5,7 +5,7 @@ import shutil
 from pathlib import Path
 
 from autograder.build.packing import write_files
-from autograder.course.config import COURSE_FILE, Course, Entry, Settings
+from autograder.course.config import COURSE_FILE, Course, Entry
 from autograder.errors import UserError
 from autograder.scaffolding.editing import with_problem
 from course_utils.saved.markers import START_PAGE
@@ -14,14 +14,12 @@ _TEMPLATES = Path(__file__).with_name("templates")
 _LONGEST_NAME = 40
 # The start page, the grading zips of the whole homework, and devices on Windows.
 _RESERVED = re.compile(rf"{START_PAGE}|homework(_.*)?|con|prn|aux|nul|(com|lpt)\d", re.I)
-_SAFE_TRACK = re.compile(r"\w[\w.+-]*( [\w.+-]+)*")
 
 
 def add_problem(course: Course, name: str) -> Entry:
     """It joins every track."""
     entry = Entry(course.folder / name, tuple(course.tracks))
     _check_name(course, name, entry)
-    _check_tracks(course)
     file = course.folder / COURSE_FILE
     settings = with_problem(file.read_bytes().decode(), name, entry.tracks)
     topic = re.sub(r"^\d+_", "", entry.name).replace("_", " ")
@@ -55,13 +53,3 @@ def _check_name(course: Course, name: str, entry: Entry) -> None:
     taken |= {other.name.casefold(): other.folder for other in course.with_drafts}
     if owner := taken.get(name.casefold()) or taken.get(entry.name.casefold()):
         raise UserError(f"The name {name!r} is taken by {owner}. Choose another.")
-
-
-def _check_tracks(course: Course) -> None:
-    for entry in course.entries:
-        for track in (track for track in entry.tracks if not _SAFE_TRACK.fullmatch(track)):
-            raise Settings(course.folder).mistake(
-                ("problems", entry.folder.name, "tracks"),
-                f"the track {track!r} cannot be part of a file's name. Rename it with letters, "
-                "digits, - and _.",
-            )

@@ -1,9 +1,15 @@
 """What earlier releases stored or offered must keep working. Never regenerate the files here."""
 
+import json
 import sqlite3
 from contextlib import closing
 from pathlib import Path
 
+from autograder.build.assigning import assign
+from autograder.build.packing import write_files
+from autograder.build.suites import suite_of
+from autograder.course.config import read_course
+from autograder.course.loading import load_problem
 from autograder.runner.limits import Limits
 from autograder.runner.notebook_run import grade_notebook
 from course_utils.saved import markers
@@ -25,9 +31,13 @@ def test_a_format_1_results_folder_opens_with_its_marks(tmp_path):
     assert [row[3] for row in ta.table("grades.csv")[1:]] == ["13.5", "11", "11", "0", "0"]
 
 
-def test_a_format_1_notebook_is_graded(toy_suites, best_launcher):
+def test_a_format_1_course_grades_a_format_1_notebook(tmp_path, best_launcher):
+    files = json.loads((HERE / "format_1" / "course.json").read_text(encoding="utf-8"))
+    write_files(tmp_path, {name: text.encode() for name, text in files.items()})
+    course = read_course(tmp_path)
+    suites = [suite_of(assign(load_problem(entry), course.seed)) for entry in course.entries]
     cells = read_cells((HERE / "format_1" / "notebook.json").read_bytes())
-    marks = grade_notebook(cells, toy_suites[0], best_launcher, Limits())
+    marks = grade_notebook(cells, suites[0], best_launcher, Limits())
     assert [mark.status for mark in marks] == ["correct"] * 4 + ["unmarked"]
 
 

@@ -67,13 +67,6 @@ def test_new_refuses_a_name(toy_copy, name, words):
     assert contents(toy_copy.parent) == before
 
 
-def test_only_new_refuses_a_track_that_cannot_be_in_a_file_name(toy_copy):
-    file = toy_copy / "course.toml"
-    file.write_text(file.read_text().replace("short", "154/254"))
-    assert "154/254" in read_course(toy_copy).tracks
-    assert "line 6: the track '154/254'" in invoke("new", "trees", "--course", toy_copy).output
-
-
 @pytest.mark.parametrize(("standing", "path"), [(".", "."), ("p1_spread", ".."), ("..", "course")])
 def test_forgetting_the_course_option_draws_a_warning(toy_copy, monkeypatch, standing, path):
     monkeypatch.chdir(toy_copy / standing)
