@@ -36,6 +36,8 @@ JOBS = 2
 class Run:
     seconds: float
     megabytes: float
+    # Seconds for which a virtual machine's host withheld a core, which inflate `seconds`.
+    stolen: float
     scores: dict[tuple[str, str], str]
 
 
@@ -51,7 +53,7 @@ def grade(submissions: Path, out: Path, *options: str, watch_memory: bool = Fals
         *options,
     ]
     environment = os.environ | {"STATML_CACHE": f"{out}-cache"}
-    began, peak = time.perf_counter(), 0
+    began, peak, stolen = time.perf_counter(), 0, psutil.cpu_times().steal
     with psutil.Popen(command, env=environment, stdout=subprocess.PIPE, text=True) as process:
         while watch_memory and process.poll() is None:
             peak = max(peak, family_memory(process))
@@ -62,7 +64,7 @@ def grade(submissions: Path, out: Path, *options: str, watch_memory: bool = Fals
         raise click.ClickException(f"grading failed, or was not confined:\n{output}")
     with (out / "scores.csv").open(encoding="utf-8") as stream:
         scores = {(row["student"], row["question"]): row["score"] for row in csv.DictReader(stream)}
-    return Run(seconds, peak / 2**20, scores)
+    return Run(seconds, peak / 2**20, psutil.cpu_times().steal - stolen, scores)
 
 
 def lean_otter(folder: Path) -> Path:
@@ -138,6 +140,7 @@ def main(otter_env: Path | None, quick: bool) -> None:
         print(
             f"one job: {single.seconds:.1f} s; two give {single.seconds / first.seconds:.2f} times"
         )
+        print(f"stolen by the host: {single.stolen:.1f} s of one job, {first.stolen:.1f} s of two")
         small, large = (grade(class_of(n), work / str(n), watch_memory=True) for n in (30, 300))
         print(
             f"30 to 300 students: {small.seconds:.1f} to {large.seconds:.1f} s "

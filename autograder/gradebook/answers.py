@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 
 from course_utils.saved.locating import binding_pattern, written_answer
 from course_utils.saved.manifest import Outline
@@ -31,12 +31,14 @@ def answers_in(cells: Sequence[Cell], outline: Outline) -> list[Answer]:
     for question in outline.questions:
         if question.names:
             gives_it = binding_pattern(question).search
-            own = [Cell("code", cell.source) for cell in cells if gives_it(cell.source)]
+            # Most cells lack the name, and a plain search shows that far sooner.
+            near = (c.source for c in cells if any(map(c.source.__contains__, question.names)))
+            own = [Cell("code", source) for source in near if gives_it(source)]
         else:
             own = written_answer(cells, question.id) or []
         typed = [(_typed(cell), [image.base64 for image in cell.attachments]) for cell in own]
         digest = hashlib.sha256(repr(typed).encode()).hexdigest()[:16]
-        answers.append(Answer(question.id, digest, json.dumps([asdict(cell) for cell in own])))
+        answers.append(Answer(question.id, digest, json.dumps(list(map(vars, own)))))
     return answers
 
 

@@ -83,6 +83,8 @@ def written_answer(cells: Sequence[Cell], question: str) -> list[Cell] | None:
         _, prompted, after = cell.source.rpartition(marker)
         if prompted or cell.id == cell_id:
             is_present = is_inside = True
+        if not is_inside:
+            continue
         # Students merge cells, so an answer may share one with its prompt or with what follows.
         text, ended, _ = after.partition(markers.WRITTEN_END)
         if not ended and markers.PROMPT_END.search(text):
