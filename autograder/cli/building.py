@@ -34,6 +34,8 @@ _MOST_SHOWN = 20
 def build(course: Course, out: Path, only: tuple[str, ...]) -> None:
     """Write the student zip, the handouts, the grading zips and the answer keys."""
     build_with_progress(course.only(only), out)
+    if only:
+        console.print("With --only, student.zip and homework.zip lack the other notebooks.")
 
 
 def build_with_progress(course: Course, out: Path) -> "list[Assigned]":

@@ -94,8 +94,7 @@ def grade(
                 _show_class(tally, out)
             if course.deadline and tally.untimed:
                 console.print(
-                    f"\nNo late penalty is applied to {tally.untimed} uploads: this download has "
-                    "no trustworthy time for them."
+                    f"\nUploads with no trustworthy time, and so no late penalty: {tally.untimed}."
                 )
             show_list("Loose files that belong to no student", found.ignored)
             show_list("Kept from an earlier run (--forget-absent drops them)", earlier)

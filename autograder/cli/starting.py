@@ -41,7 +41,7 @@ def new(name: str, course: Course) -> None:
     console.print(f"Wrote {entry.folder}, and listed it in {COURSE_FILE}, in every track.")
     console.print("It is an example on shrinkage, for you to rewrite.")
     only = f"--only {entry.name}"
-    _show_next(course.folder, "lab --source", f"verify {only}", f"build {only}")
+    _show_next(course.folder, "lab --source", f"verify {only}", f"build {only} --out draft")
 
 
 def _show_next(folder: Path, *commands: str) -> None:
