@@ -10,6 +10,7 @@ from collections.abc import Collection, Iterable
 from functools import lru_cache
 from pathlib import Path
 
+from autograder.course.portable import portable_text
 from autograder.errors import AuthoringError
 
 _IMPORTS = (ast.Import, ast.ImportFrom)
@@ -98,7 +99,7 @@ def _unparse(statements: Iterable[ast.stmt], renames: dict[str, str]) -> list[st
 @_remembered
 def _renamed_text(statement: ast.stmt, renames: frozenset[tuple[str, str]]) -> str:
     copy = pickle.loads(pickle.dumps(statement))  # Several times as fast as deepcopy.
-    return ast.unparse(ast.fix_missing_locations(_Rename(dict(renames)).visit(copy)))
+    return portable_text(_Rename(dict(renames)).visit(copy))
 
 
 class SourceFile:
