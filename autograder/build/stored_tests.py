@@ -3,7 +3,6 @@
 import inspect
 import math
 import zlib
-from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,6 +12,7 @@ import numpy as np
 import sympy
 
 from autograder.authoring import Cases, Choice, Code, Formula, Property
+from autograder.build.stored_results import Stored, holds_nan, storable, unambiguous
 from autograder.course.authors_code import blaming, error_in
 from autograder.course.inlining import SourceFile
 from autograder.course.model import Attempt, Problem, Question
@@ -21,13 +21,11 @@ from course_utils.checking import choices, codec, formulas, functions
 from course_utils.checking.answers import LocalAnswers, Point
 from course_utils.checking.describe import show_input
 from course_utils.checking.plain import Raised
-from course_utils.checking.results import as_floats
 
 PUBLIC_SHARE = 0.25
 PUBLIC_POINTS, HIDDEN_POINTS = 4, 12
 # No student's mistake is worth declaring if it can only raise one of these.
 _SLIPS = ("NameError", "AttributeError", "ModuleNotFoundError")
-Stored = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -128,7 +126,7 @@ class _TestMaker:
             "accepted": [list(results) for results in zip(*columns, strict=True)],
         }
         mistakes = [(a, self._departures(a, answers, stored, group)) for a, answers in self.wrong]
-        stored["mistakes"] = _unambiguous(mistakes)
+        stored["mistakes"] = unambiguous(mistakes)
         return StoredTest(group.title, points, hidden, stored, _shipped(group.compare))
 
     def _expected(
@@ -136,8 +134,8 @@ class _TestMaker:
     ) -> list[Any]:
         column = []
         for arguments, result in zip(calls, answers.call(self.name, calls), strict=True):
-            value = _storable(result, check.parts)
-            if value is ... or isinstance(value, Raised) or _holds_nan(value):
+            value = storable(result, check.parts)
+            if value is ... or isinstance(value, Raised) or holds_nan(value):
                 raise self._unusable(answers, result, arguments, parameters)
             column.append(value)
         return column
@@ -170,7 +168,7 @@ class _TestMaker:
             if error:
                 warn(str(error))
         faults = functions.faults_in(results, stored, functions.standard_of(stored, group.compare))
-        departures = [[place, _storable(results[place], stored["parts"])] for _, place in faults]
+        departures = [[place, storable(results[place], stored["parts"])] for _, place in faults]
         says_nothing = all(result is None or isinstance(result, Raised) for result in results)
         if says_nothing or any(result is ... for _, result in departures):
             return None
@@ -204,7 +202,7 @@ class _TestMaker:
         if not np.isfinite(expected).all():
             raise ValueError("the reference is not finite everywhere in `domain`. Narrow that.")
         stored["expected"] = kept(expected)
-        stored["mistakes"] = _unambiguous([(a, kept(values(found))) for a, found in self.wrong])
+        stored["mistakes"] = unambiguous([(a, kept(values(found))) for a, found in self.wrong])
         return StoredTest(
             "other points of the domain", worth, hidden, stored, _shipped(check.combine)
         )
@@ -229,7 +227,7 @@ class _TestMaker:
             "options": check.options,
             "many": check.many,
         }
-        mistakes = _unambiguous([(attempt, chosen(answers)) for attempt, answers in self.wrong])
+        mistakes = unambiguous([(attempt, chosen(answers)) for attempt, answers in self.wrong])
         key = form | {"expected": chosen(self.reference), "mistakes": mistakes}
         return [
             StoredTest("the answer's form", 0, False, form),
@@ -251,40 +249,6 @@ def _shipped(function: Callable[..., Any] | None) -> str:
     if function.__qualname__ not in file.bindings:
         raise ValueError(f"`{function.__qualname__}` ships as text: make it a top-level function")
     return file.standalone(function.__name__, "judge")
-
-
-def _storable(result: Any, parts: Sequence[str]) -> Any:
-    """A result as a test keeps it, or `...` if it is not numbers."""
-    if result is None or isinstance(result, Raised):
-        return result and Raised(result.kind, "")
-    if isinstance(result, bool) and not parts:
-        return result
-    if parts:
-        fits = isinstance(result, list | np.ndarray) and len(result) == len(parts)
-        pieces = [_storable(piece, ()) for piece in result] if fits else [...]
-        return ... if any(piece is ... or piece is None for piece in pieces) else pieces
-    array = as_floats(result)
-    if array is None:
-        return ...
-    # The last digits differ between machines, and the committed notebooks must not.
-    digits = [0.0 if abs(x) < 1e-12 else float(f"{x:.9e}") for x in array.ravel().tolist()]
-    return np.reshape(digits, array.shape) if array.ndim else digits[0]
-
-
-def _holds_nan(value: Any) -> bool:
-    pieces = value if isinstance(value, list) else [value]
-    return any(piece is not None and np.isnan(piece).any() for piece in pieces)
-
-
-def _unambiguous(mistakes: Sequence[tuple[Attempt, Any]]) -> list[Stored]:
-    """Leave out mistakes that these inputs cannot tell apart: a guess would mislead."""
-    distinct = {(codec.dumps(r), a.diagnosis): (a, r) for a, r in mistakes if r is not None}
-    counts = Counter(results for results, _ in distinct)
-    return [
-        {"diagnosis": attempt.diagnosis, "advice": attempt.advice, "results": results}
-        for (text, _), (attempt, results) in distinct.items()
-        if counts[text] == 1
-    ]
 
 
 def _points(check: Formula, rng: np.random.Generator, count: int) -> list[Point]:
