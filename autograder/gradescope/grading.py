@@ -8,7 +8,7 @@ from autograder.gradescope.assignment import Assignment
 from autograder.gradescope.budget import grade_in_turns
 from autograder.gradescope.results import Results
 from autograder.intake.choosing import Work, choose
-from autograder.intake.files import is_junk, on_disk
+from autograder.intake.files import on_disk
 from autograder.intake.unpacking import unpack
 from autograder.runner.launchers import Launcher
 from autograder.runner.limits import Limits
@@ -19,9 +19,7 @@ _PUBLIC_SHARE = 0.3
 
 
 def read_submission(folder: Path, assignment: Assignment) -> dict[str, Work]:
-    paths = sorted(path for path in folder.iterdir() if not is_junk(path.name))
-    files = [file for path in paths for file in on_disk(path, (path.name,))]
-    works = choose(unpack(files), assignment.outlines)
+    works = choose(unpack(list(on_disk(folder.resolve(), ()))), assignment.outlines)
     return {name: replace(w, cells=list(map(_light, w.cells))) for name, w in works.items()}
 
 
