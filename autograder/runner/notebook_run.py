@@ -41,24 +41,38 @@ def grade_notebook(
     """A mark for each question, or for `only` these. A fault of ours gives `ungraded` marks."""
     questions = [q for q in suite.outline.questions if only is None or q.id in only]
     autograded = [question for question in questions if question.names]
-    functions = [q.id for q in suite.outline.questions if q.kind == "code"]
     marks: dict[str, Mark] = {}
-    try:
-        for _ in range(2 if autograded else 0):
-            with closing(Session(_sources(cells, suite), functions, launcher, limits)) as session:
-                marks = _Run(session, suite, cells).marks(autograded)
-            if not session.killed_from_outside:
-                break
-        else:
-            cause = "Its process was killed from outside, twice. Is the machine short of memory?"
-            lost = (mark for mark in marks.values() if mark.status not in ("correct", "ungraded"))
-            marks |= {m.question: ungraded(m.question, m.max_score, cause) for m in lost}
-    except Exception:
-        marks = {q.id: ungraded(q.id, q.points, traceback.format_exc()) for q in autograded}
+    for _ in range(2 if autograded else 0):
+        earned = {name: mark for name, mark in marks.items() if mark.status == "correct"}
+        marks, killed = _one_run(cells, suite, autograded, launcher, limits)
+        marks |= {name: mark for name, mark in earned.items() if marks[name].status == "ungraded"}
+        if not killed:
+            break
     return [
         marks[q.id] if q.names else scoring.written_mark(q, cells, suite.texts[q.id]["cell"])
         for q in questions
     ]
+
+
+def _one_run(
+    cells: Sequence[Cell],
+    suite: Suite,
+    questions: Sequence[QuestionOutline],
+    launcher: Launcher,
+    limits: Limits,
+) -> tuple[dict[str, Mark], bool]:
+    """Also says whether the child was killed from outside, after which no loss can be trusted."""
+    functions = [q.id for q in suite.outline.questions if q.kind == "code"]
+    try:
+        with closing(Session(_sources(cells, suite), functions, launcher, limits)) as session:
+            marks = _Run(session, suite, cells).marks(questions)
+    except Exception:
+        return {q.id: ungraded(q.id, q.points, traceback.format_exc()) for q in questions}, False
+    if session.killed_from_outside:
+        cause = "Its process was killed from outside, twice. Is the machine short of memory?"
+        lost = (mark for mark in marks.values() if mark.status not in ("correct", "ungraded"))
+        marks |= {m.question: ungraded(m.question, m.max_score, cause) for m in lost}
+    return marks, session.killed_from_outside
 
 
 def _sources(cells: Sequence[Cell], suite: Suite) -> dict[int, str]:

@@ -6,10 +6,11 @@ from dataclasses import replace
 
 import pytest
 
-from autograder.runner.channel import Channel
+from autograder.runner.channel import Channel, OutOfTime
 from autograder.runner.launchers import GraderFault
 from autograder.runner.limits import Limits
 from autograder.runner.notebook_run import grade_notebook
+from autograder.runner.session import Session
 from course_utils.saved.reading import read_cells
 from tests.support import solved_bytes
 
@@ -71,5 +72,29 @@ def test_a_child_that_is_killed_on_both_runs_is_ungraded(toy, toy_suites, confin
         send(channel, *request)
 
     monkeypatch.setattr(Channel, "send", kill_then_send)
+    found = outcomes(toy, toy_suites[0], confined)
+    assert (found["centre"], found["spread"]) == (("ungraded", None), ("correct", 4))
+
+
+@pytest.mark.parametrize("second_fault", [OutOfTime, GraderFault])
+def test_marks_earned_before_a_kill_survive_a_second_run_that_fails(
+    toy, toy_suites, confined, monkeypatch, second_fault
+):
+    send, close, killed = Channel.send, Session.close, []
+
+    def kill_then_send(channel, *request):
+        if request[:3] == ("call", False, "centre") and not killed:
+            killed.append(os.kill(channel._child.pid, signal.SIGKILL))
+        send(channel, *request)
+
+    def fail(session):
+        raise second_fault
+
+    def close_and_break_the_next(session):
+        close(session)
+        monkeypatch.setattr(Session, "revive", fail)
+
+    monkeypatch.setattr(Channel, "send", kill_then_send)
+    monkeypatch.setattr(Session, "close", close_and_break_the_next)
     found = outcomes(toy, toy_suites[0], confined)
     assert (found["centre"], found["spread"]) == (("ungraded", None), ("correct", 4))
