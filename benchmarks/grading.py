@@ -8,6 +8,7 @@ import csv
 import json
 import os
 import shutil
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -30,6 +31,7 @@ from autograder.sample_class import write_sample_class
 
 STATML = Path(sys.executable).with_name("statml")
 JOBS = 2
+PAIRS = 3
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,8 @@ class Run:
     megabytes: float
     # Seconds for which a virtual machine's host withheld a core, which inflate `seconds`.
     stolen: float
+    # Of the whole machine, since confined children are not this process's to count.
+    cpu_seconds: float
     scores: dict[tuple[str, str], str]
 
 
@@ -53,18 +57,19 @@ def grade(submissions: Path, out: Path, *options: str, watch_memory: bool = Fals
         *options,
     ]
     environment = os.environ | {"STATML_CACHE": f"{out}-cache"}
-    began, peak, stolen = time.perf_counter(), 0, psutil.cpu_times().steal
+    began, peak, before = time.perf_counter(), 0, psutil.cpu_times()
     with psutil.Popen(command, env=environment, stdout=subprocess.PIPE, text=True) as process:
         while watch_memory and process.poll() is None:
             peak = max(peak, family_memory(process))
             time.sleep(0.5)
         output = process.communicate()[0]
-    seconds = time.perf_counter() - began
+    seconds, after = time.perf_counter() - began, psutil.cpu_times()
     if process.returncode or ("NOT confined" in output) != ("--portable" in options):
         raise click.ClickException(f"grading failed, or was not confined:\n{output}")
     with (out / "scores.csv").open(encoding="utf-8") as stream:
         scores = {(row["student"], row["question"]): row["score"] for row in csv.DictReader(stream)}
-    return Run(seconds, peak / 2**20, psutil.cpu_times().steal - stolen, scores)
+    cpu_seconds = after.user + after.system - before.user - before.system
+    return Run(seconds, peak / 2**20, after.steal - before.steal, cpu_seconds, scores)
 
 
 def lean_otter(folder: Path) -> Path:
@@ -111,6 +116,22 @@ def same_scores(run: Run, other: Run) -> None:
         raise click.ClickException("two runs gave different scores")
 
 
+def compare_job_counts(submissions: Path, work: Path, first: Run) -> None:
+    """Runs alternate, so that a host whose speed drifts favours neither count."""
+    ratios = []
+    for pair in range(PAIRS):
+        one, two = (grade(submissions, work / f"{pair}-{n}", "--jobs", n) for n in "12")
+        for name, run in (("one job", one), ("two jobs", two)):
+            same_scores(first, run)
+            print(
+                f"  {name}: {run.seconds:.1f} s, {run.cpu_seconds / run.seconds:.2f} cores busy, "
+                f"{run.stolen:.1f} s stolen by the host"
+            )
+        ratios.append(one.seconds / two.seconds)
+    each = ", ".join(f"{ratio:.2f}" for ratio in ratios)
+    print(f"two jobs against one: {statistics.median(ratios):.2f} times, the median of {each}")
+
+
 @click.command(help=__doc__)
 @click.option("--otter-env", type=click.Path(path_type=Path), help="Keep otter's environment here.")
 @click.option("--quick", is_flag=True, help="Only the comparison with otter, and the rerun.")
@@ -136,11 +157,7 @@ def main(otter_env: Path | None, quick: bool) -> None:
         print(f"rerun: {again.seconds:.2f} s, {again.seconds / first.seconds:.1%} of the first run")
         if quick:
             return
-        single = grade(hundred, work / "single", "--jobs", "1")
-        print(
-            f"one job: {single.seconds:.1f} s; two give {single.seconds / first.seconds:.2f} times"
-        )
-        print(f"stolen by the host: {single.stolen:.1f} s of one job, {first.stolen:.1f} s of two")
+        compare_job_counts(hundred, work, first)
         small, large = (grade(class_of(n), work / str(n), watch_memory=True) for n in (30, 300))
         print(
             f"30 to 300 students: {small.seconds:.1f} to {large.seconds:.1f} s "
@@ -150,7 +167,7 @@ def main(otter_env: Path | None, quick: bool) -> None:
         portable = grade(class_of(10), work / "portable", "--portable")
         each = portable.seconds / (10 * len(built))
         print(f"portable, 10 students: {each:.2f} s a notebook, {otter / each:.1f} times otter")
-        for other in (again, single, small, large, portable):
+        for other in (again, small, large, portable):
             same_scores(first, other)
 
 
