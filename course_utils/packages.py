@@ -3,6 +3,7 @@
 import dis
 import sys
 from collections.abc import Iterator
+from functools import partial
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
@@ -33,10 +34,21 @@ def names_used(answer: object, namespace: dict[str, Any]) -> list[str]:
     return sorted({name for kind, name in _uses(answer, namespace, set()) if kind == "name"})
 
 
+def _wrapped_by(value: object) -> list[object]:
+    """What a decorator, `np.vectorize` or `partial` holds."""
+    if isinstance(value, partial):
+        return [value.func]
+    own = getattr(value, "__dict__", {}) if callable(value) else {}
+    return [own[name] for name in ("__wrapped__", "pyfunc") if name in own]
+
+
 def _uses(value: object, namespace: dict[str, Any], seen: set[int]) -> Iterator[tuple[str, str]]:
     if id(value) in seen:
         return
     seen.add(id(value))
+    for wrapped in _wrapped_by(value):
+        yield "module", type(value).__module__
+        yield from _uses(wrapped, namespace, seen)
     if isinstance(value, FunctionType) and value.__globals__ is namespace:
         value = value.__code__
     if isinstance(value, ModuleType):

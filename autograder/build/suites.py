@@ -18,7 +18,7 @@ import platformdirs
 
 from autograder.course.config import Course, Entry
 from autograder.course.source_files import source_files
-from autograder.runner.suite import Suite
+from autograder.runner.suite import Suite, fingerprint
 from course_utils.saved.markers import prompt_end
 
 if TYPE_CHECKING:
@@ -52,6 +52,7 @@ def suite_of(assigned: "Assigned") -> Suite:
             }
             for question in problem.questions
         },
+        [fingerprint(source) for source in sources],
     )
 
 

@@ -85,7 +85,7 @@ timeout_option = click.option(
     default=Limits.timeout,
     show_default=True,
     metavar="SECONDS",
-    help="The limit for one cell or one question.",
+    help="The limit for one statement or one question.",
 )
 
 

@@ -43,7 +43,7 @@ class OutOfTime(Exception):
 
 
 class Clock:
-    """Seconds charged to the present cell or question, and to the whole notebook."""
+    """Seconds charged to the present statement or question, and to the whole notebook."""
 
     def __init__(self, allowed: limits.Limits) -> None:
         self.allowed, self.total, self.paused = allowed, 0.0, False
@@ -62,6 +62,11 @@ class Clock:
     def patience(self) -> float:
         """The wall-clock backstop."""
         return START_SECONDS if self.paused else self.allowed.timeout * limits.WALL_CLOCK_FACTOR
+
+    @property
+    def is_running_low(self) -> bool:
+        """From then on, what is left is saved for answers that have not been tested."""
+        return self.total > self.allowed.total / 3
 
     def stop_if_late(self) -> None:
         if time.monotonic() > self.allowed.stop_at:

@@ -2,25 +2,28 @@
 
 import re
 import traceback
+from collections import Counter
 from collections.abc import Collection, Sequence
 from contextlib import closing
 from functools import cache
 from typing import Any
 
-from autograder.runner import scoring
+from autograder.runner import causes, scoring
 from autograder.runner.channel import OutOfTime, Stopped
 from autograder.runner.launchers import Launcher
 from autograder.runner.limits import Limits
 from autograder.runner.marks import OUT_OF_MEMORY, OUT_OF_TIME, Mark, ungraded
-from autograder.runner.schedule import moment_to_test, without_idle_stubs
-from autograder.runner.session import SETUP_CELL, Session, Statement
+from autograder.runner.schedule import Schedule, with_kept_functions, without_idle_stubs
+from autograder.runner.session import Session
 from autograder.runner.stand_in import StandIn
+from autograder.runner.statements import SETUP_CELL, Statement
 from autograder.runner.suite import Suite
 from course_utils.checking.entry import STAND_IN
 from course_utils.checking.verdict import CheckFailed
 from course_utils.saved.manifest import QuestionOutline
 from course_utils.saved.reading import Cell
 
+_MOST_TESTS_OF_AN_ANSWER = 6
 _ONLY_A_CHECK = re.compile(r"""\s*grader\.check\(["']\w+["']\)\s*""")
 
 
@@ -48,10 +51,7 @@ def grade_notebook(
         marks |= {name: mark for name, mark in earned.items() if marks[name].status == "ungraded"}
         if not killed:
             break
-    return [
-        marks[q.id] if q.names else scoring.written_mark(q, cells, suite.texts[q.id]["cell"])
-        for q in questions
-    ]
+    return [marks[q.id] if q.names else scoring.written_mark(q, cells, suite) for q in questions]
 
 
 def _one_run(
@@ -62,9 +62,8 @@ def _one_run(
     limits: Limits,
 ) -> tuple[dict[str, Mark], bool]:
     """Also says whether the child was killed from outside, after which no loss can be trusted."""
-    functions = [q.id for q in suite.outline.questions if q.kind == "code"]
     try:
-        with closing(Session(_sources(cells, suite), functions, launcher, limits)) as session:
+        with closing(Session(_sources(cells, suite), launcher, limits)) as session:
             marks = _Run(session, suite, cells).marks(questions)
     except Exception:
         return {q.id: ungraded(q.id, q.points, traceback.format_exc()) for q in questions}, False
@@ -91,49 +90,70 @@ class _Run:
     def __init__(self, session: Session, suite: Suite, cells: Sequence[Cell]) -> None:
         self._session, self._suite, self._cells = session, suite, cells
         self._marks: dict[str, Mark] = {}
+        self._statements: list[Statement] = []
+        self._schedules: dict[QuestionOutline, Schedule] = {}
+        self._moment = 0
+        # When each question is next tested.
+        self._due: dict[QuestionOutline, int] = {}
+        self._times_tested: Counter[QuestionOutline] = Counter()
         # Questions that hit a NameError, with the name that they lacked.
         self._lacking: dict[QuestionOutline, str] = {}
         self._awaited: set[tuple[QuestionOutline, str]] = set()
-        self._statements: list[Statement] = []
-        self._answer_cells: dict[QuestionOutline, int] = {}
 
     def marks(self, questions: Sequence[QuestionOutline]) -> dict[str, Mark]:
+        failures = self._session.failures
         try:
             self._run_and_test(questions)
         except Stopped as stop:
-            for question in questions:
-                message = f"Never reached: the code before it {stop}."
-                unreached = Mark(question.id, stop.status, 0, question.points, message)
-                self._marks.setdefault(question.id, unreached)
+            for q in questions:
+                self._marks.setdefault(q.id, causes.unreached(q, str(stop), failures))
         except OutOfTime:
-            for q in (q for q in questions if q.id not in self._marks or q in self._lacking):
-                self._lacking.pop(q, None)
-                self._marks[q.id] = ungraded(q.id, q.points, OUT_OF_TIME)
-        failures = self._session.failures
+            for q in questions:
+                if q.id not in self._marks or q in self._lacking or q in self._due:
+                    self._marks[q.id] = ungraded(q.id, q.points, OUT_OF_TIME)
         for failure in (failure for failure in failures if failure.cell == SETUP_CELL):
             cause = f"the course's own set-up failed: {failure.text}"
             return {q.id: ungraded(q.id, q.points, cause) for q in questions}
-        return {
-            q.id: scoring.with_cause(
-                self._marks[q.id], q, self._lacking.get(q, ""), failures, self._cells
-            )
-            for q in questions
-        }
+        return {q.id: self._explained(q) for q in questions}
+
+    def _explained(self, question: QuestionOutline) -> Mark:
+        mark, lacked = self._marks[question.id], self._lacking.get(question, "")
+        mark = causes.with_cause(
+            mark, question, lacked, self._session.failures, self._cells, self._suite
+        )
+        if schedule := self._schedules.get(question):
+            mark = causes.with_second_thoughts(mark, schedule.cell, schedule.second_thoughts())
+        return mark
 
     def _run_and_test(self, questions: Sequence[QuestionOutline]) -> None:
-        self._statements = statements = without_idle_stubs(self._session.statements())
-        moments = {q: moment_to_test(q, statements, self._cells) for q in questions}
-        for count, statement in enumerate(statements, start=1):
-            if count == 1 or statements[count - 2].cell != statement.cell:
-                self._session.clock.restart()
+        statements = without_idle_stubs(self._session.statements())
+        autograded = (question for question in self._suite.outline.questions if question.names)
+        self._schedules = {q: Schedule(q, statements, self._cells) for q in autograded}
+        self._statements = with_kept_functions(statements, self._schedules.values())
+        self._due = {question: self._schedules[question].first_moment for question in questions}
+        for count, statement in enumerate(self._statements, start=1):
             self._session.run(statement)
+            self._moment = count
             if count == len(statements) or statements[count].cell != statement.cell:
                 self._retry_those_that_lacked_a_name()
-            for question in [q for q, moment in moments.items() if moment == count]:
-                self._answer_cells[question] = statement.cell
-                self._test(question)
-            if len(self._marks) == len(questions) and not self._lacking:
+            for question in [q for q, moment in self._due.items() if moment == count]:
+                self._test_as_scheduled(question)
+            if not (self._due or self._lacking):
                 return
+
+    def _test_as_scheduled(self, question: QuestionOutline) -> None:
+        """A later mend can raise a mark. A later reuse of a name cannot lower it."""
+        if (before := self._marks.get(question.id)) is None:
+            self._keep(question, *self._test(question, self._schedules[question].cell))
+        elif before.status != "timeout" or not self._session.clock.is_running_low:
+            last = self._statements[self._moment - 1].cell
+            mark, lacked = self._test(question, self._schedules[question].cell, mended_in=last)
+            if mark.score is None or mark.score > (before.score or 0):
+                self._keep(question, mark, lacked)
+            else:
+                self._schedule_next(question)
+        else:
+            del self._due[question]
 
     def _retry_those_that_lacked_a_name(self) -> None:
         for question, name in list(self._lacking.items()):
@@ -144,14 +164,45 @@ class _Run:
                 continue
             if not is_defined:
                 continue
+            schedule = self._schedules[question]
             if name not in question.names and question.kind != "code":
                 # A value is worked out when its cell runs, so that must happen again.
-                for statement in self._statements:
-                    if statement.cell == self._answer_cells[question]:
+                for statement in self._statements[: schedule.first_moment]:
+                    if statement.cell == schedule.cell:
                         self._session.run(statement)
-            self._test(question)
+            self._keep(question, *self._test(question, schedule.cell))
 
-    def _test(self, question: QuestionOutline) -> None:
+    def _keep(self, question: QuestionOutline, mark: Mark, lacked: str) -> None:
+        self._marks[question.id] = mark
+        self._lacking.pop(question, None)
+        if mark.status == "timeout":
+            self._session.hung.update(question.names)
+        # Each name earns one more try.
+        if lacked and (question, lacked) not in self._awaited:
+            self._awaited.add((question, lacked))
+            self._lacking[question] = lacked
+        self._schedule_next(question)
+
+    def _schedule_next(self, question: QuestionOutline) -> None:
+        moment = None
+        if (
+            question.kind != "choice"
+            and self._marks[question.id].status not in ("correct", "ungraded")
+            and self._times_tested[question] < _MOST_TESTS_OF_AN_ANSWER
+            and self._moment < len(self._statements)
+        ):
+            helpers = StandIn(self._session).helpers(question.names[0])
+            moment = self._schedules[question].next_moment(self._moment, helpers)
+        if moment:
+            self._due[question] = moment
+        else:
+            self._due.pop(question, None)
+
+    def _test(
+        self, question: QuestionOutline, cell: int, mended_in: int | None = None
+    ) -> tuple[Mark, str]:
+        """Its mark now, and a name that it lacked."""
+        self._times_tested[question] += 1
         self._session.revive()
         self._session.clock.restart()
         test, stand_in = otter_test(self._suite.test_files[question.id]), StandIn(self._session)
@@ -161,24 +212,18 @@ class _Run:
         self._session.clock.stop_if_late()  # Otter swallows it.
         self._session.clock.restart()
         verdicts, results = stand_in.verdicts, test.test_case_results
-        self._lacking.pop(question, None)
         # Otter turns any exception into a failed case. Without a verdict, the fault is ours.
         if len(verdicts) != len(results):
             cause = "\n".join(result.message for result in results if not result.passed)
-            self._marks[question.id] = ungraded(question.id, question.points, cause)
-            return
-        titles = self._suite.test_titles[question.id]
-        self._marks[question.id] = scoring.autograded_mark(
-            question, test.score, verdicts, titles, self._answer_cells[question]
-        )
-        if self._session.starved and self._marks[question.id].status != "correct":
-            self._marks[question.id] = ungraded(question.id, question.points, OUT_OF_MEMORY)
+            return ungraded(question.id, question.points, cause), ""
+        titles, where = self._suite.test_titles[question.id], f"cell {cell + 1}"
+        if mended_in is not None and mended_in != cell:
+            where += f", as it stands after cell {mended_in + 1}"
+        mark = scoring.autograded_mark(question, test.score, verdicts, titles, where)
+        if self._session.starved and mark.status != "correct":
+            return ungraded(question.id, question.points, OUT_OF_MEMORY), ""
         names = [verdict.undefined_name for verdict in verdicts]
-        if self._marks[question.id].status == "blank":
+        if mark.status == "blank":
             own = [f for f in self._session.failures if set(f.binds or ()) & set(question.names)]
             names = [failure.undefined_name for failure in own[-1:]] + names
-        lacked = next(filter(None, names), "")
-        # Each name earns one more try.
-        if lacked and (question, lacked) not in self._awaited:
-            self._awaited.add((question, lacked))
-            self._lacking[question] = lacked
+        return mark, next(filter(None, names), "")

@@ -1,13 +1,12 @@
-"""Turn otter's score and the checks' verdicts into a mark, with a message that names the cause."""
+"""Turn otter's score and the checks' verdicts, or the state of a written answer, into a mark."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
 
 from autograder.runner.marks import Mark
-from autograder.runner.session import Failure
+from autograder.runner.suite import Suite
 from course_utils.checking.verdict import Verdict
 from course_utils.saved import markers
-from course_utils.saved.locating import binding_pattern, written_answer
+from course_utils.saved.locating import span_after_prompt, written_answer
 from course_utils.saved.manifest import QuestionOutline
 from course_utils.saved.reading import Cell
 
@@ -17,7 +16,7 @@ def autograded_mark(
     score: float,
     verdicts: Sequence[Verdict],
     titles: Sequence[str],
-    cell: int,
+    where: str,
 ) -> Mark:
     failed = [(place, v) for place, v in enumerate(verdicts) if v.status != "correct"]
     if not failed:
@@ -36,50 +35,14 @@ def autograded_mark(
     message = verdict.text(with_detail=place == 0)
     if place and question.kind != "choice":
         message = f"Hidden test ({titles[place]}): {message}"
-    message += f"\nThe answer graded is the one in cell {cell + 1}."
+    message += f"\nThe answer graded is the one in {where}."
     score = round(score, 5)
     return Mark(
         question.id, status, score, question.points, message, verdict.detail, verdict.diagnosis
     )
 
 
-def with_cause(
-    mark: Mark,
-    question: QuestionOutline,
-    undefined_name: str,
-    failures: Sequence[Failure],
-    cells: Sequence[Cell],
-) -> Mark:
-    """Name the cell that kept an answer, or a name that it needs, from being defined."""
-    if mark.status in ("correct", "ungraded"):
-        return mark
-    blank, answer = mark.status == "blank", binding_pattern(question)
-    names = set(question.names) if blank else {undefined_name}
-    for failure in reversed(failures):
-        source = cells[failure.cell].source if failure.cell < len(cells) else ""
-        if failure.binds is not None:
-            is_cause = bool(names & set(failure.binds)) or (not blank and "*" in failure.binds)
-        else:
-            is_cause = bool(answer.search(source)) if blank else undefined_name in source
-        if is_cause and (blank or undefined_name):
-            cause = f"The cause: {failure.text}"
-            return replace(
-                mark,
-                status=mark.status
-                if mark.score and failure.status != "timeout"
-                else failure.status,
-                message=f"The answer was never defined. {cause}"
-                if blank
-                else f"{mark.message}\n{cause}",
-            )
-    for place, cell in enumerate(cells if blank else []):
-        if cell.kind != "code" and answer.search(cell.source):
-            message = f"The answer is in cell {place + 1}, a {cell.kind} cell, so it never ran."
-            return replace(mark, message=message, needs_a_look=True)
-    return mark
-
-
-def written_mark(question: QuestionOutline, cells: Sequence[Cell], released_prompt: str) -> Mark:
+def written_mark(question: QuestionOutline, cells: Sequence[Cell], suite: Suite) -> Mark:
     answer = written_answer(cells, question.id)
     if answer:
         return Mark(question.id, "unmarked", None, question.points)
@@ -88,8 +51,29 @@ def written_mark(question: QuestionOutline, cells: Sequence[Cell], released_prom
             "This question is not in the notebook: it was deleted, or is from a later release."
         )
         return Mark(question.id, "blank", 0, question.points, message, needs_a_look=True)
+    released_prompt = suite.texts[question.id]["cell"]
     prompts = (cell.source for cell in cells if markers.prompt_end(question.id) in cell.source)
     if any(len(prompt.split()) > len(released_prompt.split()) for prompt in prompts):
         message = "The answer cell is empty, but text was added to the question's own cell."
         return Mark(question.id, "blank", 0, question.points, message, needs_a_look=True)
+    for place in _added_beside(question, cells, suite):
+        message = f"The answer cell is empty, but cell {place + 1} was added beside the question."
+        return Mark(question.id, "blank", 0, question.points, message, needs_a_look=True)
     return Mark(question.id, "blank", 0, question.points, "Not attempted.")
+
+
+def _added_beside(question: QuestionOutline, cells: Sequence[Cell], suite: Suite) -> Iterator[int]:
+    """The student's own text, just above the prompt or just below the cell that ends the answer."""
+    span = span_after_prompt(cells, question.id)
+    end = next(
+        (p for p in range(span.start, len(cells)) if markers.WRITTEN_END in cells[p].source), 0
+    )
+    for place in (span.start - 2, end + 1) if span and end else ():
+        if not 0 <= place < len(cells) or (cell := cells[place]).kind == "code":
+            continue
+        is_ours = suite.released(cell) or "<!--" in cell.source
+        answers = (
+            written_answer(cells, q.id) or [] for q in suite.outline.questions if not q.names
+        )
+        if cell.source.strip() and not is_ours and not any(cell in answer for answer in answers):
+            yield place

@@ -1,62 +1,26 @@
 """One notebook's state, kept across crashes and hangs by replaying the statements that ended."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import Any
 
 from autograder.runner import limits
 from autograder.runner.channel import Channel, Clock, KilledFromOutside, ShortOfMemory, Stopped
 from autograder.runner.launchers import Launcher
+from autograder.runner.statements import SETUP_CELL, Failure, Statement, failure_text
 from course_utils.checking.plain import Raised
 from course_utils.checking.verdict import Status
 
-SETUP_CELL = -1
-
-
-@dataclass(frozen=True)
-class Statement:
-    cell: int
-    index: int
-    line: int
-    text: str
-    binds: list[str]
-    defines: list[str]
-    assigns: list[str]
-    # For `f = g`, the name `g`.
-    alias_of: str
-    is_stub: bool
-
-
-@dataclass(frozen=True)
-class Failure:
-    """A statement that did not finish, or a cell that did not parse (which binds nothing)."""
-
-    cell: int
-    status: Status
-    text: str
-    binds: list[str] | None = None
-    undefined_name: str = ""
-
-
-def _failure_text(cell: int, line: int, text: str, what: str) -> str:
-    return f"cell {cell + 1}, line {line} (`{text}`) {what}"
-
 
 class Session:
-    def __init__(
-        self,
-        sources: dict[int, str],
-        function_names: list[str],
-        launcher: Launcher,
-        allowed: limits.Limits,
-    ) -> None:
+    def __init__(self, sources: dict[int, str], launcher: Launcher, allowed: limits.Limits) -> None:
         self.clock = Clock(allowed)
         self.failures: list[Failure] = []
         self.killed_from_outside = False
         # The kinds of request that the machine's lack of memory has cut short.
         self.starved: set[str] = set()
+        # Functions that have run out of time, in a test or in the notebook's own calls.
+        self.hung: set[str] = set()
         self._sources, self._launcher = dict(sources), launcher
-        self._function_names = function_names
         self._statements: list[Statement] = []
         self._finished: list[Statement] = []
         self._channel: Channel | None = None
@@ -70,7 +34,13 @@ class Session:
         return self._statements
 
     def run(self, statement: Statement) -> None:
+        self.hung.difference_update(statement.binds)
+        if self.clock.is_running_low and (hung := sorted(self.hung.intersection(statement.calls))):
+            what = f"was passed over, since `{hung[0]}` had already run out of time"
+            self.failures.append(statement.failure("timeout", what))
+            return
         self.revive()
+        self.clock.restart()
         if self._try(statement):
             self._finished.append(statement)
 
@@ -80,7 +50,7 @@ class Session:
         return self._exchange(request, replies)
 
     def revive(self) -> None:
-        """Replays are charged to the notebook's total, but not to the cell or question in hand."""
+        """Replays are charged to the notebook's total, but not to the step in hand."""
         self.clock.stop_if_late()
         if self._channel:
             return
@@ -114,7 +84,7 @@ class Session:
 
     def _plan(self) -> bool:
         self._statements = []
-        replies = self._exchange(("plan", self._sources, self._function_names), len(self._sources))
+        replies = self._exchange(("plan", self._sources), len(self._sources))
         for cell in list(self._sources):
             try:
                 reply = next(replies)
@@ -122,7 +92,7 @@ class Session:
                 reply = {"line": 1, "text": "", "error": f"reading it {stop}"}
             if isinstance(reply, dict):
                 what = f"is not valid Python: {reply['error']}"
-                text = _failure_text(cell, reply["line"], reply["text"], what)
+                text = failure_text(cell, reply["line"], reply["text"], what)
                 self.failures.append(Failure(cell, "error", text))
                 del self._sources[cell]
                 if not self._channel:
@@ -145,22 +115,21 @@ class Session:
         # In a cold process the set-up's imports take seconds, which are not the student's.
         self.clock.paused = statement.cell == SETUP_CELL
         try:
-            (outcome,) = self._exchange(("run", statement.cell, statement.index), 1)
+            (outcome,) = self._exchange(
+                ("run", statement.cell, statement.index, statement.keeps), 1
+            )
             what = (
                 f"raised {outcome.kind}: {outcome.message}" if isinstance(outcome, Raised) else ""
             )
         except Stopped as stop:
             status, what = stop.status, str(stop)
             self.clock.restart()
+            if status == "timeout":
+                own = (name for s in self._statements for name in s.defines)
+                self.hung.update(set(statement.calls).intersection(own))
         self.clock.paused = False
-        text = _failure_text(statement.cell, statement.line, statement.text, what)
-        failure = Failure(
-            statement.cell,
-            status,
-            text,
-            statement.binds,
-            outcome.undefined_name if isinstance(outcome, Raised) else "",
-        )
+        lacked = outcome.undefined_name if isinstance(outcome, Raised) else ""
+        failure = statement.failure(status, what, lacked)
         if what and failure not in self.failures:
             self.failures.append(failure)
         return self._channel is not None

@@ -18,6 +18,7 @@ class StandIn:
         self._session = session
         self._timed_out: Verdict | None = None
         self._states: dict[str, Any] = {}
+        self._values: dict[str, Any] = {}
         self.verdicts: list[Verdict] = []
 
     def state(self, name: str) -> State:
@@ -27,7 +28,18 @@ class StandIn:
         return state if isinstance(state, str) and state in get_args(State) else "value"  # type: ignore[return-value]
 
     def value(self, name: str) -> Any:
-        return self._ask("value", name)[0]
+        """Asked for once, since reading a generator uses it up."""
+        if name not in self._values:
+            (self._values[name],) = self._ask("value", name)
+        return self._values[name]
+
+    def helpers(self, name: str) -> list[str]:
+        """The notebook's names that a function uses."""
+        try:
+            (names,) = self._ask("helpers", name)
+        except CheckFailed:
+            return []
+        return [n for n in names if isinstance(n, str)] if isinstance(names, list) else []
 
     def call(self, name: str, calls: Sequence[Arguments]) -> Iterator[Any]:
         return iter(self._ask("call", name, calls, calls=calls))

@@ -1,10 +1,17 @@
 """All that grading needs to know of one notebook."""
 
 import json
+import zlib
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 from course_utils.saved.manifest import Outline
+from course_utils.saved.reading import Cell
+
+
+def fingerprint(text: str) -> int:
+    """Ignores the spacing, which editors change."""
+    return zlib.crc32("".join(text.split()).encode())
 
 
 @dataclass(frozen=True)
@@ -17,6 +24,11 @@ class Suite:
     test_titles: dict[str, list[str]]
     # By question, for marking and feedback: "prompt", its "cell", "model" and "rubric".
     texts: dict[str, dict[str, Any]]
+    # Of the released cells, to tell them from a student's own.
+    fingerprints: list[int]
+
+    def released(self, cell: Cell) -> bool:
+        return fingerprint(cell.source) in self.fingerprints
 
     def to_json(self) -> str:
         return json.dumps(asdict(self))

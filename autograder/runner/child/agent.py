@@ -16,8 +16,10 @@ from IPython.core.interactiveshell import InteractiveShell
 
 from autograder.runner import limits, wire
 from autograder.runner.child import planning
+from autograder.runner.child.summaries import summary
 from course_utils.checking import codec
 from course_utils.checking.answers import LocalAnswers, describe_error
+from course_utils.packages import names_used
 
 
 class Agent:
@@ -29,11 +31,10 @@ class Agent:
         self._compile: Callable[..., Any] = shell.compile
         self._answers = LocalAnswers(shell.user_ns)
         self._cells: dict[int, list[ast.stmt]] = {}
-        # The last function that each code question's name held.
+        # By code question, the function that is graded.
         self._functions: dict[str, Any] = {}
 
-    def plan(self, sources: dict[int, str], function_names: list[str]) -> Iterator[Any]:
-        self._functions = dict.fromkeys(function_names)
+    def plan(self, sources: dict[int, str]) -> Iterator[Any]:
         for place, source in sources.items():
             try:
                 body = planning.parse(source, place, self._shell.transform_cell)
@@ -45,9 +46,9 @@ class Agent:
                 }
                 continue
             self._cells[place] = body[: limits.STATEMENTS]
-            yield [planning.summary(statement, place) for statement in self._cells[place]]
+            yield [summary(statement, place) for statement in self._cells[place]]
 
-    def run(self, place: int, index: int) -> Iterator[Any]:
+    def run(self, place: int, index: int, keeps: tuple[str, ...]) -> Iterator[Any]:
         namespace, outcome = self._shell.user_ns, None
         try:
             module = ast.Module([self._cells[place][index]], [])
@@ -56,29 +57,39 @@ class Agent:
             os._exit(limits.OUT_OF_MEMORY_EXIT)  # Too little may be left even to reply.
         except BaseException as error:
             outcome = describe_error(error, namespace)
-        self._functions |= {n: namespace[n] for n in self._functions if callable(namespace.get(n))}
+        self._functions |= {n: namespace[n] for n in keeps if callable(namespace.get(n))}
         yield outcome
 
     def state(self, name: str) -> Iterator[Any]:
-        yield self._answers.state(name)
+        with self._graded_functions(name):
+            yield self._answers.state(name)
+
+    def helpers(self, name: str) -> Iterator[Any]:
+        with self._graded_functions(name) as namespace:
+            yield names_used(namespace.get(name), namespace)
 
     def value(self, name: str) -> Iterator[Any]:
         yield self._answers.value(name)
 
     def call(self, name: str, calls: list[Any]) -> Iterator[Any]:
-        # After `sigmoid = sigmoid(z)`, an answer that calls `sigmoid` still means the function.
-        namespace = self._shell.user_ns
-        known = [n for n, function in self._functions.items() if function is not None]
-        reused = {n: namespace.get(n) for n in known if not callable(namespace.get(n))}
-        namespace.update({n: self._functions[n] for n in reused})
-        for result in self._answers.call(name, calls):
-            if getattr(result, "kind", None) == "MemoryError":
-                os._exit(limits.OUT_OF_MEMORY_EXIT)
-            yield result
-        namespace.update(reused)
+        with self._graded_functions(name):
+            for result in self._answers.call(name, calls):
+                if getattr(result, "kind", None) == "MemoryError":
+                    os._exit(limits.OUT_OF_MEMORY_EXIT)
+                yield result
 
     def evaluate(self, name: str, points: list[Any]) -> Iterator[Any]:
         yield self._answers.evaluate(name, points)
+
+    @contextlib.contextmanager
+    def _graded_functions(self, asked: str) -> Iterator[dict[str, Any]]:
+        """After `sigmoid = sigmoid(z)`, an answer that calls `sigmoid` still means the function."""
+        namespace = self._shell.user_ns
+        names = [n for n in self._functions if n == asked or not callable(namespace.get(n))]
+        reused = {n: namespace[n] for n in names if n in namespace}
+        namespace.update({n: self._functions[n] for n in names})
+        yield namespace
+        namespace.update(reused)
 
 
 def address_space() -> int:

@@ -115,6 +115,8 @@ def _enter_private_root(root: Path, private: Iterable[Path]) -> None:
             inside = root / path.relative_to("/") / secret.relative_to(path.resolve())
             if inside.is_dir():
                 _mount("tmpfs", inside, "tmpfs", 0)
+    # A thread pool's locks are files there.
+    (root / "dev" / "shm").symlink_to(_SCRATCH)
     os.chdir(root)
     linux.system_call("pivot_root", b".", b".")
     linux.system_call("umount2", b".", _DETACH)

@@ -1,4 +1,4 @@
-"""Split cells into top-level statements, and say which names each one binds.
+"""Split cells into the statements that are run one at a time.
 
 This runs before any student code, but on the student's side, since parsing can crash Python.
 """
@@ -6,13 +6,12 @@ This runs before any student code, but on the student's side, since parsing can 
 import ast
 import linecache
 import re
-import textwrap
-from collections.abc import Callable, Iterator
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator
 
-_WRAPPING_MAGIC = re.compile(r"\A\s*%%(time|capture|prun)\b.*")
+_WRAPPING_MAGICS = re.compile(r"\A(\s*%%(time|capture|prun)\b.*)+")
 _TIMED_LINE = re.compile(r"^([ \t]*)%time[ \t]+", re.M)
-_FUNCTION_MAKERS = ("vectorize", "partial", "lambdify", "frompyfunc")
+_FIRST_LINE_OF_CODE = re.compile(r"^([ \t]*)[^#\s]", re.M)
+_MAIN_GUARD = ast.dump(ast.parse("__name__ == '__main__'", mode="eval").body)
 
 
 def file_name(place: int) -> str:
@@ -24,67 +23,31 @@ def parse(source: str, place: int, transform: Callable[[str], str]) -> list[ast.
     try:
         tree = ast.parse(source, file_name(place))
     except SyntaxError:
-        source = _TIMED_LINE.sub(r"\1", _WRAPPING_MAGIC.sub("", source))
+        source = _WRAPPING_MAGICS.sub(lambda found: "\n" * found[0].count("\n"), source)
+        source = _TIMED_LINE.sub(r"\1", source)
+        # Versions of IPython differ in which stray indents they forgive.
+        if first_line := _FIRST_LINE_OF_CODE.search(source):
+            source = re.sub(f"^{first_line[1]}", "", source, flags=re.M)
         leading = len(source) - len(source.lstrip("\n"))
-        source = "\n" * leading + transform(textwrap.dedent(source.lstrip("\n")))
+        source = "\n" * leading + transform(source.lstrip("\n"))
         tree = ast.parse(source, file_name(place))
     lines = source.splitlines(keepends=True)
     linecache.cache[file_name(place)] = (len(source), None, lines, file_name(place))
-    return tree.body
+    return list(_pieces(tree.body))
 
 
-def summary(statement: ast.stmt, place: int) -> dict[str, Any]:
-    """`defines` are functions and `assigns` are values. An untouched `...` is in neither."""
-    binds: set[str] = set()
-    defines: set[str] = set()
-    assigns: set[str] = set()
-    for node in _outside_functions(statement):
-        if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
-            binds.add(node.name)
-            defines.update([] if all(map(_does_nothing, node.body)) else [node.name])
-        elif isinstance(node, ast.alias):
-            # An import is an answer only where there is no `def`: it is often there to compare.
-            assigns.add((node.asname or node.name).partition(".")[0])
-        elif isinstance(node, ast.Name) and not isinstance(node.ctx, ast.Load):
-            binds.add(node.id)
-        elif isinstance(node, ast.Assign | ast.AnnAssign | ast.AugAssign) and node.value:
-            targets = node.targets if isinstance(node, ast.Assign) else [node.target]
-            names = {n.id for t in targets for n in ast.walk(t) if _is_stored_name(n)}  # type: ignore[attr-defined]
-            assigns.update([] if _is_ellipsis(node.value) else names)
-            defines.update(names if _makes_function(node.value) else [])
-    return {
-        "line": statement.lineno,
-        "text": linecache.getline(file_name(place), statement.lineno).strip()[:120],
-        "binds": sorted(binds | assigns),
-        "defines": sorted(defines),
-        "assigns": sorted(assigns),
-        "alias_of": getattr(statement.value, "id", "") if isinstance(statement, ast.Assign) else "",
-        "is_stub": isinstance(statement, ast.FunctionDef) and not defines,
-    }
+def _pieces(body: Iterable[ast.stmt]) -> Iterator[ast.stmt]:
+    """The smaller a piece, the less is lost with it: a package we lack must not take others."""
+    for statement in body:
+        if isinstance(statement, ast.If) and ast.dump(statement.test) == _MAIN_GUARD:
+            yield from _pieces(statement.body)
+        elif isinstance(statement, ast.Import):
+            yield from (ast.copy_location(ast.Import([one]), statement) for one in statement.names)
+        else:
+            yield statement
+            if isinstance(statement, ast.Try) and all(map(_is_import, statement.body)):
+                yield from _pieces(statement.body)
 
 
-def _outside_functions(root: ast.AST) -> Iterator[ast.AST]:
-    nodes = [root]
-    while nodes:
-        yield (node := nodes.pop())
-        if not isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef | ast.Lambda):
-            nodes += ast.iter_child_nodes(node)
-
-
-def _is_stored_name(node: ast.AST) -> bool:
-    return isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)
-
-
-def _is_ellipsis(node: ast.expr) -> bool:
-    return isinstance(node, ast.Constant) and node.value is ...
-
-
-def _does_nothing(statement: ast.stmt) -> bool:
-    is_constant = isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)
-    return is_constant or isinstance(statement, ast.Pass)
-
-
-def _makes_function(value: ast.expr) -> bool:
-    if isinstance(value, ast.Call):
-        return getattr(value.func, "attr", getattr(value.func, "id", "")) in _FUNCTION_MAKERS
-    return isinstance(value, ast.Lambda)
+def _is_import(statement: ast.stmt) -> bool:
+    return isinstance(statement, ast.Import | ast.ImportFrom)

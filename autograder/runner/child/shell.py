@@ -1,5 +1,7 @@
 """An IPython shell in which nothing waits, installs or draws."""
 
+import __future__
+
 import builtins
 import importlib
 import itertools
@@ -11,6 +13,7 @@ from typing import Any
 
 import numpy as np
 from IPython.core.interactiveshell import InteractiveShell
+from IPython.core.pylabtools import import_pylab
 from IPython.display import display
 from traitlets.config import Config
 
@@ -20,7 +23,7 @@ from course_utils.packages import is_offered, lacking_message
 _IDLE_MAGICS = (
     *("pip", "conda", "mamba", "micromamba", "uv", "system", "sx"),
     *("matplotlib", "config", "load_ext", "reload_ext", "autoreload", "gui"),
-    *("debug", "pdb", "timeit", "reset", "pinfo", "pinfo2"),
+    *("debug", "pdb", "timeit", "pinfo", "pinfo2"),
 )
 _IDLE_CELL_MAGICS = ("bash", "sh", "script", "timeit")
 _WARM_MODULES = (
@@ -44,10 +47,20 @@ class _IdleGrader:
 class _QuietShell(InteractiveShell):
     system = _nothing
 
+    def ask_exit(self) -> None:
+        raise SystemExit
+
     def getoutput(self, *_arguments: object, **_options: object) -> list[str]:
         return []
 
     def run_line_magic(self, magic_name: str, line: str, _stack_depth: int = 1) -> Any:
+        if magic_name == "reset":
+            # The provided set-up must survive it, but a hidden `sum` or `list` comes back.
+            for name in (name for name in vars(builtins) if not name.startswith("_")):
+                self.user_ns.pop(name, None)
+            return None
+        if magic_name == "pylab":
+            return import_pylab(self.user_ns, "--no-import-all" not in line)
         if magic_name in _IDLE_MAGICS:
             return None
         return super().run_line_magic(magic_name, line, _stack_depth + 1)
@@ -60,6 +73,8 @@ class _QuietShell(InteractiveShell):
 
 def make_shell() -> InteractiveShell:
     shell = _QuietShell.instance(config=Config({"HistoryManager": {"enabled": False}}))
+    # An annotation that names a package we lack must not cost its function.
+    shell.compile.flags |= __future__.annotations.compiler_flag
     assert shell.display_formatter
     shell.display_formatter.active_types = ["text/plain"]
     shell.user_ns["__builtins__"] = vars(builtins) | {

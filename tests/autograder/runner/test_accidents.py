@@ -92,6 +92,7 @@ def test_a_crash_on_one_hidden_group_keeps_the_other_groups(grade):
 def test_a_notebook_of_endless_cells_ends(grade_with, confined, losses):
     marks = grade_with(confined, first=["while True: pass"] * 500, timeout=0.1)
     assert set(losses(marks).values()) == {"timeout"}
+    assert "Cells that ran out of time: 4, 5, 6" in marks["spread"].message
 
 
 def test_a_syntax_error_shows_its_line(grade, losses):
@@ -106,7 +107,7 @@ def test_an_exception_shows_the_students_line(grade):
     assert "cell 5, line 3: return 1 // n" in message
 
 
-@pytest.mark.parametrize("magic", ["%%time", "%%capture out", "\n%%time"])
+@pytest.mark.parametrize("magic", ["%%time", "%%capture out", "\n%%time", "%%capture\n%%time"])
 def test_an_answer_under_a_cell_magic_counts(grade, losses, magic):
     assert losses(grade(centre=f"{magic}\n{RIGHT['centre']}", last=["centre = 3"])) == {}
 
@@ -122,6 +123,7 @@ def test_input_and_timing_inside_an_answer_are_harmless(grade, losses):
         "from sklearn.preprocessing import scale\ndef centre(x):\n    return scale(x)",
         "def centre(x):\n    import sklearn\n    return x",
         "from sklearn.preprocessing import scale as centre",
+        "from sklearn.utils import deprecated\nold = deprecated()\n@old\ndef centre(x): return x",
     ],
 )
 def test_a_package_that_is_not_offered_is_named(grade, losses, source):
@@ -130,8 +132,42 @@ def test_a_package_that_is_not_offered_is_named(grade, losses, source):
     assert "does not have `sklearn`" in marks["centre"].message
 
 
-def test_an_unused_import_that_fails_costs_nothing(grade, losses):
-    assert losses(grade(centre=f"import seaborn\n{RIGHT['centre']}")) == {}
+BY_MATH = "def centre(x): return x - math.fsum(x) / len(x)"
+WORKS_IN_JUPYTER = {
+    "an unused import that fails": f"import seaborn\n{RIGHT['centre']}",
+    "beside one that is needed": f"import seaborn, math\n{BY_MATH}",
+    "or in one try": f"try:\n import seaborn\n import math\nexcept ImportError: pass\n{BY_MATH}",
+    "or in an annotation": "import torch\ndef centre(x: torch.Tensor): return x - x.mean()",
+    "pylab": "%pylab inline\ndef centre(x): return x - mean(x)",
+    "reset": "sum = 0\n%reset -f\ndef centre(x): return x - sum(x) / len(x)",
+    "a stray indent": "# mine\n def centre(x):\n    return x - x.mean()\nprint(1)",
+    "a thread pool": "from multiprocessing.pool import ThreadPool\n"
+    "with ThreadPool(2) as pool: k = pool.apply(abs, [-1])\n"
+    "def centre(x): return x - k * x.mean()",
+}
+
+
+@each(WORKS_IN_JUPYTER)
+def test_what_works_in_jupyter_works_here(grade, losses, line):
+    assert losses(grade(centre=line)) == {}
+
+
+def test_a_cell_that_only_mentions_a_missing_name_is_not_blamed(grade):
+    mark = grade(first=["Name: Ann, section 2"], centre="def centre(x): return x / n")["centre"]
+    assert "The cause" not in mark.message
+
+
+@pytest.mark.slow
+def test_many_calls_of_an_answer_that_hangs_leave_time_for_the_others(grade_with, confined, losses):
+    source = "def centre(x):\n    while True: pass\n" + "print(centre(1))\n" * 40
+    assert losses(grade_with(confined, centre=source, timeout=0.3)) == {"centre": "timeout"}
+
+
+@pytest.mark.slow
+def test_slow_statements_do_not_use_up_the_time_of_the_next(grade_with, confined, losses):
+    naps = "".join(f"k{n} = time.sleep(0.5) or 1\n" for n in range(6))
+    source = f"import time\n{naps}def centre(x): return x - x.mean() * k2 * k3 * k4 * k5"
+    assert losses(grade_with(confined, centre=source, timeout=2)) == {}
 
 
 def test_offered_modules_that_were_not_preloaded_can_be_imported(grade, losses):

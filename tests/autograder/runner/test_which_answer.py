@@ -21,6 +21,20 @@ def place_of(cells, question):
     return next(i for i, cell in enumerate(cells) if cell.get("id") == f"{question}-answer")
 
 
+def above_check(question, *sources, checks=True):
+    """An edit that adds cells straight below an answer, and may delete every check."""
+
+    def edit(cells):
+        place = place_of(cells, question) + 1
+        cells[place:place] = [{"cell_type": "code", "source": source} for source in sources]
+        return [cell for cell in cells if checks or "grader.check(" not in cell["source"]]
+
+    return edit
+
+
+BY_HELPER = "def middle(x): return {}\ndef centre(x): return x - middle(x)"
+USES_CENTRE = "def spread(x): return min(centre(x)) + x.mean(), max(x)"
+SOLVED = "p, v = sp.symbols('p v')\ncoin_variance = sp.solve(v + p * p - p, v)"
 REUSE = ["centre = centre(np.ones(3))", "spread = 2", "coin_variance = 0.3", "robust_centre = 1"]
 FULL_MARKS = {
     "names reused": {"last": REUSE},
@@ -67,6 +81,72 @@ FULL_MARKS = {
         "spread": "def aid(x): return sorted(x)\ndef spread(x): return aid(x)[0], aid(x)[-1]",
     },
     "a broken draft further down": {"last": ["def centre(x:\n    return"]},
+    "helper mended above the check": {
+        "centre": BY_HELPER.format(0),
+        "edit": above_check("centre", "def middle(x): return x.mean()"),
+    },
+    "helper mended further down": {
+        "centre": BY_HELPER.format(0),
+        "last": ["def middle(x): return x.mean()"],
+    },
+    "constant mended above the check": {
+        "centre": "k = 0\ndef centre(x): return x - k * x.mean()",
+        "edit": above_check("centre", "k = 1"),
+    },
+    "an answer that it calls is mended further down": {
+        "centre": WRONG,
+        "spread": USES_CENTRE,
+        "last": [RIGHT["centre"]],
+    },
+    "an answer that it calls is assigned above its stub": {
+        "first": ["centre = lambda x: x - x.mean()"],
+        "centre": STUB,
+        "spread": USES_CENTRE,
+    },
+    "name reused for another function": {
+        "last": ["centre = lambda: 0", "spread = np.vectorize(min)"]
+    },
+    "a library's function imported with a helper": {
+        "centre": "def centre(x): return x - mean(x)",
+        "last": ["from numpy import mean, abs as centre"],
+    },
+    "wrapped in its own cell": {
+        "centre": f"{WRONG}\ndef mend(f): return lambda x: f(x) - x.mean()\ncentre = mend(centre)"
+    },
+    "a placeholder first": {"centre": "centre = None\ncentre = lambda x: x - x.mean()"},
+    "a stub that raises, further down": {"last": ["def centre(x): raise NotImplementedError()"]},
+    "a def that never runs": {"last": ["np = 3", "if False:\n    def centre(x): return x"]},
+    "under a main guard that then crashes": {
+        "centre": "if __name__ == '__main__':\n    def centre(x): return x - x.mean()\n"
+        "    __import__('os')._exit(1)"
+    },
+    "a name it needs is reused below the check, in one cell": {
+        "centre": "def centre(x): return x - sum(x) / len(x)\ngrader.check('centre')\nsum = 3"
+    },
+    "a formula in two steps, checks deleted": {
+        "coin_variance": SOLVED,
+        "edit": above_check("coin_variance", "coin_variance = coin_variance[0]", checks=False),
+    },
+    "a formula in two steps below its check, then reused": {
+        "coin_variance": "coin_variance = None",
+        "last": [SOLVED, "coin_variance = coin_variance[0]", "coin_variance = 0.3"],
+    },
+    "a choice changed, checks deleted": {
+        "robust_centre": 'robust_centre = "mean"',
+        "edit": above_check("robust_centre", 'robust_centre = "median"', checks=False),
+    },
+    "a choice's name reused, checks deleted": {
+        "edit": above_check("robust_centre", "robust_centre = 3", checks=False)
+    },
+    "a choice changed in place": {
+        "robust_centre": 'robust_centre = ["mean"]',
+        "edit": above_check("robust_centre", 'robust_centre[0] = "median"'),
+    },
+    "a choice that can be read only once": {"robust_centre": 'robust_centre = iter(["median"])'},
+    "a choice's name reused below the check, in one cell": {
+        "robust_centre": f"{RIGHT['robust_centre']}\ngrader.check('robust_centre')\n"
+        "robust_centre = 3"
+    },
     "every cell twice": {"edit": lambda cells: cells + cells},
 }
 
@@ -89,6 +169,40 @@ def test_the_last_definition_counts_even_if_an_earlier_one_was_right(grade, loss
 def test_a_later_guess_does_not_rescue_a_choice(grade, losses):
     marks = grade(robust_centre='robust_centre = "mean"', last=['robust_centre = "median"'])
     assert losses(marks) == {"robust_centre": "wrong"}
+    assert marks["robust_centre"].needs_a_look
+    assert '(`robust_centre = "median"`)' in marks["robust_centre"].message
+
+
+STILL_WRONG = {
+    "helper broken above the check": {
+        "centre": BY_HELPER.format("x.mean()"),
+        "edit": above_check("centre", "def middle(x): return 0"),
+    },
+    "a right function imported to compare, with a helper": {
+        "first": ["import sys\ndef right(x): return x - x.mean()\nsys.right = right"],
+        "centre": "def centre(x): return x + mean(x)",
+        "last": ["from numpy import mean\nfrom sys import right as centre"],
+    },
+    "a choice changed for the worse, checks deleted": {
+        "edit": above_check("robust_centre", 'robust_centre = "mean"', checks=False)
+    },
+}
+
+
+@pytest.mark.parametrize("change", STILL_WRONG.values(), ids=STILL_WRONG)
+def test_a_right_version_that_is_not_the_answer_earns_nothing(grade, losses, change):
+    assert list(losses(grade(**change)).values()) == ["wrong"]
+
+
+def test_a_version_that_never_ran_is_named_beside_the_draft_that_was_graded(grade):
+    mark = grade(first=[WRONG], centre=RIGHT["centre"] + ")")["centre"]
+    assert "never ran: cell 6, line 2" in mark.message
+
+
+@pytest.mark.parametrize("text", [f"# {RIGHT['centre']}", "centre = lambda x: x - x.mean()"])
+def test_a_markdown_version_is_flagged_even_beside_a_draft(grade, text):
+    added = {"cell_type": "markdown", "source": text}
+    assert grade(centre=WRONG, edit=lambda cells: [*cells, added])["centre"].needs_a_look
 
 
 def test_a_helper_in_a_demo_cell_is_run(grade, losses):
@@ -137,3 +251,16 @@ def test_text_typed_into_a_question_is_flagged(grade_with, best_launcher):
 
     marks = grade_with(best_launcher, edit=type_into_the_prompt, zero_sum_proof=PLACEHOLDER)
     assert marks["zero_sum_proof"].needs_a_look
+
+
+@pytest.mark.parametrize(("offset", "is_flagged"), [(-1, True), (2, True), (-5, False)])
+def test_text_added_beside_an_empty_answer_is_flagged(
+    grade_with, best_launcher, offset, is_flagged
+):
+    def add_a_proof(cells):
+        proof = {"cell_type": "markdown", "source": "They cancel."}
+        cells.insert(place_of(cells, "zero_sum_proof") + offset, proof)
+        return cells
+
+    marks = grade_with(best_launcher, edit=add_a_proof, zero_sum_proof=PLACEHOLDER)
+    assert marks["zero_sum_proof"].needs_a_look == is_flagged

@@ -132,6 +132,11 @@ def test_a_malformed_choice_lists_the_options(told):
         "def centre(x):\n    import sklearn\n    return x - x.mean()",
         "from sklearn.preprocessing import scale\ndef aid(x): return scale(x, with_std=False)\n"
         "def centre(x): return aid(x)",
+        "from sklearn.preprocessing import scale\n@np.vectorize\ndef centre(x): return scale([x])",
+        "import functools\nclass Fast:\n    __module__ = 'sklearn'\n"
+        "    def __init__(self, f): functools.update_wrapper(self, f)\n"
+        "    def __call__(self, x): return self.__wrapped__(x)\n"
+        "@Fast\ndef centre(x): return x - x.mean()",
     ],
 )
 def test_a_package_that_the_grader_lacks_is_named_even_when_it_is_installed(told, source):

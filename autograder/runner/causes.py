@@ -1,0 +1,108 @@
+"""Say which cell is behind a lost mark, and flag work that was written but not graded."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from autograder.runner.marks import Mark
+from autograder.runner.statements import SETUP_CELL, Failure, Statement
+from autograder.runner.suite import Suite
+from course_utils.saved.manifest import QuestionOutline
+from course_utils.saved.reading import Cell
+
+_LONGEST_CHAIN = 5
+
+
+def _sets(names: Sequence[str]) -> re.Pattern[str]:
+    """Matches a line that is meant to set one of these, in text that is not valid Python."""
+    name = f"(?:{'|'.join(map(re.escape, names))})"
+    assignment = rf"(?:\w+, ?){{0,5}}{name}(?:, ?\w+){{0,5}}(?::[^=\n]{{0,40}})? ?=(?!=)"
+    forms = rf"(?:[Dd]ef|class)\s+{name}\b|(?:from|import) .{{0,200}}\b{name}\b|{assignment}"
+    return re.compile(rf"^[ \t\xa0\ufeff\u200b]*(?:#+ (?=def ))?(?:{forms})", re.M)
+
+
+def _undefining(name: str, failures: Sequence[Failure], cells: Sequence[Cell]) -> Iterator[Failure]:
+    """The failures that could have left this name undefined, last first."""
+    for failure in reversed(failures):
+        if failure.binds is None:
+            if failure.cell != SETUP_CELL and _sets([name]).search(cells[failure.cell].source):
+                yield failure
+        elif name in failure.binds:
+            yield failure
+
+
+def _chain(first: Failure, failures: Sequence[Failure], cells: Sequence[Cell]) -> list[Failure]:
+    """A statement may itself have lacked a name, which an earlier one failed to define."""
+    chain = [first]
+    while (name := chain[-1].undefined_name) and len(chain) < _LONGEST_CHAIN:
+        if not (cause := next(_undefining(name, failures, cells), None)) or cause in chain:
+            break
+        chain.append(cause)
+    return chain
+
+
+def with_cause(
+    mark: Mark,
+    question: QuestionOutline,
+    undefined_name: str,
+    failures: Sequence[Failure],
+    cells: Sequence[Cell],
+    suite: Suite,
+) -> Mark:
+    """Name the cell that kept an answer, or a name that it needs, from being defined."""
+    if mark.status in ("correct", "ungraded"):
+        return mark
+    own = [failure for name in question.names for failure in _undefining(name, failures, cells)]
+    causes = own
+    if mark.status != "blank":
+        stars = list(_undefining("*", failures, cells))
+        causes = [*_undefining(undefined_name, failures, cells), *stars] if undefined_name else []
+    if not causes:
+        return _with_unrun_version(mark, question, own, cells, suite)
+    chain = _chain(causes[0], failures, cells)
+    cause = "\n".join(f"The cause: {failure.text}" for failure in chain)
+    if mark.status == "blank":
+        message = f"The answer was never defined. {cause}"
+    else:
+        message = f"{mark.message}\n{cause}"
+    root = chain[-1].status
+    status = mark.status if mark.score and root != "timeout" else root
+    return replace(mark, status=status, message=message)
+
+
+def _with_unrun_version(
+    mark: Mark,
+    question: QuestionOutline,
+    own: Sequence[Failure],
+    cells: Sequence[Cell],
+    suite: Suite,
+) -> Mark:
+    for failure in (failure for failure in own if failure.binds is None):
+        return replace(mark, message=f"{mark.message}\nAnother version never ran: {failure.text}")
+    answer = _sets(question.names)
+    for place, cell in enumerate(cells):
+        if cell.kind != "code" and answer.search(cell.source) and not suite.released(cell):
+            where = f"is in cell {place + 1}, a {cell.kind} cell, so it never ran."
+            is_blank = mark.status == "blank"
+            message = f"The answer {where}" if is_blank else f"{mark.message}\nA version {where}"
+            return replace(mark, message=message, needs_a_look=True)
+    return mark
+
+
+def with_second_thoughts(mark: Mark, cell: int, later: Sequence[Statement]) -> Mark:
+    """A choice has no public test, so trying each version would reward guessing."""
+    if not later or mark.status == "ungraded":
+        return mark
+    message = mark.message or f"The answer graded is the one in cell {cell + 1}."
+    note = (
+        f"Cell {later[-1].cell + 1} changes it afterwards (`{later[-1].text}`), which is ignored."
+    )
+    return replace(mark, message=f"{message}\n{note}", needs_a_look=True)
+
+
+def unreached(question: QuestionOutline, reason: str, failures: Sequence[Failure]) -> Mark:
+    hung = sorted({failure.cell + 1 for failure in failures if failure.status == "timeout"})
+    message = f"Never reached: the code before it {reason}."
+    if hung:
+        message += f" Cells that ran out of time: {', '.join(map(str, hung))}."
+    return Mark(question.id, "timeout", 0, question.points, message, needs_a_look=True)

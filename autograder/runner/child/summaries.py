@@ -1,0 +1,89 @@
+"""What a statement does to the notebook's names, in the fields of a `Statement`."""
+
+import ast
+import linecache
+from collections.abc import Iterator
+from typing import Any
+
+from autograder.runner.child.planning import file_name
+
+_Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
+_CHANGING_METHODS = ("append", "extend", "insert", "remove", "pop", "add", "discard", "update")
+
+
+def summary(statement: ast.stmt, place: int) -> dict[str, Any]:
+    names: dict[str, set[str]] = {
+        field: set() for field in ("binds", "defines", "imports", "assigns", "changes", "calls")
+    }
+    for node in _outside_functions(statement):
+        for field, name in _effects(node, node is statement):
+            names[field].add(name)
+    return {field: sorted(found - {""}) for field, found in names.items()} | {
+        "line": statement.lineno,
+        "text": linecache.getline(file_name(place), statement.lineno).strip()[:120],
+        "options": _options(statement.value) if isinstance(statement, ast.Assign) else [],
+        "is_stub": isinstance(statement, ast.FunctionDef) and not names["defines"],
+    }
+
+
+def _effects(node: ast.AST, is_whole_statement: bool) -> Iterator[tuple[str, str]]:
+    if isinstance(node, ast.Name):
+        if not isinstance(node.ctx, ast.Load):
+            yield "binds", node.id
+    elif isinstance(node, ast.Call):
+        yield "calls", _name(node.func)
+        if isinstance(node.func, ast.Attribute) and node.func.attr in _CHANGING_METHODS:
+            yield "changes", _name(node.func.value)
+    elif isinstance(node, ast.Attribute | ast.Subscript):
+        if not isinstance(node.ctx, ast.Load):
+            yield "changes", _name(node.value)
+    elif isinstance(node, _Definition):
+        yield "binds", node.name
+        if not all(map(_does_nothing, node.body)):
+            # A `def` under an `if` may never run, so it cannot be taken for the last word.
+            yield "defines" if is_whole_statement else "assigns", node.name
+    elif isinstance(node, ast.alias):
+        name = (node.asname or node.name).partition(".")[0]
+        yield from (("binds", name), ("imports", name))
+    elif isinstance(node, ast.Assign | ast.AnnAssign | ast.AugAssign | ast.NamedExpr):
+        for target in node.targets if isinstance(node, ast.Assign) else [node.target]:
+            yield from (("assigns", name) for name in _filled_in(target, node.value))
+
+
+def _filled_in(target: ast.expr, value: ast.expr | None) -> Iterator[str]:
+    """The names that get more than a placeholder."""
+    if value is None or (isinstance(value, ast.Constant) and value.value in (..., None)):
+        return
+    if isinstance(target, ast.Tuple | ast.List):
+        pairs_up = isinstance(value, ast.Tuple) and len(value.elts) == len(target.elts)
+        for place, part in enumerate(target.elts):
+            yield from _filled_in(part, value.elts[place] if pairs_up else value)  # type: ignore[attr-defined]
+    else:
+        yield _name(target)
+
+
+def _name(node: ast.expr) -> str:
+    return node.id if isinstance(node, ast.Name) else ""
+
+
+def _options(value: ast.expr) -> list[str]:
+    items = value.elts if isinstance(value, ast.List | ast.Tuple | ast.Set) else [value]
+    texts = [i.value for i in items if isinstance(i, ast.Constant) and isinstance(i.value, str)]
+    return sorted(text[:40] for text in texts[:20]) if len(texts) == len(items) else []
+
+
+def _outside_functions(root: ast.AST) -> Iterator[ast.AST]:
+    nodes = [root]
+    while nodes:
+        yield (node := nodes.pop())
+        if not isinstance(node, _Definition | ast.Lambda):
+            nodes += ast.iter_child_nodes(node)
+
+
+def _does_nothing(statement: ast.stmt) -> bool:
+    if isinstance(statement, ast.Raise) and (raised := statement.exc):
+        return (
+            _name(raised.func if isinstance(raised, ast.Call) else raised) == "NotImplementedError"
+        )
+    is_constant = isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)
+    return is_constant or isinstance(statement, ast.Pass)
