@@ -15,7 +15,7 @@ from course_utils.saved.manifest import (
     Manifest,
     Outline,
 )
-from course_utils.saved.progress import unanswered
+from course_utils.saved.progress import copy_number, unanswered
 from course_utils.saved.reading import Cell, Unreadable, read_cells
 
 _LINKED_PICTURE = re.compile(
@@ -57,7 +57,8 @@ def report_and_zip(track: str, folder: Path) -> tuple[str, bool]:
             continue
         # The fullest version, so that a fresh copy made later never replaces real work.
         ranked = sorted(
-            versions[outline.name], key=lambda s: (-len(unanswered(s.cells, outline)), s.time)
+            versions[outline.name],
+            key=lambda s: (-len(unanswered(s.cells, outline)), s.time, copy_number(s.path.name)),
         )
         chosen[outline.name] = saved = ranked.pop()
         unfinished += counted * len(unanswered(saved.cells, outline))

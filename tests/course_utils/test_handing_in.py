@@ -39,6 +39,14 @@ def test_the_zip_holds_the_tracks_notebooks_under_their_own_names(folder, toy):
     assert "WARNING" not in report
 
 
+def test_of_versions_saved_at_one_time_the_later_copy_is_zipped(folder, toy):
+    for name in ("a (1).ipynb", "a.ipynb"):
+        (folder / name).write_bytes(solved_bytes(toy[0], zero_sum_proof=name))
+        os.utime(folder / name, (1e9, 1e9))
+    report_and_zip("short", folder)
+    assert b"a (1).ipynb" in zipped(folder)["1_spread.ipynb"]
+
+
 def test_unanswered_questions_are_named_written_ones_too(folder, toy):
     (folder / "1_spread.ipynb").write_bytes(solved_bytes(toy[0], zero_sum_proof=PLACEHOLDER))
     report, _ = report_and_zip("long", folder)
