@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from autograder.gradebook.answers import Answer, answers_in
 from autograder.gradebook.store import Gradebook, Graded
-from autograder.intake.choosing import choose
+from autograder.intake.choosing import Work, choose
 from autograder.intake.submission import Origin, Submission
 from autograder.intake.unpacking import unpack
 from autograder.runner.launchers import Launcher, PortableLauncher
@@ -15,6 +15,8 @@ from autograder.runner.limits import Limits
 from autograder.runner.marks import Mark
 from autograder.runner.suite import Suite
 from course_utils.saved.reading import Cell
+
+_GONE = "An earlier upload had it, but a new upload replaces the whole of the last."
 
 
 @dataclass(frozen=True)
@@ -97,6 +99,12 @@ def _tests_digest(suite: Suite, settings: Settings) -> str:
     return hashlib.sha256(text.encode()).hexdigest()
 
 
+def _noting_loss(work: Work, earlier: Graded | None) -> Work:
+    """The note stays for as long as the notebook is missing."""
+    was_there = earlier and (earlier.file or _GONE in earlier.note)
+    return work.with_note(_GONE) if was_there and work.status == "missing" else work
+
+
 def _pending(
     gradebook: Gradebook,
     submissions: Sequence[Submission],
@@ -108,22 +116,26 @@ def _pending(
     tests = {suite.outline.name: _tests_digest(suite, settings) for suite in suites}
     for submission in submissions:
         student, upload = submission.student, submission.digest()
-        stored = {} if settings.regrade else gradebook.graded(student)
+        earlier = gradebook.graded(student)
+        stored = {} if settings.regrade else earlier
         current = {name: g for name, g in stored.items() if g.tests_digest == tests.get(name)}
         works = None
         for outline in (suite.outline for suite in suites):
             name, before = outline.name, current.get(outline.name)
             if not (before and before.upload_digest == upload):
                 works = works or choose(unpack(submission.files), [s.outline for s in suites])
-                work = works[name]
-                digests = (upload, work.digest(), tests[name])
+                work = _noting_loss(works[name], earlier.get(name))
+                is_ungraded = work.status == "ungraded"
+                digests = (upload, work.digest(), "" if is_ungraded else tests[name])
                 graded = Graded(student, name, work.file, work.note, work.needs_a_look, *digests)
                 answers = answers_in(work.cells, outline)
                 if before and before.work_digest == graded.work_digest:
                     gradebook.save(graded, answers)
                 elif work.status:
+                    score = None if is_ungraded else 0
                     marks = [
-                        Mark(q.id, work.status, 0, q.points, work.note) for q in outline.questions
+                        Mark(q.id, work.status, score, q.points, work.note)
+                        for q in outline.questions
                     ]
                     gradebook.save(graded, answers, marks)
                 else:

@@ -104,7 +104,7 @@ def grade(
     if tally.ungraded:
         raise UserError(
             f"A fault of the grader's own left {tally.ungraded} answers ungraded. Run the same "
-            "command again; if they remain, add --student ID to see the cause."
+            "command again; if they remain, see attention.csv or add --student ID for the cause."
         )
 
 

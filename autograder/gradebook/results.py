@@ -1,13 +1,16 @@
 """Each person's final marks and totals, worked out afresh from the gradebook."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from autograder.gradebook.decisions import Standing
 from autograder.gradebook.finals import UNMARKED, Final, final
 from autograder.gradebook.homework import Homework, Task
 from autograder.gradebook.people import Person, people_of
-from autograder.gradebook.store import Gradebook
+from autograder.gradebook.store import Gradebook, Graded
+from autograder.intake.choosing import MAY_HOLD_ANSWERS
+from autograder.intake.files import DENIED
 from autograder.intake.submission import Origin
 from autograder.runner.marks import Mark, ungraded
 
@@ -21,7 +24,7 @@ class Result:
     # None where the download has no trustworthy time.
     days_late: int | None
     share_kept: float
-    # By notebook, or under "" for the whole upload: what a TA should know.
+    # By the notebooks concerned, or under "" for the whole upload: what a TA should know.
     notes: list[tuple[str, str]]
 
     @property
@@ -52,7 +55,10 @@ class Result:
         if self.person.open_issue:
             yield "", "", f"This upload {self.person.open_issue}."
         yield from ((notebook, "", note) for notebook, note in self.notes)
+        told = {note for _, note in self.notes}
         for task, found in self.finals:
+            if found.mark.status == "ungraded" and found.mark.message in told:
+                continue
             if found.mark.needs_a_look:
                 yield task.notebook, task.id, found.mark.message
             elif found.open_issue not in ("", UNMARKED):
@@ -68,14 +74,20 @@ def results_of(gradebook: Gradebook, default_track: str = "") -> Iterator[Result
         days, notes = _lateness(homework, person, uploads.get(person.upload))
         share = homework.deadline.share_kept(days) if homework.deadline and days else 1
         counted = {name for names in (tracks or homework.tracks).values() for name in names}
-        graded = gradebook.graded(person.upload).values()
-        notes += [
-            (g.notebook, g.note)
-            for g in graded
-            if g.needs_a_look and (g.file or g.notebook in counted)
-        ]
+        notes += _notes(gradebook.graded(person.upload).values(), counted)
         finals = list(_finals(gradebook, homework, person.upload, standing))
         yield Result(person, finals, tracks or homework.tracks, days, share, notes)
+
+
+def _notes(graded: Iterable[Graded], counted: set[str]) -> list[tuple[str, str]]:
+    """One row for a cause, however many notebooks it touches."""
+    notebooks = defaultdict(list)
+    for g in graded:
+        # A notebook that does not count may well be missing or blank.
+        is_about_a_gap = g.note.startswith(MAY_HOLD_ANSWERS) if g.file else DENIED not in g.note
+        if g.needs_a_look and (g.notebook in counted or not is_about_a_gap):
+            notebooks[g.note].append(g.notebook)
+    return [(", ".join(sorted(names)), note) for note, names in notebooks.items()]
 
 
 def _lateness(

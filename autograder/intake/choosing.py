@@ -1,18 +1,28 @@
 """Decide, for each of the course's notebooks, which of a student's files is graded."""
 
 import hashlib
+import os
+import re
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
+from autograder.intake.files import DENIED
+from autograder.intake.leads import leads, owner
+from autograder.intake.lms import is_lms_name
 from autograder.intake.unpacking import BadFile, Contents, Notebook
 from course_utils.saved import markers
 from course_utils.saved.locating import declared, identify
 from course_utils.saved.manifest import Outline
-from course_utils.saved.progress import unanswered
+from course_utils.saved.progress import copy_number, unanswered
 from course_utils.saved.reading import Cell
 
 _MOST_NAMED = 5
+_MOST_DRAFTS = 4
+MAY_HOLD_ANSWERS = "These files are not graded, but may hold answers that are lacking"
+_SURELY_NO_NOTEBOOK = re.compile(
+    r"(?<!\.ipynb)\.(txt|md|py|csv|html|pdf|docx|png|jpe?g|npy|npz)$", re.I
+)
 
 
 @dataclass(frozen=True)
@@ -24,6 +34,9 @@ class Work:
     status: str = ""
     note: str = ""
     needs_a_look: bool = False
+
+    def with_note(self, note: str) -> "Work":
+        return replace(self, note=f"{self.note} {note}".strip(), needs_a_look=True)
 
     def digest(self) -> str:
         """Saved outputs play no part in an autograded mark."""
@@ -39,24 +52,36 @@ def choose(contents: Contents, outlines: Sequence[Outline]) -> dict[str, Work]:
             versions[outline.name].append(notebook)
         if not matches and (declared(notebook.cells) or ("",))[0] != markers.START_PAGE:
             strays.append(notebook.name)
-    owners = {bad: _owner(bad, outlines) for bad in contents.bad}
-    works = {}
+    owners = {b: _owner(b, outlines) for b in contents.bad if b.declared != markers.START_PAGE}
+    unowned, works = [bad for bad, name in owners.items() if not name], {}
     for outline in outlines:
-        own = [bad for bad, owner in owners.items() if owner == outline.name]
-        unowned = [bad for bad, owner in owners.items() if not owner]
-        if versions[outline.name]:
-            works[outline.name] = _best(versions[outline.name], outline, own + unowned)
-        elif own or unowned:
-            note = _causes(own or unowned)
-            works[outline.name] = Work(status="unreadable", note=note, needs_a_look=True)
+        own = [bad for bad, name in owners.items() if name == outline.name]
+        if found := versions.get(outline.name):
+            work = _best(found, outline, own + unowned)
         else:
-            works[outline.name] = _missing(strays if contents.notebooks else contents.others)
-    return works
+            work = _absent(strays, own or unowned)
+        denied = [bad for bad in own + unowned if bad.cause == DENIED and _could_be_work(bad)]
+        if denied and len(unanswered(work.cells, outline)) == len(outline.questions):
+            # No fault of the student's, so it must not score nothing.
+            work = Work(status="ungraded").with_note(_causes(denied))
+        elif names := leads(contents, work.cells, outline, outlines):
+            work = work.with_note(f"{MAY_HOLD_ANSWERS}: {_listed(names)}.")
+        works[outline.name] = work
+    if versions or any(work.needs_a_look for work in works.values()):
+        return works
+    only = f", only {_listed([o.name for o in contents.others])}" * bool(contents.others)
+    note = f"The upload holds no notebook to grade{only}."
+    return {name: work.with_note(note) for name, work in works.items()}
 
 
 def _owner(bad: BadFile, outlines: Sequence[Outline]) -> str:
-    file_name = bad.name.rpartition("/")[2].lower()
-    return next((o.name for o in outlines if o.name == bad.declared or o.name in file_name), "")
+    is_ours = any(outline.name == bad.declared for outline in outlines)
+    return bad.declared if is_ours else owner(bad.name, outlines)
+
+
+def _could_be_work(bad: BadFile) -> bool:
+    """A file that was not opened can be judged only by its name."""
+    return bad.cause != DENIED or not _SURELY_NO_NOTEBOOK.search(bad.name)
 
 
 def _listed(names: Sequence[str]) -> str:
@@ -68,23 +93,48 @@ def _causes(files: Sequence[BadFile]) -> str:
     return " ".join(f"{bad.name} {bad.cause}" for bad in files[:_MOST_NAMED])
 
 
-def _missing(strays: Sequence[str]) -> Work:
-    note = "This notebook was not handed in."
+def _absent(strays: Sequence[str], bad: Sequence[BadFile]) -> Work:
+    if any(map(_could_be_work, bad)):
+        return Work(status="unreadable").with_note(_causes(bad))
+    work = Work(status="missing", note="This notebook was not handed in.")
     if strays:
-        note += f" Not part of this homework: {_listed(strays)}."
-    return Work(status="missing", note=note, needs_a_look=bool(strays))
+        work = work.with_note(f"Not part of this homework: {_listed(strays)}.")
+    return work.with_note(_causes(bad)) if bad else work
+
+
+def _content(version: Notebook) -> list[object]:
+    return [(cell.source, cell.attachments) for cell in version.cells]
+
+
+def _look_like_students(versions: Sequence[Notebook]) -> bool:
+    """One student's drafts seldom have a folder each, or the names that an LMS gives."""
+    paths = [version.name.split("/") for version in versions]
+    shared = len(os.path.commonprefix(paths))  # noqa: RUF071
+    places = {
+        path[shared]
+        for path in paths
+        if path[shared + 1 :] or (shared > 1 and path[shared:] and is_lms_name(path[shared]))
+    }
+    return len(places) > 1 or len(versions) > _MOST_DRAFTS
 
 
 def _best(versions: list[Notebook], outline: Outline, bad: Sequence[BadFile]) -> Work:
     """The version with the most answers, then the newest. Marks play no part in the choice."""
-    best, notes = versions[0], [_causes(bad)] if bad else []
-    if len(versions) > 1:
-        best = max(versions, key=lambda v: (-len(unanswered(v.cells, outline)), v.modified, v.name))
-    sources = [cell.source for cell in best.cells]
-    if others := [v.name for v in versions if [cell.source for cell in v.cells] != sources]:
+
+    def rank(v: Notebook) -> tuple[int, float, int, str]:
+        return -len(unanswered(v.cells, outline)), v.modified, copy_number(v.name), v.name
+
+    best = max(versions, key=rank) if versions[1:] else versions[0]
+    notes = [_causes(bad)] if bad else []
+    if others := [v for v in versions if v is not best and _content(v) != _content(best)]:
+        if _look_like_students([best, *others]):
+            notes.append(
+                "This upload looks like the work of SEVERAL STUDENTS. If it is, put each "
+                "student's work at the top of one folder, and grade that with --forget-absent."
+            )
         notes.append(
             f"Of several versions, the one with the most answers, then the newest, was graded: "
-            f"{best.name}. Left out: {_listed(others)}."
+            f"{best.name}. Left out: {_listed([v.name for v in others])}."
         )
     if (declared(best.cells) or ("", 0))[1] > markers.NOTEBOOK_FORMAT:
         notes.append(f"{best.name} is from a newer release. Upgrade statml-course and grade again.")

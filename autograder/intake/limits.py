@@ -11,6 +11,8 @@ FILES = 5_000
 ZIP_NESTING = 4
 CELLS = 2_000
 CODE_SIZE = 2 * MEGABYTE
+# How much of its scripts and web pages is searched for answers.
+TEXT_SIZE = 10 * MEGABYTE
 # Tiny JSON values cost far more memory than their size suggests.
 JSON_VALUES = 5_000_000
 

@@ -3,21 +3,23 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
 from autograder.errors import UserError
-from autograder.intake import limits
-from autograder.intake.files import File, in_zip, is_junk, on_disk, printable
+from autograder.intake import kinds, limits
+from autograder.intake.clutter import is_junk
+from autograder.intake.files import File, in_zip, on_disk, printable
 from autograder.intake.limits import Refused
-from autograder.intake.lms import Groups, is_lms_name, read_download
+from autograder.intake.lms import GRADESCOPE_METADATA, Groups, is_lms_name, read_download
 from autograder.intake.submission import Class, Member, Origin, Submission
 from course_utils.saved.manifest import HAND_IN_FILE
 from course_utils.saved.markers import START_PAGE
 
 _UPLOAD_SUFFIX = re.compile(r"(\.ipynb.*|\.zip|\.rar|\.7z|\.tar|\.tar\.gz|\.tgz)$", re.I)
+_DISGUISE = re.compile(r"(?<=.)(\.json|\.txt|(\.tar)?\.(xz|bz2|gz|zst)|\.zip\b.*)$", re.I)
 _COPY_SUFFIX = re.compile(r"( ?\(\d+\)|-\d|-Copy\d+)$")
 _BY_PRODUCT = re.compile(rf"Untitled|{START_PAGE}|{Path(HAND_IN_FILE).stem}\b")
 
@@ -35,17 +37,41 @@ def open_class(path: Path, notebook_names: Sequence[str]) -> Iterator[Class]:
             groups = _listing(path := path / wrapper)
         folders = {name for name in groups if (path / name).is_dir()}
         yield _split(path.name, groups, folders, notebook_names)
-    elif path.suffix.lower() == ".zip":
+    elif _is_zip(path):
         with path.open("rb") as stream:
             try:
-                groups = _by_top(in_zip(stream, ()))
+                groups = _unwrapped(in_zip(stream, (), whole_class=True), notebook_names)
             except Refused as refusal:
                 raise UserError(f"{path} {refusal}") from None
-            while wrapper := _wrapper(groups, notebook_names):
-                groups = _inside(groups[wrapper])
             yield _split(path.stem, groups, _folders(groups), notebook_names)
     else:
         yield Class([_plain(_student(path.name), list(on_disk(path, (path.name,))))])
+
+
+def _is_zip(path: Path) -> bool:
+    (file,) = on_disk(path, (path.name,))
+    start = kinds.start_of(file)
+    if path.suffix.lower() == ".zip":
+        return not kinds.is_notebook(start)
+    return kinds.is_zip(start) and ".ipynb" not in path.name.lower()
+
+
+def _is_download(files: Sequence[File], notebook_names: Sequence[str]) -> bool:
+    """Whether what would pass for one student's zip is an LMS's zip of several."""
+    with suppress(RecursionError):
+        groups = _unwrapped(kinds.listed_in(files[0]) if len(files) == 1 else [], notebook_names)
+        if GRADESCOPE_METADATA in groups:
+            return sum(name.startswith("submission_") for name in _folders(groups)) > 1
+        submissions, _ = read_download(groups)
+        return len({m.name or m.id for s in submissions for m in s.origin.members}) > 1
+    return False
+
+
+def _unwrapped(files: Iterable[File], notebook_names: Sequence[str]) -> Groups:
+    groups = _by_top(files)
+    while wrapper := _wrapper(groups, notebook_names):
+        groups = _inside(groups[wrapper])
+    return groups
 
 
 def _listing(folder: Path) -> Groups:
@@ -57,7 +83,8 @@ def _listing(folder: Path) -> Groups:
 def _by_top(files: Iterable[File]) -> Groups:
     groups: Groups = {}
     for file in files:
-        groups.setdefault(file.parts[0], []).append(file)
+        if not is_junk(file.parts[0]):
+            groups.setdefault(file.parts[0], []).append(file)
     return groups
 
 
@@ -75,7 +102,7 @@ def _uploads(groups: Groups) -> tuple[list[str], list[str]]:
     names = [
         name
         for name, files in groups.items()
-        if any(_UPLOAD_SUFFIX.search(file.parts[-1]) for file in files)
+        if any(_UPLOAD_SUFFIX.search(file.parts[-1]) for file in files if not file.aside)
         and (name in folders or not _BY_PRODUCT.match(name))
     ]
     loose = [name for name in names if name not in folders and ".ipynb" in name.lower()]
@@ -118,8 +145,20 @@ def _split(whole: str, groups: Groups, folders: set[str], notebook_names: Sequen
     for name, files in groups.items():
         if name in folders or _UPLOAD_SUFFIX.search(name):
             by_student[printable(name) if name in folders else _student(name)] += files
+        elif kinds.is_upload(files[0]):
+            by_student[printable(_DISGUISE.sub("", name))] += files
         else:
             found.ignored.append(printable(name))
+    if from_lms:
+        # The download itself, left where it was unzipped.
+        for name in [n for n, files in by_student.items() if _is_download(files, notebook_names)]:
+            found.ignored.append(f"{by_student.pop(name)[0].name} (a download of several students)")
+    elif by_student and all(_is_download(files, notebook_names) for files in by_student.values()):
+        names = ", ".join(files[0].name for files in by_student.values())
+        raise UserError(
+            f"{printable(whole)} holds a download of several students: {names}. "
+            "Grade that zip itself, after taking it out of any zip around it."
+        )
     # A folder that a TA adds under a student's id joins that student's upload.
     joined = [replace(s, files=s.files + by_student.pop(s.student, [])) for s in from_lms]
     plain = [_plain(*item) for item in by_student.items()]

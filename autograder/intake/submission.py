@@ -37,7 +37,9 @@ class Submission:
         """Changes with any file's name, time or content."""
         digest, room = hashlib.sha256(), limits.UPLOAD_SIZE
         for file in self.files:
-            digest.update(repr((file.parts, file.size, file.modified)).encode())
+            digest.update(repr((file.parts, file.size, file.modified, file.objection)).encode())
+            if file.aside:
+                continue
             room -= file.size
             if room >= 0 and not file.objection:
                 # Reading it for its notebooks will meet the same error, and report it.

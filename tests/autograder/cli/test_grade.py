@@ -1,10 +1,13 @@
 import contextlib
+import csv
+import errno
 import os
 import signal
 import sqlite3
 import subprocess
 import sys
 from contextlib import closing
+from pathlib import Path
 
 import psutil
 import pytest
@@ -133,6 +136,46 @@ def test_a_wrong_call_names_the_cause(small_class, monkeypatch, arguments, words
         result = CliRunner().invoke(main, ["grade", *arguments, "--course", str(TOY)])
     assert result.exit_code != 0
     assert words in result.output
+
+
+def grade_here(folder, *options):
+    """Gives the exit code and the rows of attention.csv."""
+    arguments = ["grade", folder / "class", "--out", folder / "results", "--course", TOY, *options]
+    result = CliRunner().invoke(main, list(map(str, arguments)))
+    with (folder / "results" / "attention.csv").open(encoding="utf-8") as stream:
+        return result.exit_code, list(csv.DictReader(stream))
+
+
+@pytest.mark.slow
+def test_a_notebook_that_has_gone_needs_a_look_until_it_is_back(tmp_path, toy):
+    files = {"ada/a.ipynb": solved_bytes(toy[0]), "ada/b.ipynb": solved_bytes(toy[1])}
+    write_files(tmp_path / "class", files)
+    assert grade_here(tmp_path) == (0, [])
+    (tmp_path / "class" / "ada" / "b.ipynb").unlink()
+    for options in ([], ["--student", "ada"]):
+        _, (row,) = grade_here(tmp_path, *options)
+        assert (row["notebook"], "An earlier upload had it" in row["note"]) == ("2_signs", True)
+    write_files(tmp_path / "class", files)
+    assert grade_here(tmp_path) == (0, [])
+
+
+@pytest.mark.slow
+def test_a_notebook_without_permission_is_ungraded_until_it_can_be_read(tmp_path, toy, monkeypatch):
+    def denying(path, *arguments, opener=Path.open, **options):
+        if path.name == "shut.ipynb":
+            raise PermissionError(errno.EACCES, "Permission denied")
+        return opener(path, *arguments, **options)
+
+    def centre():
+        return [r["score"] for r in read_scores(tmp_path / "results") if r["question"] == "centre"]
+
+    work = solved_bytes(toy[0])
+    write_files(tmp_path / "class", {"ada/shut.ipynb": work, "bo/a.ipynb": work})
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "open", denying)
+        code, (row,) = grade_here(tmp_path)
+    assert (code, row["notebook"], centre()) == (1, "1_spread, 2_signs", ["", "4"])
+    assert (grade_here(tmp_path), centre()) == ((0, []), ["4", "4"])
 
 
 @pytest.fixture(scope="module")

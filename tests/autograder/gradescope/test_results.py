@@ -112,7 +112,7 @@ def test_a_public_failure_shows_at_once_as_plain_text(submit, toy):
     ("files", "words"),
     [
         ({}, "not handed in"),
-        ({"answers.pdf": b"%PDF"}, "Not part of this homework: answers.pdf"),
+        ({"answers.pdf": b"%PDF"}, "no notebook to grade, only answers.pdf"),
         ({"2_signs.ipynb": b'{"cells": ['}, "cut short or damaged"),
         (None, "does not grade 1_spread"),
     ],

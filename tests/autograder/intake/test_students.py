@@ -1,6 +1,10 @@
+import lzma
+
 import pytest
 
 from autograder.build.packing import write_files, zip_bytes
+from autograder.errors import UserError
+from autograder.intake import limits
 from autograder.intake.students import open_class
 
 CLASS = {
@@ -67,3 +71,45 @@ def test_a_class_of_loose_notebooks_is_not_merged(tmp_path, names):
 def test_a_roster_beside_the_classs_folder_does_not_make_it_one_student(tmp_path):
     write_files(tmp_path, {"roster.csv": b"", "hw/ada/a.ipynb": b"", "hw/bo/a.ipynb": b""})
     assert set(students(tmp_path)[0]) == {"ada", "bo"}
+
+
+def test_loose_uploads_are_known_by_their_content(tmp_path):
+    notebook = b'{"cells": []}'
+    files = dict.fromkeys(["ada.ipynb", "bo.json", "cy.li", "di.txt"], notebook)
+    files |= {"ed.tar.xz": lzma.compress(b""), "flo": zip_bytes({"a.ipynb": notebook})}
+    write_files(tmp_path, files | {"roster.xlsx": zip_bytes({"a.xml": b""}), "x.json": b"{}"})
+    found, ignored = students(tmp_path)
+    assert list(found) == ["ada", "bo", "cy.li", "di", "ed", "flo"]
+    assert ignored == ["roster.xlsx", "x.json"]
+
+
+@pytest.mark.parametrize("name", ["class.zip", "download"])
+def test_a_classs_zip_has_no_limit_on_its_index(tmp_path, monkeypatch, name):
+    monkeypatch.setattr(limits, "ZIP_INDEX_SIZE", 50)
+    write_files(tmp_path, {name: zip_bytes(CLASS | {".ipynb_checkpoints/cy.ipynb": b""})})
+    assert list(students(tmp_path / name)[0]) == ["Bo Li", "ada", "cy", "di"]
+
+
+def test_a_download_is_never_one_student(tmp_path):
+    canvas = {"ada_11_501_a.ipynb": b"", "bo_12_502_a.ipynb": b""}
+    download = {"submissions.zip": zip_bytes(canvas)}
+    write_files(tmp_path / "folder", download)
+    write_files(tmp_path, {"outer.zip": zip_bytes(download)})
+    for name in ("folder", "outer.zip"):
+        with pytest.raises(UserError, match=r"several students: submissions\.zip"):
+            students(tmp_path / name)
+    write_files(tmp_path / "folder", canvas)
+    found, (ignored,) = students(tmp_path / "folder")
+    assert list(found) == ["11", "12"]
+    assert ignored.startswith("submissions.zip")
+
+
+def test_one_students_numbered_files_are_no_download(tmp_path):
+    write_files(tmp_path, {"ada.zip": zip_bytes({"hw_1_1_a.ipynb": b"", "hw_2_1_a.ipynb": b""})})
+    assert students(tmp_path) == ({"ada": 1}, [])
+
+
+def test_utf_8_names_in_a_zip_that_does_not_say_so(tmp_path):
+    data = zip_bytes({"ZoXX/a.ipynb": b"", "bo/a.ipynb": b""}).replace(b"XX", "ë".encode())
+    write_files(tmp_path, {"class.zip": data})
+    assert list(students(tmp_path / "class.zip")[0]) == ["Zoë", "bo"]

@@ -3,8 +3,10 @@
 import errno
 import io
 import json
+import lzma
 import os
 import zipfile
+from pathlib import Path
 
 import nbformat
 import pytest
@@ -12,13 +14,17 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from autograder.build.packing import notebook_bytes, write_files, zip_bytes
+from autograder.build.student_folder import student_files
+from autograder.course.config import read_course
 from autograder.intake import limits
 from autograder.intake.choosing import choose
 from autograder.intake.files import File, in_zip
 from autograder.intake.students import open_class
 from autograder.intake.unpacking import unpack
+from course_utils.handing_in import report_and_zip
+from course_utils.saved.markers import PLACEHOLDER
 from course_utils.saved.progress import unanswered
-from tests.support import RIGHT, solved, solved_bytes
+from tests.support import RIGHT, TOY, solved, solved_bytes
 
 FIRST, SECOND = "1_spread", "2_signs"
 ACCENTED = "Déjà vu: they cancel – €0."
@@ -51,7 +57,16 @@ def is_whole(toy):
 
 
 @pytest.mark.parametrize(
-    "name", ["hw (2).ipynb", "hw.ipynb.json", "hw.ipynb.txt", "HW.IPYNB", "hw", f"{SECOND}.ipynb"]
+    "name",
+    [
+        "hw (2).ipynb",
+        "hw.ipynb.json",
+        "hw.ipynb.txt",
+        "HW.IPYNB",
+        "hw",
+        "hw.zip",
+        f"{SECOND}.ipynb",
+    ],
 )
 def test_a_notebook_is_known_by_its_content(take, good, is_whole, name):
     works = take({name: good})
@@ -157,6 +172,159 @@ def test_another_assignments_notebook_is_named(take):
     work = take({"hw1.ipynb": json.dumps(other).encode()})[FIRST]
     assert work.status == "missing"
     assert "ada/hw1.ipynb" in work.note
+
+
+@pytest.fixture
+def starter(toy):
+    return notebook_bytes(toy[0].student_notebook)
+
+
+@pytest.fixture(params=["loose", "zipped"])
+def take_either(request, take):
+    return lambda files: take({"hw.zip": zip_bytes(files)} if request.param == "zipped" else files)
+
+
+def looks(works):
+    return [work.note for work in works.values() if work.needs_a_look]
+
+
+@pytest.mark.parametrize("name", ["hand_in", "hand_in.zip (1)", "hand_in.zip.txt", "hand_in.docx"])
+def test_a_zip_is_known_by_its_content(take, good, is_whole, name):
+    assert is_whole(take({name: zip_bytes({"a.ipynb": good})})[FIRST])
+
+
+@pytest.mark.parametrize(
+    ("name", "data"), [("a.zip", b"Rar!\x1a\7\1\0"), ("a.tar.xz", lzma.compress(b""))]
+)
+def test_another_kind_of_archive_is_named_as_one(take, starter, name, data):
+    assert f"{name} is an archive, but not" in take({"a.ipynb": starter, name: data})[FIRST].note
+
+
+@pytest.mark.parametrize(
+    "name", [".hw.ipynb", "course_utils/a.ipynb", "venv/hw/a.ipynb", ".ipynb_checkpoints/a.ipynb"]
+)
+def test_answers_among_clutter_are_named_but_not_graded(take_either, good, starter, name):
+    work = take_either({"blank.ipynb": starter, name: good})[FIRST]
+    assert work.file.endswith("blank.ipynb")
+    assert work.needs_a_look
+    assert name in work.note
+
+
+@pytest.mark.parametrize("name", ["mine.py", "mine.html", "proof.jpg", "proofs.pdf"])
+def test_a_file_that_may_hold_a_blank_answer_is_named(take, good, starter, name):
+    landmarks = "".join(json.loads(good)["cells"][0]["source"])
+    text = {"mine.py": RIGHT["centre"], "mine.html": landmarks}.get(name, "")
+    works = take({"a.ipynb": starter, name: text.encode()})
+    assert [name in note for note in looks(works)] == [True]
+    assert not looks(take({"a.ipynb": good}))
+
+
+def test_an_export_of_a_missing_notebook_is_named(take, good):
+    works = take({"a.ipynb": good, f"{SECOND}.html": b"<html>"})
+    assert looks(works) == [works[SECOND].note]
+    assert f"may hold answers that are lacking: ada/{SECOND}.html" in works[SECOND].note
+
+
+def test_a_photo_that_is_only_linked_is_named(take, toy):
+    files = {"a.ipynb": solved_bytes(toy[0], zero_sum_proof="![](p.jpg)"), "p.jpg": b""}
+    assert "ada/p.jpg" in take(files)[FIRST].note
+
+
+def test_an_upload_without_a_notebook_needs_a_look(take):
+    assert "holds no notebook" in looks(take({"hw.zip": zip_bytes({})}))[0]
+
+
+def test_a_whole_course_folder_with_gaps_needs_no_look(take_either, tmp_path, toy, starter):
+    work = solved_bytes(toy[0], zero_sum_proof=PLACEHOLDER, centre="")
+    files = student_files(read_course(TOY), toy) | {f"{FIRST}.ipynb": work}
+    files |= {f".ipynb_checkpoints/{FIRST}-checkpoint.ipynb": starter, "for_students/a.png": b""}
+    write_files(folder := tmp_path / "course", files)
+    report_and_zip("long", folder)
+    files |= {n: (folder / n).read_bytes() for n in ("hand_in.zip", "written_answers.html")}
+    assert not looks(take_either(files))
+
+
+@pytest.mark.parametrize(
+    "beside",
+    [
+        {f"{FIRST}.pdf": b"%PDF", "__zip_filename__": b"otter.zip", ".OTTER_LOG": b""},
+        {f"{FIRST}.ipynb - Colab.pdf": b"%PDF"},
+        {f"{FIRST}.ipynb:Zone.Identifier": b"[ZoneTransfer]"},
+        {"Untitled.ipynb": b""},
+        {"data.npz": zip_bytes({"x.npy": b""}), "data.csv.gz": b"\x1f\x8b"},
+    ],
+    ids=lambda files: next(iter(files)),
+)
+def test_by_products_need_no_look(take, toy, beside):
+    works = take({f"{FIRST}.ipynb": solved_bytes(toy[0], zero_sum_proof=PLACEHOLDER)} | beside)
+    assert (works[SECOND].status, looks(works)) == ("missing", [])
+
+
+@pytest.mark.parametrize("sign", ["ml/pyvenv.cfg", "ml/conda-meta/history", "pyvenv.cfg"])
+def test_an_environment_of_any_name_is_not_counted(take_either, good, is_whole, monkeypatch, sign):
+    monkeypatch.setattr(limits, "FILES", 5)
+    folder = "ml/" * sign.startswith("ml/")
+    files = {f"{folder}lib/{n}.py": b"" for n in range(9)}
+    works = take_either(files | {sign: b"", "a.ipynb": good})
+    assert is_whole(works[FIRST])
+    assert not looks(works)
+
+
+def test_commas_in_printed_text_are_not_json_values(take, good, is_whole, monkeypatch):
+    monkeypatch.setattr(limits, "JSON_VALUES", 20_000)
+    notebook = json.loads(good)
+    notebook["cells"][0]["outputs"] = [{"text": ['"' + "[1, 2], " * 40 + "\\"] * 5_000}]
+    assert is_whole(take({"a.ipynb": json.dumps(notebook).encode()})[FIRST])
+
+
+@pytest.mark.parametrize(
+    ("changes", "graded"),
+    [
+        ({"robust_centre": 'robust_centre: str = "mean"'}, "a (1).ipynb"),
+        ({"centre": "%%time\ndef centre(x):\n    ..."}, "a.ipynb"),
+        ({"centre": "%%time\ndef centre(x):\n    return x"}, "a (1).ipynb"),
+    ],
+)
+def test_which_of_two_versions_of_one_time_is_graded(take, toy, good, changes, graded):
+    files = {"a.ipynb": good, "a (1).ipynb": solved_bytes(toy[0], **changes)}
+    work = take({"hw.zip": zip_bytes(files)})[FIRST]
+    assert work.file == f"ada/hw.zip/{graded}"
+    assert "SEVERAL STUDENTS" not in work.note
+
+
+def test_versions_that_differ_only_in_a_photo_need_a_look(take, good):
+    notebook = json.loads(good)
+    notebook["cells"][0]["attachments"] = {"a.png": {"image/png": "QUJD"}}
+    assert looks(take({"a.ipynb": good, "b.ipynb": json.dumps(notebook).encode()}))
+
+
+def test_a_section_taken_for_a_student_is_pointed_out(take, toy, good):
+    works = take({"a.zip": zip_bytes({"bo/a.ipynb": good, "cy/a.ipynb": solved_bytes(toy[0])})})
+    assert "SEVERAL STUDENTS" in works[FIRST].note
+
+
+@pytest.mark.parametrize(
+    ("name", "status"), [("notes.txt", "missing"), ("b.ipynb", "ungraded"), ("more", "ungraded")]
+)
+def test_a_file_without_permission_is_no_fault_of_the_students(
+    take, good, is_whole, monkeypatch, name, status
+):
+    def denying(function):
+        def call(path, *arguments):
+            if Path(path).name == name:
+                raise PermissionError(errno.EACCES, "Permission denied")
+            return function(path, *arguments)
+
+        return call
+
+    take({"a.ipynb": good, "notes.txt": b"", "b.ipynb": good, "more/a.png": b""})
+    # Root reads everything, whatever its mode.
+    monkeypatch.setattr(Path, "open", denying(Path.open))
+    monkeypatch.setattr(os, "listdir", denying(os.listdir))
+    works = take({})
+    assert is_whole(works[FIRST])
+    assert works[SECOND].status == status
+    assert [f"{name} cannot be read on this machine" in n for n in looks(works)] == [True, True]
 
 
 def nested(data, depth):

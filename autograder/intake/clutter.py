@@ -1,0 +1,36 @@
+"""What editors, systems and installers leave among a student's files."""
+
+from collections.abc import Container
+
+_NEVER_WORK = {"__MACOSX", "__pycache__", ".git", "site-packages", "node_modules"}
+_NEVER_WORK |= {"Thumbs.db", "desktop.ini"}
+ENVIRONMENT_SIGNS = ("pyvenv.cfg", "conda-meta")
+# Only these parts are passed over, since `python -m venv .` puts them beside the notebooks.
+_ENVIRONMENT_PARTS = {
+    *ENVIRONMENT_SIGNS,
+    *("bin", "etc", "include", "lib", "lib64", "libexec", "man", "sbin", "share", "ssl"),
+    *("DLLs", "Include", "Lib", "Library", "libs", "Scripts", "Tools", "tcl"),
+    *("compiler_compat", "condabin", "envs", "pkgs", "x86_64-conda-linux-gnu"),
+}
+
+
+def is_environment(names: Container[str]) -> bool:
+    return any(sign in names for sign in ENVIRONMENT_SIGNS)
+
+
+def is_never_work(name: str, in_environment: bool = False) -> bool:
+    return (
+        name in _NEVER_WORK
+        or name.startswith("._")
+        or name.endswith("Zone.Identifier")
+        or (in_environment and name in _ENVIRONMENT_PARTS)
+    )
+
+
+def is_aside(name: str) -> bool:
+    """Nothing here is graded, but a notebook may have been saved here by mistake."""
+    return name in ("course_utils", "venv") or (name.startswith(".") and name not in (".", ".."))
+
+
+def is_junk(name: str) -> bool:
+    return is_never_work(name) or is_aside(name)
