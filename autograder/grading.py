@@ -69,16 +69,18 @@ def update_gradebook(
 
 
 def retire_absent(gradebook: Gradebook, present: Sequence[Submission], every: bool) -> list[str]:
-    """Drop uploads that a changed Gradescope group replaces, or `every` one that is not present.
+    """Drop uploads that are here under a new key, or `every` one that is not present.
 
     Gives those that stay.
     """
     keys, kept = {submission.student for submission in present}, []
+    # A results folder may hold a name from a macOS zip, read as if it were not UTF-8.
+    garbled = {key.encode().decode("cp437"): key for key in keys}
     for key, origin in gradebook.uploads().items():
         if key in keys:
             continue
         own = _gradescope_identities(origin)
-        successor = next(
+        successor = garbled.get(key) or next(
             (s.student for s in present if own & _gradescope_identities(s.origin)), None
         )
         if successor or every:

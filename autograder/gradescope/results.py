@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from autograder.gradescope.assignment import Assignment
-from autograder.intake.choosing import Work
+from autograder.intake.choosing import SEVERAL_STUDENTS, Work
 from autograder.runner.marks import OUT_OF_MEMORY, OUT_OF_TIME, Mark, ungraded
 from course_utils.saved.manifest import HAND_IN_FILE, QuestionOutline
 
@@ -84,7 +84,8 @@ class Results:
 
     def _public_entry(self, notebook: str) -> Entry:
         work, marks = self._works[notebook], self.public[notebook]
-        lines = [f"Graded file: {work.file}" * bool(work.file), work.note]
+        note = work.note.replace(SEVERAL_STUDENTS, "").strip()  # That advice is for TAs.
+        lines = [f"Graded file: {work.file}" * bool(work.file), note]
         if not work.status:
             lines += [_public_lines(q, marks[q.id]) for q in self._questions(notebook)]
         return {

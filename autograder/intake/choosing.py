@@ -20,6 +20,10 @@ from course_utils.saved.reading import Cell
 _MOST_NAMED = 5
 _MOST_DRAFTS = 4
 MAY_HOLD_ANSWERS = "These files are not graded, but may hold answers that are lacking"
+SEVERAL_STUDENTS = (
+    "This upload looks like the work of SEVERAL STUDENTS. If it is, put each "
+    "student's work at the top of one folder, and grade that with --forget-absent."
+)
 _SURELY_NO_NOTEBOOK = re.compile(
     r"(?<!\.ipynb)\.(txt|md|py|csv|html|pdf|docx|png|jpe?g|npy|npz)$", re.I
 )
@@ -128,10 +132,7 @@ def _best(versions: list[Notebook], outline: Outline, bad: Sequence[BadFile]) ->
     notes = [_causes(bad)] if bad else []
     if others := [v for v in versions if v is not best and _content(v) != _content(best)]:
         if _look_like_students([best, *others]):
-            notes.append(
-                "This upload looks like the work of SEVERAL STUDENTS. If it is, put each "
-                "student's work at the top of one folder, and grade that with --forget-absent."
-            )
+            notes.append(SEVERAL_STUDENTS)
         notes.append(
             f"Of several versions, the one with the most answers, then the newest, was graded: "
             f"{best.name}. Left out: {_listed([v.name for v in others])}."

@@ -26,8 +26,6 @@ _BLACKBOARD = re.compile(
     r"(?P<who>.+?)_attempt_(?P<stamp>\d{4}(?:-\d\d){5})(?P<rest>\.txt|_.*)", re.S
 )
 _RECEIPT_SIZE = 10_000
-# Such as ada_20261005_1_hw.zip. Where Canvas has users in the millions, it has more files still.
-_DATED = re.compile(r"\D*_20\d\d(0[1-9]|1[0-2])[0-3]\d_\d{1,6}_")
 
 
 def _canvas_match(name: str) -> re.Match[str] | None:
@@ -61,8 +59,6 @@ def read_download(groups: Groups) -> tuple[list[Submission], Groups]:
 
 def _canvas(groups: Groups) -> list[Submission]:
     """Canvas sends only the latest attempt. Its name is a group's, where there are groups."""
-    if all(map(_DATED.match, groups)):
-        return []
     found: dict[str, Submission] = {}
     for name, files in groups.items():
         match = _canvas_match(name)

@@ -58,11 +58,6 @@ def test_dated_file_names_are_not_taken_for_canvas(download):
     assert list(found) == ["ada_2026_10_hw", "bo_2026_10_hw"]
 
 
-def test_a_date_is_not_taken_for_a_canvas_id(download):
-    found = download({"ada_20261005_1_hw.zip": "", "bo_20261006_1_hw.zip": ""})
-    assert list(found) == ["ada_20261005_1_hw", "bo_20261006_1_hw"]
-
-
 def test_moodle(download):
     names = [
         "Ada Li_7_assignsubmission_file/a.ipynb",

@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-from autograder.build.packing import write_files
+from autograder.build.packing import write_files, zip_bytes
 from autograder.marking.server import make_app
 from tests.classroom import Laptop
 from tests.support import solved_bytes
@@ -122,3 +122,17 @@ def test_a_class_graded_under_two_versions_of_the_tests_is_not_final(laptop):
     laptop.mark("12", 1)
     laptop.grade("--student", "12", "--timeout", 5)
     assert "has not been through the whole class" in laptop.run("export", "--to", "csv").output
+
+
+@pytest.mark.slow
+def test_marks_stored_under_a_garbled_name_follow_it_when_it_is_read_rightly(tmp_path, toy):
+    def download(folder):
+        return zip_bytes({f"{name}/a.ipynb": solved_bytes(toy[0]) for name in (folder, "bo")})
+
+    laptop, garbled = Laptop(tmp_path), "Zoë".encode().decode("cp437")
+    write_files(tmp_path, {"class": download(garbled)})
+    laptop.grade()
+    laptop.mark(garbled, 1)
+    write_files(tmp_path, {"class": download("ZoXX").replace(b"ZoXX", "Zoë".encode())})
+    laptop.grade()
+    assert laptop.proofs() == {"Zoë": 2, "bo": "is unmarked"}
