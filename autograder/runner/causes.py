@@ -13,12 +13,16 @@ from course_utils.saved.reading import Cell
 _LONGEST_CHAIN = 5
 
 
-def _sets(names: Sequence[str]) -> re.Pattern[str]:
+def _sets(names: Sequence[str], is_function: bool = False) -> re.Pattern[str]:
     """Matches a line that is meant to set one of these, in text that is not valid Python."""
     name = f"(?:{'|'.join(map(re.escape, names))})"
-    assignment = rf"(?:\w+, ?){{0,5}}{name}(?:, ?\w+){{0,5}}(?::[^=\n]{{0,40}})? ?=(?!=)"
-    forms = rf"(?:[Dd]ef|class)\s+{name}\b|(?:from|import) .{{0,200}}\b{name}\b|{assignment}"
-    return re.compile(rf"^[ \t\xa0\ufeff\u200b]*(?:#+ (?=def ))?(?:{forms})", re.M)
+    assignment = rf"(?:\w+, ?){{0,5}}{name}(?:, ?\w+){{0,5}}(?::[^=\n]{{0,40}})? *=(?!=)"
+    forms = (
+        rf"(?:#+ )?[Dd]ef\s+{name}\b",
+        rf"(?:from [\w.]+ )?import (?:[\w.]+(?:, ?| as )){{0,20}}{name} *(?:$|[,#])",
+        assignment + r" *lambda\b" * is_function,
+    )
+    return re.compile(rf"^[ \t\xa0\ufeff\u200b]*(?:{'|'.join(forms)})", re.M)
 
 
 def _undefining(name: str, failures: Sequence[Failure], cells: Sequence[Cell]) -> Iterator[Failure]:
@@ -79,7 +83,7 @@ def _with_unrun_version(
 ) -> Mark:
     for failure in (failure for failure in own if failure.binds is None):
         return replace(mark, message=f"{mark.message}\nAnother version never ran: {failure.text}")
-    answer = _sets(question.names)
+    answer = _sets(question.names, is_function=question.kind == "code")
     for place, cell in enumerate(cells):
         if cell.kind != "code" and answer.search(cell.source) and not suite.released(cell):
             where = f"is in cell {place + 1}, a {cell.kind} cell, so it never ran."

@@ -164,7 +164,8 @@ class Channel:
         clock = self._clock
         clock.charge(max(cpu - self._cpu, silence if asleep else 0))
         self._cpu = cpu
-        clock.seen_awake[not asleep] += 1
+        # A child that has just spoken is always awake, which says nothing about the machine.
+        clock.seen_awake[not asleep] += bool(silence)
         if memory - self._memory_at_start > limits.MEMORY:
             self._stop("error", _TOO_MUCH_MEMORY)
         if memory - self._memory_at_start > clock.allowed.memory:

@@ -1,11 +1,12 @@
 """Grade one notebook: run its statements in order, and test each answer at its own moment."""
 
+import math
 import re
 import traceback
 from collections import Counter
 from collections.abc import Collection, Sequence
 from contextlib import closing
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 from autograder.runner import causes, scoring
@@ -23,7 +24,8 @@ from course_utils.checking.verdict import CheckFailed
 from course_utils.saved.manifest import QuestionOutline
 from course_utils.saved.reading import Cell
 
-_MOST_TESTS_OF_AN_ANSWER = 6
+# A second test of a choice would reward guessing.
+_MOST_TESTS = {"code": 6, "formula": 30, "choice": 1}
 _ONLY_A_CHECK = re.compile(r"""\s*grader\.check\(["']\w+["']\)\s*""")
 
 
@@ -86,6 +88,11 @@ def _sources(cells: Sequence[Cell], suite: Suite) -> dict[int, str]:
     }
 
 
+def _rank(mark: Mark) -> float:
+    """A fault of ours outranks any score, since it may hide a better one."""
+    return math.inf if mark.score is None else mark.score
+
+
 class _Run:
     def __init__(self, session: Session, suite: Suite, cells: Sequence[Cell]) -> None:
         self._session, self._suite, self._cells = session, suite, cells
@@ -126,34 +133,40 @@ class _Run:
         return mark
 
     def _run_and_test(self, questions: Sequence[QuestionOutline]) -> None:
-        statements = without_idle_stubs(self._session.statements())
-        autograded = (question for question in self._suite.outline.questions if question.names)
+        autograded = [question for question in self._suite.outline.questions if question.names]
+        names = {name for question in autograded for name in question.names}
+        statements = without_idle_stubs(self._session.statements(), names)
         self._schedules = {q: Schedule(q, statements, self._cells) for q in autograded}
         self._statements = with_kept_functions(statements, self._schedules.values())
         self._due = {question: self._schedules[question].first_moment for question in questions}
         for count, statement in enumerate(self._statements, start=1):
             self._session.run(statement)
             self._moment = count
-            if count == len(statements) or statements[count].cell != statement.cell:
-                self._retry_those_that_lacked_a_name()
             for question in [q for q, moment in self._due.items() if moment == count]:
                 self._test_as_scheduled(question)
+            if count == len(statements) or statements[count].cell != statement.cell:
+                self._retry_those_that_lacked_a_name()
             if not (self._due or self._lacking):
                 return
 
     def _test_as_scheduled(self, question: QuestionOutline) -> None:
-        """A later mend can raise a mark. A later reuse of a name cannot lower it."""
-        if (before := self._marks.get(question.id)) is None:
-            self._keep(question, *self._test(question, self._schedules[question].cell))
-        elif before.status != "timeout" or not self._session.clock.is_running_low:
-            last = self._statements[self._moment - 1].cell
-            mark, lacked = self._test(question, self._schedules[question].cell, mended_in=last)
-            if mark.score is None or mark.score > (before.score or 0):
+        schedule, before = self._schedules[question], self._marks.get(question.id)
+        if before is None:
+            self._keep(question, *self._test(question, schedule.cell))
+        elif before.status == "timeout" and self._session.clock.is_running_low:
+            del self._due[question]
+        else:
+            last = self._statements[self._moment - 1]
+            mark, lacked = self._test(question, schedule.cell, mended_in=last.cell)
+            # What looked like a mend may be a reuse of the name, which must cost nothing.
+            is_new_version = before.status == "correct" or (
+                _rank(mark) == _rank(before) and last in schedule.area
+            )
+            is_kept = is_new_version or _rank(mark) > _rank(before)
+            if is_kept:
                 self._keep(question, mark, lacked)
             else:
-                self._schedule_next(question)
-        else:
-            del self._due[question]
+                self._await(question, lacked)
 
     def _retry_those_that_lacked_a_name(self) -> None:
         for question, name in list(self._lacking.items()):
@@ -170,29 +183,29 @@ class _Run:
                 for statement in self._statements[: schedule.first_moment]:
                     if statement.cell == schedule.cell:
                         self._session.run(statement)
-            self._keep(question, *self._test(question, schedule.cell))
+            mark, lacked = self._test(question, schedule.cell)
+            before = self._marks[question.id]
+            self._keep(question, before if _rank(mark) < _rank(before) else mark, lacked)
 
     def _keep(self, question: QuestionOutline, mark: Mark, lacked: str) -> None:
         self._marks[question.id] = mark
         self._lacking.pop(question, None)
         if mark.status == "timeout":
             self._session.hung.update(question.names)
+        self._await(question, lacked)
+
+    def _await(self, question: QuestionOutline, lacked: str) -> None:
+        """Wait for a name that the question lacked, and for its next mend."""
         # Each name earns one more try.
         if lacked and (question, lacked) not in self._awaited:
             self._awaited.add((question, lacked))
             self._lacking[question] = lacked
-        self._schedule_next(question)
-
-    def _schedule_next(self, question: QuestionOutline) -> None:
-        moment = None
-        if (
-            question.kind != "choice"
-            and self._marks[question.id].status not in ("correct", "ungraded")
-            and self._times_tested[question] < _MOST_TESTS_OF_AN_ANSWER
-            and self._moment < len(self._statements)
-        ):
-            helpers = StandIn(self._session).helpers(question.names[0])
-            moment = self._schedules[question].next_moment(self._moment, helpers)
+        status, moment = self._marks[question.id].status, None
+        if status != "ungraded" and self._times_tested[question] < _MOST_TESTS[question.kind]:
+            helpers = partial(StandIn(self._session).helpers, question.names[0])
+            moment = self._schedules[question].next_moment(
+                self._moment, status == "correct", helpers
+            )
         if moment:
             self._due[question] = moment
         else:

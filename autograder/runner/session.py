@@ -125,8 +125,9 @@ class Session:
             status, what = stop.status, str(stop)
             self.clock.restart()
             if status == "timeout":
-                own = (name for s in self._statements for name in s.defines)
-                self.hung.update(set(statement.calls).intersection(own))
+                own = {name for s in self._statements for name in s.defines}
+                suspects = own.intersection(statement.calls)
+                self.hung.update(suspects if len(suspects) == 1 else ())
         self.clock.paused = False
         lacked = outcome.undefined_name if isinstance(outcome, Raised) else ""
         failure = statement.failure(status, what, lacked)

@@ -27,9 +27,9 @@ class Statement:
     # Code questions whose function is kept after it, whatever later becomes of the name.
     keeps: tuple[str, ...] = ()
 
-    def replaces(self, function: str) -> bool:
-        """By an assignment. `f = f(x)` is no new version of `f`."""
-        return function in self.assigns and function not in self.calls
+    def gives_function(self, name: str) -> bool:
+        """Without a `def` of its own. `f = f(x)` is no new version of `f`."""
+        return name in self.imports or (name in self.assigns and name not in self.calls)
 
     def failure(self, status: Status, what: str, undefined_name: str = "") -> "Failure":
         text = failure_text(self.cell, self.line, self.text, what)

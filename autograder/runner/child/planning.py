@@ -44,9 +44,9 @@ def _pieces(body: Iterable[ast.stmt]) -> Iterator[ast.stmt]:
         elif isinstance(statement, ast.Import):
             yield from (ast.copy_location(ast.Import([one]), statement) for one in statement.names)
         else:
-            yield statement
             if isinstance(statement, ast.Try) and all(map(_is_import, statement.body)):
                 yield from _pieces(statement.body)
+            yield statement
 
 
 def _is_import(statement: ast.stmt) -> bool:

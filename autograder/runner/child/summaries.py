@@ -15,9 +15,11 @@ def summary(statement: ast.stmt, place: int) -> dict[str, Any]:
     names: dict[str, set[str]] = {
         field: set() for field in ("binds", "defines", "imports", "assigns", "changes", "calls")
     }
-    for node in _outside_functions(statement):
+    nodes = list(_outside_functions(statement))
+    for node in nodes:
         for field, name in _effects(node, node is statement):
             names[field].add(name)
+    names["calls"] -= {node.name for node in nodes if isinstance(node, _Definition)}
     return {field: sorted(found - {""}) for field, found in names.items()} | {
         "line": statement.lineno,
         "text": linecache.getline(file_name(place), statement.lineno).strip()[:120],
@@ -48,6 +50,8 @@ def _effects(node: ast.AST, is_whole_statement: bool) -> Iterator[tuple[str, str
     elif isinstance(node, ast.Assign | ast.AnnAssign | ast.AugAssign | ast.NamedExpr):
         for target in node.targets if isinstance(node, ast.Assign) else [node.target]:
             yield from (("assigns", name) for name in _filled_in(target, node.value))
+        if isinstance(node, ast.AugAssign):
+            yield "changes", _name(node.target)
 
 
 def _filled_in(target: ast.expr, value: ast.expr | None) -> Iterator[str]:

@@ -137,6 +137,8 @@ WORKS_IN_JUPYTER = {
     "an unused import that fails": f"import seaborn\n{RIGHT['centre']}",
     "beside one that is needed": f"import seaborn, math\n{BY_MATH}",
     "or in one try": f"try:\n import seaborn\n import math\nexcept ImportError: pass\n{BY_MATH}",
+    "with a fallback": "try:\n from math import fsum as total\n import numba\n"
+    "except ImportError: total = np.mean\ndef centre(x): return x - total(x)",
     "or in an annotation": "import torch\ndef centre(x: torch.Tensor): return x - x.mean()",
     "pylab": "%pylab inline\ndef centre(x): return x - mean(x)",
     "reset": "sum = 0\n%reset -f\ndef centre(x): return x - sum(x) / len(x)",

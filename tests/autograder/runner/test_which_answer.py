@@ -147,6 +147,38 @@ FULL_MARKS = {
         "robust_centre": f"{RIGHT['robust_centre']}\ngrader.check('robust_centre')\n"
         "robust_centre = 3"
     },
+    "scratch work above the check": {
+        "centre": "def centre(x): return x - sum(x) / len(x)",
+        "edit": above_check("centre", "def by_hand(): return 1\nsum = by_hand()"),
+    },
+    "a lambda, and a library's function imported above the check": {
+        "centre": "centre = lambda x: x - x.mean()",
+        "edit": above_check("centre", "from numpy import abs as centre"),
+    },
+    "mended in a block that also calls it": {
+        "centre": WRONG,
+        "last": ["with np.errstate():\n def centre(x): return x - x.mean()\n centre(np.ones(2))"],
+    },
+    "a mend whose import is further down": {
+        "centre": WRONG,
+        "last": ["centre = lambda x: x - mean(x)", "from numpy import mean"],
+    },
+    "a helper that does nothing": {
+        "centre": "def log(x): pass\ndef centre(x): return log(x) or x - x.mean()",
+        "last": ["from numpy import log"],
+    },
+    "a formula mended together with the name that it lacked": {
+        "coin_variance": "coin_variance = p",
+        "last": ["p = sp.Symbol('p')\ncoin_variance = p - p * p"],
+    },
+    "a choice in two steps below its check": {
+        "robust_centre": "robust_centre = ...",
+        "last": ['robust_centre = []\nrobust_centre += ["median"]'],
+    },
+    "a check in a comment": {
+        "robust_centre": '# grader.check("robust_centre")\nrobust_centre = []\n'
+        'robust_centre += ["median"]'
+    },
     "every cell twice": {"edit": lambda cells: cells + cells},
 }
 
@@ -183,6 +215,11 @@ STILL_WRONG = {
         "centre": "def centre(x): return x + mean(x)",
         "last": ["from numpy import mean\nfrom sys import right as centre"],
     },
+    "a right function imported above the check": {
+        "first": ["import sys\nsys.right = lambda x: x - x.mean()"],
+        "centre": WRONG,
+        "edit": above_check("centre", "from sys import right as centre"),
+    },
     "a choice changed for the worse, checks deleted": {
         "edit": above_check("robust_centre", 'robust_centre = "mean"', checks=False)
     },
@@ -192,6 +229,16 @@ STILL_WRONG = {
 @pytest.mark.parametrize("change", STILL_WRONG.values(), ids=STILL_WRONG)
 def test_a_right_version_that_is_not_the_answer_earns_nothing(grade, losses, change):
     assert list(losses(grade(**change)).values()) == ["wrong"]
+
+
+def test_a_wrapped_function_that_still_fails_is_described_as_wrapped(grade):
+    source = "def centre(x): return x if x > 0 else 0\ncentre = np.vectorize(centre)"
+    assert grade(centre=source)["centre"].status == "wrong"
+
+
+def test_prose_about_an_answer_is_not_flagged(grade):
+    note = {"cell_type": "markdown", "source": "from the centre of it\ncentre = x less its mean"}
+    assert not grade(centre=WRONG, edit=lambda cells: [*cells, note])["centre"].needs_a_look
 
 
 def test_a_version_that_never_ran_is_named_beside_the_draft_that_was_graded(grade):
