@@ -22,6 +22,7 @@ START_SECONDS = 300
 # A process id, a user and a group.
 _CREDENTIALS = struct.Struct("3i")
 _KEPT_VARIABLES = ("PATH", "PYTHONPATH", "LD_LIBRARY_PATH", "SYSTEMROOT", "HOME", "USERPROFILE")
+_WATCHER = Path(__file__).with_name("child") / "watcher.py"
 
 
 class GraderFault(Exception):
@@ -54,6 +55,21 @@ def _python(module: str, *arguments: str) -> list[str]:
     return [sys.executable, "-P", "-m", f"autograder.runner.child.{module}", *arguments]
 
 
+def _start_apart(command: list[str], scratch: str, cwd: str | None) -> subprocess.Popen[bytes]:
+    """Out of reach of the terminal's Ctrl-C, which would count as an error in student code."""
+    return subprocess.Popen(
+        command,
+        cwd=cwd,
+        env=_environment(scratch),
+        stdin=subprocess.PIPE,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        bufsize=0,
+        start_new_session=True,
+        creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+    )
+
+
 @dataclass(frozen=True)
 class PortableLauncher:
     """`reason` says why student code is not confined."""
@@ -62,16 +78,9 @@ class PortableLauncher:
 
     def launch(self) -> Child:
         scratch = tempfile.TemporaryDirectory(prefix="statml-", ignore_cleanup_errors=True)
-        process = subprocess.Popen(
-            _python("cold"),
-            cwd=scratch.name,
-            env=_environment(scratch.name),
-            stdin=subprocess.PIPE,
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
-            bufsize=0,
-            start_new_session=True,
-        )
+        watch = [sys.executable, "-I", "-S", str(_WATCHER), scratch.name]
+        watcher = _start_apart(watch, scratch.name, cwd=None)
+        process = _start_apart(_python("cold"), scratch.name, cwd=scratch.name)
 
         def end() -> int:
             with contextlib.suppress(psutil.Error):
@@ -80,9 +89,13 @@ class PortableLauncher:
             process.kill()
             process.communicate()
             scratch.cleanup()
+            watcher.kill()
+            watcher.communicate()
             return process.returncode
 
         try:
+            assert watcher.stdin
+            watcher.stdin.write(b"%d" % process.pid)
             connection = _await_connection(process)
         except BaseException:
             end()

@@ -3,17 +3,12 @@
 import os
 import socket
 import sys
-import threading
 
+from autograder.runner.child import own_signals
 from autograder.runner.child.agent import address_space, serve
 from autograder.runner.child.shell import make_shell
 
 _STARTS_A_PROCESS = ("os.fork", "os.forkpty", "os.system", "os.posix_spawn", "subprocess.Popen")
-
-
-def _leave_with_the_grader(lifeline: int) -> None:
-    os.read(lifeline, 1)
-    os._exit(0)
 
 
 def _refuse_processes(event: str, _arguments: object) -> None:
@@ -27,11 +22,10 @@ def main() -> None:
     connection = socket.create_connection(("127.0.0.1", int(port)))
     connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
     connection.sendall(token)
-    if os.name == "posix":  # On Windows, a blocked read of a pipe can stall imports.
-        threading.Thread(target=_leave_with_the_grader, args=[os.dup(0)], daemon=True).start()
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     shell = make_shell()
     sys.addaudithook(_refuse_processes)
+    own_signals.ignore_unhandled()
     serve(connection, shell, address_space())
 
 
