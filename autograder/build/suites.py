@@ -6,6 +6,8 @@ import importlib
 import json
 import multiprocessing
 import os
+import shutil
+import signal
 import sys
 import tempfile
 from collections.abc import Callable
@@ -18,6 +20,7 @@ import platformdirs
 
 from autograder.course.config import Course, Entry
 from autograder.course.source_files import source_files
+from autograder.runner import stop_signals
 from autograder.runner.suite import Suite
 from course_utils.saved.markers import prompt_end
 
@@ -90,21 +93,42 @@ def cached_suites(course: Course, jobs: int, before_building: Callable[[], objec
 
 def _fill_cache_side_by_side(course: Course, batches: list[list[Entry]]) -> None:
     """A process takes several problems, since their imports cost more than their tests."""
-
-    def fill(entries: list[Entry]) -> None:
-        # Whatever fails here fails again in the main process, which reports it.
-        with contextlib.suppress(BaseException):
-            for entry in entries:
-                _cached_suite(course, entry)
-
     for shared in ("autograder.build.assigning", "otter.assign"):
         importlib.import_module(shared)
     context = multiprocessing.get_context("fork")
-    processes = [context.Process(target=fill, args=[batch]) for batch in batches]
-    for process in processes:
-        process.start()
-    for process in processes:
-        process.join()
+    with contextlib.ExitStack() as stack:
+        processes = []
+        for batch in batches:
+            with stop_signals.held_back():
+                scratch = stack.enter_context(tempfile.TemporaryDirectory(prefix="statml-"))
+                process = context.Process(target=_fill, args=[course, batch, scratch, os.getpid()])
+                process.start()
+                # After an interruption, each is ended before its folder is removed.
+                stack.callback(process.join)
+                stack.callback(process.kill)
+            processes.append(process)
+        for process in processes:
+            process.join()
+
+
+def _fill(course: Course, entries: list[Entry], scratch: str, parent: int) -> None:
+    from autograder.runner.child import linux
+
+    def leave(*_signal: object) -> None:
+        shutil.rmtree(scratch, ignore_errors=True)
+        os._exit(1)
+
+    tempfile.tempdir = scratch
+    signal.signal(signal.SIGTERM, leave)
+    stop_signals.let_through()
+    with contextlib.suppress(OSError):
+        linux.end_with_the_parent(by=signal.SIGTERM)
+    if os.getppid() != parent:
+        leave()
+    # Whatever fails here fails again in the main process, which reports it.
+    with contextlib.suppress(BaseException):
+        for entry in entries:
+            _cached_suite(course, entry)
 
 
 def _cached_suite(course: Course, entry: Entry) -> Suite:

@@ -6,18 +6,34 @@ from typing import Any
 
 import click
 
-from autograder.cli.building import build, verify
-from autograder.cli.grading import grade
-from autograder.cli.marking import export, mark, merge
-from autograder.cli.starting import init, new
-from autograder.cli.trying import demo, lab
+from autograder.cli.interrupts import interruptible
 from autograder.errors import UserError
 
 
 class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        self._load()
+        return super().list_commands(ctx)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        self._load()
+        return super().get_command(ctx, cmd_name)
+
+    def _load(self) -> None:
+        """Late, so that Ctrl-C during these imports is handled like any other."""
+        from autograder.cli.building import build, verify
+        from autograder.cli.grading import grade
+        from autograder.cli.marking import export, mark, merge
+        from autograder.cli.starting import init, new
+        from autograder.cli.trying import demo, lab
+
+        for command in (build, demo, export, grade, init, lab, mark, merge, new, verify):
+            self.add_command(command)
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            return super().invoke(ctx)
+            with interruptible():
+                return super().invoke(ctx)
         except UserError as error:
             raise click.ClickException(str(error)) from error
         except OSError as error:
@@ -27,9 +43,7 @@ class _Commands(click.Group):
             raise click.ClickException(f"{error.filename}: {error.strerror}. {remedy}") from error
 
 
-@click.group(
-    cls=_Commands, commands=[build, demo, export, grade, init, lab, mark, merge, new, verify]
-)
+@click.group(cls=_Commands)
 @click.version_option(package_name="statml-course")
 def main() -> None:
     """Build, check and grade a statistical machine learning homework."""

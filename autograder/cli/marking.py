@@ -9,6 +9,7 @@ from pathlib import Path
 import click
 
 from autograder.cli.common import FILE, console, show_list
+from autograder.cli.interrupts import interruptible
 from autograder.errors import UserError, suggestion
 from autograder.gradebook.decisions import in_conflict
 from autograder.gradebook.results import Result, results_of
@@ -53,7 +54,7 @@ def mark(folder: Path, name: str | None, port: int, no_browser: bool) -> None:
     )
     if not no_browser:
         webbrowser.open(address)
-    with contextlib.suppress(KeyboardInterrupt):
+    with contextlib.suppress(KeyboardInterrupt), interruptible():
         server.serve_forever()
     with only_run_in(folder), open_gradebook(folder) as gradebook:
         write_tables(gradebook, folder)

@@ -13,6 +13,7 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from autograder.errors import UserError
+from autograder.runner import stop_signals
 from autograder.runner.launchers import ConfinedLauncher, Launcher
 from autograder.runner.limits import Limits
 from autograder.runner.marks import Mark
@@ -22,6 +23,8 @@ from course_utils.saved.reading import Cell
 
 Key = TypeVar("Key")
 _worker: dict[str, Any] = {}
+# On Windows, Ctrl-C cannot end a wait.
+_WAIT_SECONDS = 0.5
 
 
 @dataclass(frozen=True)
@@ -54,17 +57,20 @@ def grade_all(
     # Workers watch this pipe, so that they end with this process however it ends.
     lifeline, held_end = context.Pipe(duplex=False)
     shared = (dict(suites), launcher, limits, lifeline, held_end)
-    pool = ProcessPoolExecutor(workers, context, _start_worker, shared)
+    with stop_signals.held_back():
+        pool = ProcessPoolExecutor(workers, context, _start_worker, shared)
     running: dict[Future[list[Mark]], Key] = {}
 
     def finished() -> Iterator[tuple[Key, list[Mark]]]:
-        for future in wait(running, return_when=FIRST_COMPLETED).done:
+        for future in wait(running, _WAIT_SECONDS, FIRST_COMPLETED).done:
             yield running.pop(future), future.result()
 
     try:
         for key, job in jobs:
-            running[pool.submit(_grade, job)] = key
-            if len(running) >= 3 * workers:
+            # This may start a worker, which would print a traceback if stopped half-way.
+            with stop_signals.held_back():
+                running[pool.submit(_grade, job)] = key
+            while len(running) >= 3 * workers:
                 yield from finished()
         while running:
             yield from finished()
@@ -83,9 +89,10 @@ def _start_worker(
 ) -> None:
     def leave_with_the_parent() -> None:
         multiprocessing.connection.wait([lifeline])
-        os._exit(1)
+        os._exit(1)  # Its child is ended only after this, so that death cannot become a mark.
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    stop_signals.let_through()
     held_end.close()
     threading.Thread(target=leave_with_the_parent, daemon=True).start()
     _worker.update(suites=suites, launcher=launcher, limits=limits)

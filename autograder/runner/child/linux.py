@@ -67,8 +67,8 @@ def prctl(option: int, first: int, second: Any = 0) -> None:
     system_call("prctl", option, first, second, 0, 0)
 
 
-def end_with_the_parent() -> None:
-    prctl(PR_SET_PDEATHSIG, signal.SIGKILL)
+def end_with_the_parent(by: int = signal.SIGKILL) -> None:
+    prctl(PR_SET_PDEATHSIG, by)
 
 
 def drop_capabilities() -> None:
