@@ -3,6 +3,7 @@
 import contextlib
 import os
 import secrets
+import shutil
 import socket
 import struct
 import subprocess
@@ -55,7 +56,9 @@ def _python(module: str, *arguments: str) -> list[str]:
     return [sys.executable, "-P", "-m", f"autograder.runner.child.{module}", *arguments]
 
 
-def _start_apart(command: list[str], scratch: str, cwd: str | None) -> subprocess.Popen[bytes]:
+def _start_apart(
+    command: list[str], scratch: str, cwd: str | None = None
+) -> subprocess.Popen[bytes]:
     """Out of reach of the terminal's Ctrl-C, which would count as an error in student code."""
     return subprocess.Popen(
         command,
@@ -77,10 +80,11 @@ class PortableLauncher:
     reason: str
 
     def launch(self) -> Child:
-        scratch = tempfile.TemporaryDirectory(prefix="statml-", ignore_cleanup_errors=True)
-        watch = [sys.executable, "-I", "-S", str(_WATCHER), scratch.name]
-        watcher = _start_apart(watch, scratch.name, cwd=None)
-        process = _start_apart(_python("cold"), scratch.name, cwd=scratch.name)
+        scratch = str(Path(tempfile.gettempdir(), f"statml-{secrets.token_hex(8)}"))
+        # The watcher comes first, so that nothing is left whenever this process ends.
+        watcher = _start_apart([sys.executable, "-I", "-S", str(_WATCHER), scratch], scratch)
+        Path(scratch).mkdir(0o700)
+        process = _start_apart(_python("cold"), scratch, cwd=scratch)
 
         def end() -> int:
             with contextlib.suppress(psutil.Error):
@@ -88,7 +92,7 @@ class PortableLauncher:
                     descendant.kill()
             process.kill()
             process.communicate()
-            scratch.cleanup()
+            shutil.rmtree(scratch, ignore_errors=True)
             watcher.kill()
             watcher.communicate()
             return process.returncode

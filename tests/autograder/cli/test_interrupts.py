@@ -169,6 +169,21 @@ def test_ctrl_c_between_two_results_does_not_wait_for_the_rest(run, toy):
     run.assert_ends_cleanly()
 
 
+def test_a_grader_that_dies_while_it_launches_leaves_no_folder(run):
+    die_at_the_next_start = """
+        import os, sys
+        from autograder.runner.launchers import PortableLauncher
+        def hook(event, arguments):
+            if event == "subprocess.Popen" and os.listdir(os.environ["TMPDIR"]):
+                os._exit(7)
+        sys.addaudithook(hook)
+        PortableLauncher("a test").launch()
+    """
+    run.start(before=die_at_the_next_start)
+    assert run.process.wait(180) == 7
+    wait_until(lambda: not list(run.temporary.iterdir()))
+
+
 def test_ctrl_c_while_the_commands_are_imported(run):
     interrupt_an_import = """
         import signal, sys
