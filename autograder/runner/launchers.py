@@ -3,6 +3,7 @@
 import contextlib
 import os
 import secrets
+import shutil
 import socket
 import struct
 import subprocess
@@ -22,6 +23,7 @@ START_SECONDS = 300
 # A process id, a user and a group.
 _CREDENTIALS = struct.Struct("3i")
 _KEPT_VARIABLES = ("PATH", "PYTHONPATH", "LD_LIBRARY_PATH", "SYSTEMROOT", "HOME", "USERPROFILE")
+_WATCHER = Path(__file__).with_name("child") / "watcher.py"
 
 
 class GraderFault(Exception):
@@ -54,6 +56,23 @@ def _python(module: str, *arguments: str) -> list[str]:
     return [sys.executable, "-P", "-m", f"autograder.runner.child.{module}", *arguments]
 
 
+def _start_apart(
+    command: list[str], scratch: str, cwd: str | None = None
+) -> subprocess.Popen[bytes]:
+    """Out of reach of the terminal's Ctrl-C, which would count as an error in student code."""
+    return subprocess.Popen(
+        command,
+        cwd=cwd,
+        env=_environment(scratch),
+        stdin=subprocess.PIPE,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        bufsize=0,
+        start_new_session=True,
+        creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+    )
+
+
 @dataclass(frozen=True)
 class PortableLauncher:
     """`reason` says why student code is not confined."""
@@ -61,17 +80,11 @@ class PortableLauncher:
     reason: str
 
     def launch(self) -> Child:
-        scratch = tempfile.TemporaryDirectory(prefix="statml-", ignore_cleanup_errors=True)
-        process = subprocess.Popen(
-            _python("cold"),
-            cwd=scratch.name,
-            env=_environment(scratch.name),
-            stdin=subprocess.PIPE,
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
-            bufsize=0,
-            start_new_session=True,
-        )
+        scratch = str(Path(tempfile.gettempdir(), f"statml-{secrets.token_hex(8)}"))
+        # The watcher comes first, so that nothing is left whenever this process ends.
+        watcher = _start_apart([sys.executable, "-I", "-S", str(_WATCHER), scratch], scratch)
+        Path(scratch).mkdir(0o700)
+        process = _start_apart(_python("cold"), scratch, cwd=scratch)
 
         def end() -> int:
             with contextlib.suppress(psutil.Error):
@@ -79,10 +92,14 @@ class PortableLauncher:
                     descendant.kill()
             process.kill()
             process.communicate()
-            scratch.cleanup()
+            shutil.rmtree(scratch, ignore_errors=True)
+            watcher.kill()
+            watcher.communicate()
             return process.returncode
 
         try:
+            assert watcher.stdin
+            watcher.stdin.write(b"%d" % process.pid)
             connection = _await_connection(process)
         except BaseException:
             end()
