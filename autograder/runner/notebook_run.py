@@ -105,7 +105,8 @@ class _Run:
         self._times_tested: Counter[QuestionOutline] = Counter()
         # Questions that hit a NameError, with the name that they lacked.
         self._lacking: dict[QuestionOutline, str] = {}
-        self._awaited: set[tuple[QuestionOutline, str]] = set()
+        # Each name earns one more try, once it exists.
+        self._retried: set[tuple[QuestionOutline, str]] = set()
 
     def marks(self, questions: Sequence[QuestionOutline]) -> dict[str, Mark]:
         failures = self._session.failures
@@ -177,6 +178,7 @@ class _Run:
                 continue
             if not is_defined:
                 continue
+            self._retried.add((question, name))
             schedule = self._schedules[question]
             if name not in question.names and question.kind != "code":
                 # A value is worked out when its cell runs, so that must happen again.
@@ -196,9 +198,7 @@ class _Run:
 
     def _await(self, question: QuestionOutline, lacked: str) -> None:
         """Wait for a name that the question lacked, and for its next mend."""
-        # Each name earns one more try.
-        if lacked and (question, lacked) not in self._awaited:
-            self._awaited.add((question, lacked))
+        if lacked and (question, lacked) not in self._retried:
             self._lacking[question] = lacked
         status, moment = self._marks[question.id].status, None
         if status != "ungraded" and self._times_tested[question] < _MOST_TESTS[question.kind]:

@@ -163,6 +163,10 @@ FULL_MARKS = {
         "centre": WRONG,
         "last": ["centre = lambda x: x - mean(x)", "from numpy import mean"],
     },
+    "wrapped in its own cell, with its import further down": {
+        "centre": "def centre(x): return x - mean(x)\ncentre = (lambda f: lambda x: f(x))(centre)",
+        "last": ["from numpy import mean"],
+    },
     "a helper that does nothing": {
         "centre": "def log(x): pass\ndef centre(x): return log(x) or x - x.mean()",
         "last": ["from numpy import log"],
