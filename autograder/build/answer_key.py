@@ -37,7 +37,7 @@ def execute(notebook: NotebookNode, folder: Path) -> NotebookNode:
 
 
 def executed_beside(notebook: NotebookNode, student_files: Files) -> NotebookNode:
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+    with tempfile.TemporaryDirectory(prefix="statml-", ignore_cleanup_errors=True) as folder:
         write_files(Path(folder), student_files)
         executed = execute(notebook, Path(folder))
     for cell in executed.cells:

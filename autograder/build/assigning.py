@@ -44,7 +44,7 @@ def assign(problem: Problem, seed: int) -> Assigned:
         "files": ["course_utils"],
         "requirements": "requirements.txt",
     }
-    with tempfile.TemporaryDirectory() as temporary:
+    with tempfile.TemporaryDirectory(prefix="statml-") as temporary:
         folder = Path(temporary).resolve()
         master, result = folder / f"{problem.name}.ipynb", folder / "result"
         write_files(folder, course_utils_files() | {"requirements.txt": requirements(lab=False)})

@@ -128,6 +128,10 @@ def test_student_code_is_an_unprivileged_user_who_can_use_the_libraries(after):
     )[0]
 
 
+def test_an_answer_that_restarts_colab_keeps_its_marks(after):
+    assert after("os.kill(os.getpid(), 9)")[0]
+
+
 def test_student_code_is_kept_from_the_source_the_results_and_the_grader(after, container):
     root = str(container.root)
     with socket.create_server(("127.0.0.1", 0)) as server:

@@ -15,7 +15,7 @@ import psutil
 from IPython.core.interactiveshell import InteractiveShell
 
 from autograder.runner import limits, wire
-from autograder.runner.child import planning
+from autograder.runner.child import own_signals, planning
 from autograder.runner.child.summaries import summary
 from course_utils.checking import codec
 from course_utils.checking.answers import LocalAnswers, describe_error
@@ -110,6 +110,7 @@ def serve(connection: socket.socket, shell: InteractiveShell, in_use: int) -> No
     agent, requests, leave = Agent(shell), connection.makefile("rb"), os._exit
     try:
         _limit_resources(in_use)
+        own_signals.ignore_unhandled()
         warnings.simplefilter("ignore")
         random.seed(0)  # A fork reseeds it.
         sys.path.append(os.getcwd())  # noqa: PTH109

@@ -4,7 +4,6 @@ import os
 import socket
 import sys
 
-from autograder.runner.child import own_signals
 from autograder.runner.child.agent import address_space, serve
 from autograder.runner.child.shell import make_shell
 
@@ -25,7 +24,6 @@ def main() -> None:
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     shell = make_shell()
     sys.addaudithook(_refuse_processes)
-    own_signals.ignore_unhandled()
     serve(connection, shell, address_space())
 
 

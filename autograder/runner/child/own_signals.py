@@ -1,6 +1,6 @@
-"""Treat the signals that a notebook sends itself as Linux does for a confined child.
+"""Treat the signals that a notebook sends itself alike, however its child was started.
 
-That child is process 1 of its namespace, so it gets only those that it has a handler for.
+In namespaces the child is process 1, so it gets only those that it has a handler for.
 Colab's way to restart, `os.kill(os.getpid(), 9)`, must not look like a kill from outside.
 """
 
