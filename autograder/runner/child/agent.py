@@ -51,8 +51,7 @@ class Agent:
     def run(self, place: int, index: int, keeps: tuple[str, ...]) -> Iterator[Any]:
         namespace, outcome = self._shell.user_ns, None
         try:
-            module = ast.Module([self._cells[place][index]], [])
-            exec(self._compile(module, planning.file_name(place), "exec"), namespace)
+            self._execute(place, index)
         except MemoryError:
             os._exit(limits.OUT_OF_MEMORY_EXIT)  # Too little may be left even to reply.
         except BaseException as error:
@@ -80,6 +79,15 @@ class Agent:
 
     def evaluate(self, name: str, points: list[Any]) -> Iterator[Any]:
         yield self._answers.evaluate(name, points)
+
+    def _execute(self, place: int, index: int) -> None:
+        cell, file, namespace = self._cells[place], planning.file_name(place), self._shell.user_ns
+        if shown := planning.shown_expression(cell, index, place):
+            output = eval(self._compile(ast.Expression(shown), file, "eval"), namespace)
+            if output is not None:
+                self._shell.displayhook.update_user_ns(output)  # A later cell may use `_`.
+        else:
+            exec(self._compile(ast.Module([cell[index]], []), file, "exec"), namespace)
 
     @contextlib.contextmanager
     def _graded_functions(self, asked: str) -> Iterator[dict[str, Any]]:

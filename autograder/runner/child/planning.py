@@ -36,6 +36,16 @@ def parse(source: str, place: int, transform: Callable[[str], str]) -> list[ast.
     return list(_pieces(tree.body))
 
 
+def shown_expression(cell: list[ast.stmt], index: int, place: int) -> ast.expr | None:
+    """What Jupyter would show as the cell's output, if this statement gives it."""
+    statement = cell[index]
+    if statement is not cell[-1] or not isinstance(statement, ast.Expr):
+        return None
+    last_line = linecache.getline(file_name(place), statement.end_lineno or 0).encode()
+    is_silenced = last_line[statement.end_col_offset :].lstrip().startswith(b";")
+    return None if is_silenced else statement.value
+
+
 def _pieces(body: Iterable[ast.stmt]) -> Iterator[ast.stmt]:
     """The smaller a piece, the less is lost with it: a package we lack must not take others."""
     for statement in body:

@@ -154,6 +154,22 @@ def test_what_works_in_jupyter_works_here(grade, losses, line):
     assert losses(grade(centre=line)) == {}
 
 
+LAST_OUTPUTS = {
+    "last": (["1"], "_"),
+    "earlier": (["1", "2", "3"], "___"),
+    "only a cell's last line": (["1", "2\nn = 3"], "_"),
+    "not None": (["1", "print(2)"], "_"),
+    "not a silenced one": (["1", "2;  # quiet"], "_"),
+    "the student's own": (["_ = 1", "2"], "_"),
+}
+
+
+@pytest.mark.parametrize(("cells", "name"), LAST_OUTPUTS.values(), ids=LAST_OUTPUTS)
+def test_an_answer_may_use_the_last_output(grade, losses, cells, name):
+    source = f"k = {name}\ndef centre(x): return x - k * x.mean()"
+    assert losses(grade(first=cells, centre=source)) == {}
+
+
 def test_a_cell_that_only_mentions_a_missing_name_is_not_blamed(grade):
     mark = grade(first=["Name: Ann, section 2"], centre="def centre(x): return x / n")["centre"]
     assert "The cause" not in mark.message
