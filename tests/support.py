@@ -1,11 +1,15 @@
 """What many tests share: the toy course's answers, and ways to call the command."""
 
+import contextlib
 import csv
 import json
+import signal
 import subprocess
 import sys
 import time
 from pathlib import Path
+
+import psutil
 
 from autograder.verify.notebooks import answered
 
@@ -47,6 +51,18 @@ def wait_until(condition, seconds=180):
     while not condition():
         assert time.monotonic() < deadline, "it never happened"
         time.sleep(0.02)
+
+
+def heed_signals():
+    """The test run itself may have been started in the background, or under nohup."""
+    for number in (signal.SIGINT, signal.SIGHUP):
+        signal.signal(number, signal.SIG_DFL)
+
+
+def is_alive(process):
+    with contextlib.suppress(psutil.NoSuchProcess):
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    return False
 
 
 def scores_in(results):

@@ -5,6 +5,7 @@ import multiprocessing
 import multiprocessing.connection
 import os
 import signal
+import tempfile
 import threading
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
@@ -91,6 +92,7 @@ def _start_worker(
         multiprocessing.connection.wait([lifeline])
         os._exit(1)  # Its child is ended only after this, so that death cannot become a mark.
 
+    tempfile.gettempdir()  # The first call writes a trial file, which a stop would leave behind.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     stop_signals.let_through()
     held_end.close()

@@ -17,7 +17,16 @@ from autograder.build.packing import write_files, zip_bytes
 from autograder.cli import main
 from autograder.gradebook.store import only_run_in
 from autograder.sample_class import write_sample_class
-from tests.support import STATML, TOY, read_scores, solved_bytes, statml, wait_until
+from tests.support import (
+    STATML,
+    TOY,
+    heed_signals,
+    is_alive,
+    read_scores,
+    solved_bytes,
+    statml,
+    wait_until,
+)
 
 FAILS_WHEN_SHORT = "def centre(x):\n    return x - x.mean() if len(x) > 1 else x"
 
@@ -211,7 +220,9 @@ def test_an_interrupted_run_leaves_no_process_and_resumes(big_class, stop):
         "1",
     ]
     for saved in (3, 30, 70):
-        with subprocess.Popen(command, stderr=subprocess.PIPE, start_new_session=True) as run:
+        with subprocess.Popen(
+            command, stderr=subprocess.PIPE, start_new_session=True, preexec_fn=heed_signals
+        ) as run:
             wait_until(lambda saved=saved: saved_count(out) >= saved)
             family = psutil.Process(run.pid).children(recursive=True)
             # A terminal sends Ctrl-C to the whole group; `kill` reaches one process.
@@ -222,12 +233,6 @@ def test_an_interrupted_run_leaves_no_process_and_resumes(big_class, stop):
     finish = grade(big_class, "--timeout", 1, out=stop.name)
     assert int(finish.stdout.split("Notebooks run: ")[1].split(".")[0]) <= 50
     assert read_scores(out) == read_scores(big_class / "results")
-
-
-def is_alive(process):
-    with contextlib.suppress(psutil.NoSuchProcess):
-        return process.status() != psutil.STATUS_ZOMBIE
-    return False
 
 
 @pytest.mark.slow

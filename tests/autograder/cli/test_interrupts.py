@@ -18,7 +18,7 @@ from autograder.cli.interrupts import interruptible
 from autograder.runner.limits import Limits
 from autograder.runner.notebook_run import grade_notebook
 from course_utils.saved.reading import read_cells
-from tests.support import RIGHT, STATML, TOY, solved_bytes, wait_until
+from tests.support import RIGHT, STATML, TOY, heed_signals, is_alive, solved_bytes, wait_until
 
 STOPS = {
     "Ctrl-C": (os.killpg, signal.SIGINT),
@@ -28,18 +28,6 @@ STOPS = {
     "kill -9 of the group": (os.killpg, signal.SIGKILL),
 }
 HOLDS_THE_GIL = "open('busy', 'w').close() or sum(range(10**15))"
-
-
-def heed_signals():
-    """The test run itself may have been started in the background, or under nohup."""
-    for number in (signal.SIGINT, signal.SIGHUP):
-        signal.signal(number, signal.SIG_DFL)
-
-
-def is_alive(process):
-    with contextlib.suppress(psutil.NoSuchProcess):
-        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
-    return False
 
 
 class Run:
@@ -61,6 +49,11 @@ class Run:
             )
         self.main = psutil.Process(self.process.pid)
         self.family.add(self.main)
+
+    def workers(self):
+        with contextlib.suppress(psutil.Error):
+            return [c for c in self.main.children() if "--multiprocessing-fork" in c.cmdline()]
+        return []
 
     def await_files(self, pattern, count=1):
         wait_until(lambda: len(list(self.temporary.glob(pattern))) >= count)
@@ -145,11 +138,25 @@ def test_ctrl_c_while_a_builder_is_forked(run, monkeypatch):
 def test_ctrl_c_while_a_worker_starts(run):
     def a_worker_is_importing():
         with contextlib.suppress(psutil.Error):
-            workers = [c for c in run.main.children() if "--multiprocessing-fork" in c.cmdline()]
-            return any("numpy" in mapped.path for w in workers for mapped in w.memory_maps())
+            return any("numpy" in mapped.path for w in run.workers() for mapped in w.memory_maps())
 
     run.start("--portable")
     wait_until(a_worker_is_importing)
+    run.stop("Ctrl-C")
+
+
+@pytest.mark.slow
+def test_ctrl_c_while_a_worker_tries_the_temporary_folder(run, monkeypatch):
+    """Python writes and removes a file there, the first time that a process asks for it."""
+    slow_removal = """
+        import sys, time
+        if "--multiprocessing-fork" in sys.argv:
+            sys.addaudithook(lambda event, _: event == "os.remove" and time.sleep(3))
+    """
+    write_files(run.folder, {"site/sitecustomize.py": textwrap.dedent(slow_removal).encode()})
+    monkeypatch.setenv("PYTHONPATH", str(run.folder / "site"))
+    run.start("--portable")
+    wait_until(lambda: [p for p in run.temporary.iterdir() if p.is_file() and run.workers()])
     run.stop("Ctrl-C")
 
 
