@@ -76,7 +76,7 @@ def grade(submissions: Path, out: Path, *options: str, watch_memory: bool = Fals
 def lean_otter(folder: Path) -> Path:
     if not (folder / "bin" / "otter").exists():
         venv.create(folder, with_pip=True)
-        packages = requirements(NOTEBOOK_PACKAGES).decode().split()
+        packages = requirements((*NOTEBOOK_PACKAGES, "otter-grader")).decode().split()
         subprocess.run([folder / "bin" / "pip", "install", "--quiet", *packages], check=True)
     return folder / "bin"
 

@@ -1,20 +1,21 @@
 """How long a finished notebook takes to run, and an explorer to redraw."""
 
+import os
 import statistics
+import subprocess
 import tempfile
 import time
 from contextlib import chdir
 from pathlib import Path
 from typing import Any
 
-from nbformat.v4 import new_code_cell, new_notebook
+import first_release
+import nbformat
 
 from autograder.course.config import SHIPPED_COURSE, read_course
 from autograder.course.model import Problem
 from autograder.release.answer_key import execute
-from autograder.release.dist import audited_student_files
-from autograder.release.master import KERNEL
-from autograder.release.packing import write_files
+from autograder.release.dist import build
 from course_utils.checking.answers import without_warnings
 from course_utils.explorers import Explorer, set_demo_handler
 from course_utils.plots import Picture, panels
@@ -48,22 +49,42 @@ def explorers_of(problem: Problem) -> list[Explorer]:
     return [item for item in shown if isinstance(item, Explorer)]
 
 
+def run_all_seconds(dist: Path, name: str) -> float:
+    """Time an answer key in a new kernel, beside the student folder of the same build."""
+    return seconds(
+        execute, nbformat.read(dist / "answer_key" / f"{name}.ipynb", 4), dist / "student"
+    )
+
+
 def main() -> None:
-    files, built = audited_student_files(read_course(SHIPPED_COURSE), lambda _: None)
-    bare = new_notebook(cells=[new_code_cell("import otter")], metadata={"kernelspec": KERNEL})
+    # A student's Python keeps its compiled files.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     with tempfile.TemporaryDirectory() as name, without_warnings():
-        write_files(folder := Path(name), files)
-        start_up = seconds(execute, bare, folder)
+        before, now = Path(name, "before"), Path(name, "now")
+        source = first_release.unpack(Path(name, "source"))
+        command = first_release.statml("build", "--out", before)
+        subprocess.run(
+            command, env=first_release.environment(source), check=True, capture_output=True
+        )
+        built = build(read_course(SHIPPED_COURSE), now)
         plot = statistics.median(seconds(empty_plot) for _ in range(9))
-        print(f"A kernel that only imports otter: {start_up:.1f} s. An empty plot: {plot:.3f} s.\n")
-        print("| Notebook | Run All | × bare kernel | Explorers | Slowest redraw | × empty plot |")
-        print("|---|---|---|---|---|---|")
-        for built_problem in built:
-            run = seconds(execute, built_problem.key_notebook, folder)
-            redraws = [redraw_seconds(explorer) for explorer in explorers_of(built_problem.problem)]
-            name = built_problem.problem.name
+        print(f"An empty plot: {plot:.3f} s.\n")
+        heads = [
+            f"Run All at {first_release.COMMIT}",
+            "Now",
+            "Ratio",
+            "Explorers",
+            "Slowest redraw",
+        ]
+        print(f"| Notebook | {' | '.join(heads)} | × empty plot |\n|---|---|---|---|---|---|---|")
+        for problem in (built_problem.problem for built_problem in built):
+            pairs = [
+                [run_all_seconds(dist, problem.name) for dist in (before, now)] for _ in range(3)
+            ]
+            old, new = map(statistics.median, zip(*pairs, strict=True))
+            redraws = [redraw_seconds(explorer) for explorer in explorers_of(problem)]
             print(
-                f"| {name} | {run:.1f} s | {run / start_up:.1f} | {len(redraws)} "
+                f"| {problem.name} | {old:.1f} s | {new:.1f} s | {new / old:.2f} | {len(redraws)} "
                 f"| {max(redraws):.2f} s | {max(redraws) / plot:.1f} |"
             )
 

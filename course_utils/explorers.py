@@ -3,8 +3,10 @@
 import functools
 import html
 import inspect
+import uuid
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from importlib.util import find_spec
 from typing import Any
 
 import numpy as np
@@ -15,11 +17,20 @@ from course_utils.checking.answers import fresh, without_warnings
 from course_utils.checking.labels import as_python
 from course_utils.checking.plain import Labelled, to_plain
 from course_utils.checking.results import as_floats
-from course_utils.plots import Picture, png_url
+from course_utils.plots import DOTS_PER_INCH, Picture
 from course_utils.saved.answered import is_placeholder
 
 # Marks a note that stands where a picture should be, so that the build can refuse it in a key.
 NOTE_KEY = "statml_note"
+WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
+# In place of controls whose kernel has ended, JupyterLab writes "model not found". This hides that.
+_HIDE_DEAD_CONTROLS = (
+    ".jp-OutputArea-child:has(+ * .statml-rerun):has(> .jupyter-widgets:not(:has(*))){display:none}"
+)
+RERUN_FOOTNOTE = (
+    f'<div class="statml-rerun" style="font-size:.9em"><style>{_HIDE_DEAD_CONTROLS}</style>'
+    "<i>If the controls are missing or do nothing, run the cells up to this one again.</i></div>"
+)
 
 
 @dataclass(frozen=True)
@@ -143,46 +154,56 @@ def _error_text(error: Exception) -> str:
 
 
 def _note(text: str) -> None:
-    bundle = {"text/plain": text, "text/html": card(with_code(text))}
-    display(bundle, raw=True, metadata={NOTE_KEY: True})
+    display(_note_bundle(text), raw=True, metadata={NOTE_KEY: True})
 
 
-def _caption(text: str) -> str:
-    return f'<div style="max-width:56em;line-height:1.4">{html.escape(text)}</div>'
+def _note_bundle(text: str) -> dict[str, str]:
+    return {"text/plain": text, "text/html": card(with_code(text))}
+
+
+def _picture_bundle(picture: Picture, footnote: str = "") -> dict[str, str]:
+    text = html.escape(picture.description)
+    # With its size given, the page does not jump while a new picture loads.
+    width, height = (round(inches * DOTS_PER_INCH) for inches in picture.figure.get_size_inches())
+    size = f'width="{width}" height="{height}" style="max-width:100%;height:auto"'
+    image = f'<img alt="{text}" src="{picture.data_url()}" {size}>'
+    caption = f'<div style="max-width:56em;line-height:1.4">{text}</div>'
+    return {"text/plain": picture.description, "text/html": image + caption + footnote}
 
 
 def _show(shown: Picture | Explorer) -> None:
-    picture = shown.first_picture() if isinstance(shown, Explorer) else shown
-    png, text = picture.png(), picture.description
-    image = f'<img alt="{html.escape(text)}" src="{png_url(png)}">'
-    bundle = {"text/plain": text, "text/html": image + _caption(text)}
-    if isinstance(shown, Explorer):
-        # Each front end takes the richest form that it knows: the widget, or else the image.
-        bundle = _widget_bundle(shown, png, text) | bundle
-    display(bundle, raw=True)
+    if isinstance(shown, Picture):
+        display(_picture_bundle(shown), raw=True)
+    elif find_spec("ipywidgets"):
+        _show_with_controls(shown)
+    else:
+        display(_picture_bundle(shown.first_picture()), raw=True)
 
 
-def _widget_bundle(explorer: Explorer, png: bytes, description: str) -> dict[str, Any]:
-    try:
-        import ipywidgets as widgets
-    except ImportError:
-        return {}
-    image = widgets.Image(value=png, format="png", layout={"align_self": "flex-start"})
-    caption = widgets.HTML(_caption(description))
+def _show_with_controls(explorer: Explorer) -> None:
+    """Show the controls, then the picture as an ordinary output, which the notebook saves."""
+    import ipywidgets as widgets
+
+    first = _picture_bundle(explorer.first_picture(), RERUN_FOOTNOTE)
     controls = {name: _widget(widgets, control) for name, control in explorer.controls.items()}
+    row = widgets.HBox(list(controls.values()), layout={"flex_flow": "row wrap"})
+    # Made by hand, since versions 7 and 8 of ipywidgets have no display method in common.
+    view = {"version_major": 2, "version_minor": 0, "model_id": row.model_id}
+    display({WIDGET_VIEW: view, "text/plain": "Run this cell to get its controls."}, raw=True)
+    output_id = uuid.uuid4().hex
+    display(first, raw=True, display_id=output_id)
 
     def redraw(_change: object) -> None:
         try:
             with without_warnings():
                 picture = explorer.draw(**{name: w.value for name, w in controls.items()})
-                image.value, caption.value = picture.png(), _caption(picture.description)
+                bundle = _picture_bundle(picture, RERUN_FOOTNOTE)
         except Exception as error:
-            caption.value = card(with_code(_error_text(error)))
+            bundle = _note_bundle(_error_text(error))
+        display(bundle, raw=True, display_id=output_id, update=True)
 
     for control in controls.values():
         control.observe(redraw, "value")
-    row = widgets.HBox(list(controls.values()), layout={"flex_flow": "row wrap"})
-    return widgets.VBox([row, image, caption])._repr_mimebundle_()
 
 
 def _widget(widgets: Any, control: Slider | Menu) -> Any:

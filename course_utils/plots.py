@@ -28,11 +28,7 @@ class Picture:
         return buffer.getvalue()
 
     def data_url(self) -> str:
-        return png_url(self.png())
-
-
-def png_url(png: bytes) -> str:
-    return f"data:image/png;base64,{base64.b64encode(png).decode()}"
+        return f"data:image/png;base64,{base64.b64encode(self.png()).decode()}"
 
 
 def panels(*labels: tuple[str, str], height: float = 3.6) -> tuple[Figure, list[Any]]:

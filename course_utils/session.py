@@ -12,16 +12,18 @@ from course_utils import cell_history
 from course_utils.feedback import report_on
 from course_utils.packages import added
 from course_utils.saved.manifest import CHECKS_FOLDER, STUDENT_FOLDER
+from course_utils.without_otter import stand_in_if_missing
 
 _GREEK = {"eps": r"\varepsilon", "lam": r"\lambda"}
 
 
 def start(notebook: str, packages: Sequence[str] = ()) -> Any:
-    """Set up the display of checks, and return otter's grader for the named notebook.
+    """Set up the display of checks, and return the grader for the named notebook.
 
     The name is the course's, so a student may rename the file. `packages` are the modules that
     this course lets answers import, beyond the usual ones.
     """
+    stand_in_if_missing()
     import otter
     from otter.test_files import GradingResults, TestFile
 

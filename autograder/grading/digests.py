@@ -33,7 +33,9 @@ _NEVER_CHANGE_A_MARK = (
     "autograder/roster/",
     "autograder/scaffolding/",
     "autograder/verify/",
+    "course_utils/handing_in/",
     "course_utils/pages/",
+    "course_utils/updating/",
 )
 _LIBRARIES = ("otter-grader", "numpy", "scipy", "sympy")
 

@@ -2,6 +2,8 @@
 
 from collections.abc import Container
 
+from course_utils.saved.manifest import BACKUP_FOLDER
+
 _NEVER_WORK = {"__MACOSX", "__pycache__", ".git", "site-packages", "node_modules"}
 _NEVER_WORK |= {"Thumbs.db", "desktop.ini"}
 ENVIRONMENT_SIGNS = ("pyvenv.cfg", "conda-meta")
@@ -29,7 +31,8 @@ def is_never_work(name: str, in_environment: bool = False) -> bool:
 
 def hides_work(name: str) -> bool:
     """Tell whether nothing under this name is graded, though a notebook may be saved there."""
-    return name in ("course_utils", "venv") or (name.startswith(".") and name not in (".", ".."))
+    is_hidden = name.startswith(".") and name not in (".", "..")
+    return is_hidden or name in ("course_utils", "venv", BACKUP_FOLDER)
 
 
 def is_clutter(name: str) -> bool:

@@ -11,6 +11,7 @@ from autograder.intake.zips import in_zip, raise_if_the_disks_fault
 from autograder.records.notes import Note, NoteKind
 from autograder.records.uploads import ZIP_ERRORS, File
 from course_utils.saved import markers
+from course_utils.saved.as_released import RECORD_FILE
 from course_utils.saved.copies import SavedNotebook
 from course_utils.saved.manifest import CHECKS_FOLDER, MANIFEST_FILE, WRITTEN_ANSWERS_FILE
 from course_utils.saved.reading import Cell, Unreadable, read_cells
@@ -21,8 +22,8 @@ _SURELY_NO_NOTEBOOK = re.compile(
 )
 # What the course hands out, and what its hand-in or otter's export writes.
 _COURSES_OWN = re.compile(
-    rf"(^|/)({CHECKS_FOLDER}/[^/]+/[^/]+\.py|for_students/.*|README\.md|requirements\.txt"
-    rf"|{MANIFEST_FILE}|{WRITTEN_ANSWERS_FILE}|__zip_filename__)$"
+    rf"(^|/)({CHECKS_FOLDER}/[^/]+/([^/]+\.py|{RECORD_FILE})|for_students/.*"
+    rf"|README\.md|requirements\.txt|{MANIFEST_FILE}|{WRITTEN_ANSWERS_FILE}|__zip_filename__)$"
 )
 
 

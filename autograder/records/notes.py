@@ -127,6 +127,12 @@ class NoteKind(Enum):
 
     # The kinds below are never stored, so their names and facts may change too.
 
+    # From the public tests alone.
+    GIVEN_AGAIN_BELOW_CHECK = (
+        "The answer in cell {cell} is graded. Cell {later_cell} gives another, which does not "
+        "count, since it is below the last check. Put your final answer in cell {cell}."
+    )
+
     # A mark with no other note.
     ALL_PASSED = "All tests passed."
     WAITING_FOR_TA = "Waiting for a TA."

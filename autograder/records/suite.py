@@ -1,19 +1,14 @@
 """A test suite: all that grading needs to know of one notebook."""
 
-import zlib
 from dataclasses import dataclass, field, replace
 
 from autograder.records.homework import StaffQuestion
+from course_utils.saved.as_released import fingerprint, is_as_built
 from course_utils.saved.manifest import Outline
 from course_utils.saved.reading import Cell
 
 # Every variable that a demo cell sets starts with this.
 DEMO_PREFIX = "demo_"
-
-
-def fingerprint(text: str) -> int:
-    """Make a checksum of a cell's text that ignores spacing, which editors change."""
-    return zlib.crc32("".join(text.split()).encode())
 
 
 @dataclass(frozen=True)
@@ -39,8 +34,8 @@ class Suite:
     files: dict[str, str] = field(default_factory=dict)
 
     def released(self, cell: Cell) -> bool:
-        """Tell whether a cell is still just as students received it."""
-        return fingerprint(cell.source) in self.fingerprints
+        """Tell whether a cell is just as students received it, in this build or another."""
+        return fingerprint(cell.source) in self.fingerprints or is_as_built(cell)
 
     def without_answers(self) -> "Suite":
         """Leave out the model answers and rubrics, which no test needs."""

@@ -13,11 +13,10 @@ from nbformat import NotebookNode
 from autograder.errors import AuthoringError, UserError
 from autograder.release.assigning import BuiltProblem
 from autograder.release.packing import Files, write_files
-from course_utils.explorers import NOTE_KEY
+from course_utils.explorers import NOTE_KEY, RERUN_FOOTNOTE, WIDGET_VIEW
 from course_utils.saved import markers
 from course_utils.saved.check_output import Outcome, read_check_output
 
-_WIDGET = "application/vnd.jupyter.widget-view+json"
 _CELL_SECONDS = 300
 
 
@@ -51,10 +50,11 @@ def execute_with_files(notebook: NotebookNode, student_files: Files) -> Notebook
     with tempfile.TemporaryDirectory(prefix="statml-", ignore_cleanup_errors=True) as folder:
         write_files(Path(folder), student_files)
         executed = execute(notebook, Path(folder))
-    for cell in executed.cells:
-        for output in cell.get("outputs", []):
-            # A saved notebook has no live widgets, so it keeps the still pictures.
-            output.get("data", {}).pop(_WIDGET, None)
+    for cell in (cell for cell in executed.cells if "outputs" in cell):
+        # A saved notebook has no live controls, so it keeps only the pictures.
+        cell.outputs = [out for out in cell.outputs if WIDGET_VIEW not in out.get("data", {})]
+        for data in (out.data for out in cell.outputs if "text/html" in out.get("data", {})):
+            data["text/html"] = data["text/html"].removesuffix(RERUN_FOOTNOTE)
     return executed
 
 

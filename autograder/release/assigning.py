@@ -1,6 +1,5 @@
 """Run `otter assign` on a problem, and make its output the same on every build."""
 
-import hashlib
 import re
 import tempfile
 import zipfile
@@ -19,6 +18,7 @@ from autograder.release.master import master_notebook
 from autograder.release.packing import WINDOWS_DEVICES, Files
 from autograder.release.stored_tests import StoredTest, stored_tests
 from course_utils.saved import markers
+from course_utils.saved.as_released import id_prefix
 
 _SOLUTION_MARKER = re.compile(r"^[ \t]*# (BEGIN|END) SOLUTION.*\n?| # SOLUTION$", re.M)
 
@@ -97,8 +97,8 @@ def with_stable_ids(notebook: NotebookNode) -> NotebookNode:
     seen: Counter[str] = Counter()
     prompt = None
     for cell in notebook.cells:
-        digest = hashlib.sha256(cell.source.encode()).hexdigest()[:8]
-        seen[digest] += 1
-        cell.id = markers.answer_cell_id(prompt[1]) if prompt else f"{digest}-{seen[digest]}"
+        prefix = id_prefix(cell.source)
+        seen[prefix] += 1
+        cell.id = markers.answer_cell_id(prompt[1]) if prompt else f"{prefix}{seen[prefix]}"
         prompt = markers.PROMPT_END.search(cell.source)
     return notebook

@@ -5,9 +5,12 @@ other words: that takes a reader.
 """
 
 import ast
+import base64
 import html
+import io
 import json
 import re
+import zipfile
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -18,6 +21,7 @@ from autograder.release.assigning import BuiltProblem
 from autograder.release.hidden_results import HiddenResults
 from autograder.release.packing import Files
 from autograder.release.stored_tests import StoredTest
+from course_utils.saved.markers import PACKED_FILES
 
 # This many consecutive words of a secret are a leak.
 CODE_MATCH, PROSE_MATCH = 36, 14
@@ -115,14 +119,26 @@ class _Phrases:
 def texts_in(files: Files) -> dict[str, str]:
     """Return the text of each file as a reader sees it, without JSON's escapes or HTML's tags."""
     texts = {}
-    for name, data in sorted(files.items()):
+    for name, data in sorted(_with_packed_files(files).items()):
         text = data.decode(errors="replace")
         if name.endswith((".ipynb", ".json")):
-            text = _json_text(json.loads(text))
+            text = PACKED_FILES.sub("", _json_text(json.loads(text)))
         elif name.endswith(".html"):
             text = _page_text(text)
         texts[name] = text
     return texts
+
+
+def _with_packed_files(files: Files) -> Files:
+    """Add the files inside each Colab notebook, but for copies of those that are here already."""
+    inside = {}
+    for name in (name for name in files if name.endswith(".ipynb")):
+        for packed in PACKED_FILES.findall(_json_text(json.loads(files[name]))):
+            archive = zipfile.ZipFile(io.BytesIO(base64.b64decode(packed)))
+            for inner in archive.namelist():
+                if (data := archive.read(inner)) != files.get(inner):
+                    inside[f"{name}/{inner}"] = data
+    return files | inside
 
 
 def _page_text(page: str) -> str:

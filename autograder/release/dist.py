@@ -1,4 +1,4 @@
-"""Run the whole build: student folder and zip, grading zips, handouts and answer keys."""
+"""Run the whole build: the students' files, grading zips, handouts and answer keys."""
 
 import os
 from collections.abc import Callable, Sequence
@@ -16,13 +16,14 @@ from autograder.course.loading import load_problem
 from autograder.release.answer_key import executed_key
 from autograder.release.assigning import BuiltProblem, assign
 from autograder.release.audit import LeakAudit
+from autograder.release.colab import colab_notebook
 from autograder.release.grading_zips import grading_zips
 from autograder.release.handout import handout_notebook
 from autograder.release.notebook_html import notebook_html
 from autograder.release.output_folder import refuse_to_lose_work, replace_build
 from autograder.release.packing import Files, notebook_bytes, zip_bytes
 from autograder.release.printable import printable_pages
-from autograder.release.student_folder import student_files
+from autograder.release.student_folder import manifest_of, student_files
 
 # It is called with a description of each step that has finished.
 Progress = Callable[[str], None]
@@ -41,12 +42,16 @@ def build(
     refuse_to_lose_work(out)
     problems = _assign_all(course, done)
     audit, student = LeakAudit(problems), student_files(course, problems)
-    audit.refuse_leaks(student)
+    manifest = manifest_of(course, problems)
+    colab = {
+        f"colab/{b.problem.name}.ipynb": colab_notebook(b, manifest, student) for b in problems
+    }
+    audit.refuse_leaks(student | colab)
     done("audited the student zip")
     keys, handouts = _keys_and_handouts(course, problems, student, done)
     problems = [_with_executed_key(built, keys) for built in problems]
     audit.refuse_leaks(handouts)
-    files = keys | handouts | {"student.zip": zip_bytes(student)}
+    files = keys | handouts | colab | {"student.zip": zip_bytes(student)}
     files |= {f"student/{name}": data for name, data in student.items()}
     files |= {f"grading/{name}": data for name, data in grading_zips(course, problems).items()}
     with writing():

@@ -12,11 +12,16 @@ from autograder.gradescope.assignment import ASSIGNMENT_FILE, Assignment
 from autograder.records.storing import to_json
 from autograder.records.suite import Suite
 from autograder.release.assigning import BuiltProblem
-from autograder.release.packing import Files, course_utils_files, figure_files, zip_bytes
+from autograder.release.packing import (
+    Files,
+    course_utils_files,
+    figure_files,
+    grader_files,
+    zip_bytes,
+)
 from autograder.release.suites import suite_of
 
-_PACKAGE = Path(autograder.__file__).parent
-IMAGE_FOLDER = _PACKAGE / "gradescope" / "image"
+IMAGE_FOLDER = Path(autograder.__file__).parent / "gradescope" / "image"
 # All of `autograder` that runs in Gradescope's container.
 SHIPPED_PACKAGES = ("gradescope", "intake", "lms", "records", "runner", "sandbox")
 SHIPPED_MODULES = ("__init__", "errors", "spreadsheets", "text")
@@ -81,12 +86,11 @@ def _public_part(suite: Suite, built: BuiltProblem) -> Suite:
 def _common_files() -> Files:
     """Return what every grading zip holds: the image's scripts, the grader and course_utils."""
     scripts = (p for p in IMAGE_FOLDER.rglob("*") if p.is_file() and p.suffix != ".pyc")
-    modules = [_PACKAGE / f"{name}.py" for name in SHIPPED_MODULES]
-    modules += (path for name in SHIPPED_PACKAGES for path in (_PACKAGE / name).rglob("*.py"))
     paths = {path.relative_to(IMAGE_FOLDER).as_posix(): path for path in scripts}
-    paths |= {f"runner/{path.relative_to(_PACKAGE.parent).as_posix()}": path for path in modules}
     # Read as text, since bash cannot run a script that a Windows checkout has given CRLF.
     files = {name: path.read_text(encoding="utf-8").encode() for name, path in paths.items()}
+    modules = grader_files([*SHIPPED_MODULES, *(f"{name}/**/*" for name in SHIPPED_PACKAGES)])
+    files |= {f"runner/{name}": data for name, data in modules.items()}
     return files | {
         f"files/{name}": data
         for name, data in course_utils_files().items()

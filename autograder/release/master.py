@@ -17,6 +17,20 @@ from course_utils.saved import markers
 KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
 DEMO_TAG = "otter_ignore"
 _LOCKED = {"editable": False, "deletable": False}
+FIND_FOLDER = """\
+try:
+    import course_utils
+except ModuleNotFoundError:  # Some editors, such as VS Code, may start in another folder.
+    import os
+
+    os.chdir(os.path.dirname(globals().get("__vsc_ipynb_file__", "")) or ".")
+    if not os.path.isdir("course_utils"):
+        raise ModuleNotFoundError(
+            f"This notebook runs in {os.getcwd()}, which is not the homework's folder. "
+            "Move it beside course_utils and restart the kernel, or run `%cd THAT_FOLDER` first."
+        ) from None
+
+"""
 _ASSIGNMENT_CONFIG = {
     "init_cell": False,
     "export_cell": False,
@@ -27,7 +41,7 @@ _ASSIGNMENT_CONFIG = {
 
 
 def setup_source(problem: Problem) -> str:
-    """Return the set-up cell as students get it: the author's imports, and then the grader."""
+    """Return the code that sets a notebook up: the author's imports, and then the grader."""
     modules = [module for package in problem.packages for module in package.modules]
     arguments = f'"{problem.name}"' + (f", packages={json.dumps(modules)}" if modules else "")
     start = f"import course_utils\n\ngrader = course_utils.start({arguments})"
@@ -42,7 +56,7 @@ def master_notebook(problem: Problem, tests: Mapping[str, Sequence[StoredTest]])
             cells += _question_cells(item, tests.get(item.id, []))
         elif item.role == "setup":
             guide = render("how_it_works.md", problem=problem)
-            cells += [_locked_text(guide), new_code_cell(setup_source(problem))]
+            cells += [_locked_text(guide), new_code_cell(FIND_FOLDER + setup_source(problem))]
         elif item.role == "demo":
             cells.append(new_code_cell(item.source, metadata={"tags": [DEMO_TAG]}))
         else:

@@ -12,6 +12,7 @@ from autograder.release.packing import Files, write_files
 _BUILT_PATHS = (
     "student",
     "student.zip",
+    "colab",
     "grading",
     "handout",
     "handout.html",

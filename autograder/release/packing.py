@@ -9,6 +9,7 @@ from pathlib import Path
 import nbformat
 from packaging.requirements import Requirement
 
+import autograder
 import course_utils
 from course_utils.packages import OFFERED
 
@@ -16,15 +17,12 @@ from course_utils.packages import OFFERED
 Files = dict[str, bytes]
 # A pattern for the names that no file can have on Windows, whatever its suffix.
 WINDOWS_DEVICES = r"con|prn|aux|nul|(com|lpt)\d"
-NOTEBOOK_PACKAGES = (*OFFERED, "otter-grader", "charset-normalizer", "ipykernel", "ipywidgets")
-# The hand-in's page of written answers needs the last four.
+NOTEBOOK_PACKAGES = (*OFFERED, "charset-normalizer", "ipykernel", "ipywidgets")
 _STUDENT_PACKAGES = (
-    *NOTEBOOK_PACKAGES,
-    "jupyterlab",
-    "jinja2",
-    "markdown-it-py",
-    "math-core",
-    "nh3",
+    *(*NOTEBOOK_PACKAGES, "jupyterlab"),
+    # For the hand-in's run of the grader, and for its page of written answers.
+    *("platformdirs", "psutil"),
+    *("jinja2", "markdown-it-py", "math-core", "nh3"),
 )
 _SHIPPED_TYPES = (".py", ".csv", ".md", ".css", ".html", ".woff2")
 _SCRIPTS = ("run_autograder", "setup.sh")
@@ -38,6 +36,16 @@ def course_utils_files() -> Files:
         for path in sorted(root.rglob("*"))
         # The installed `demos` only serves authors. `figure_files` takes its place.
         if path.suffix in _SHIPPED_TYPES and path.parent != root / "demos"
+    }
+
+
+def grader_files(patterns: Collection[str]) -> Files:
+    """Return the modules of `autograder` that match these patterns, such as "runner/**/*"."""
+    root = Path(autograder.__file__).parent
+    paths = (path for pattern in patterns for path in root.glob(f"{pattern}.py"))
+    return {
+        path.relative_to(root.parent).as_posix(): path.read_text(encoding="utf-8").encode()
+        for path in paths
     }
 
 

@@ -11,27 +11,50 @@ from autograder.course.handed_out import handed_out
 from autograder.course.model import Problem
 from autograder.errors import AuthoringError, warn_author
 from autograder.release.assigning import BuiltProblem, with_stable_ids
-from autograder.release.master import KERNEL
+from autograder.release.master import FIND_FOLDER, KERNEL
 from autograder.release.packing import (
     Files,
     course_utils_files,
     figure_files,
+    grader_files,
     notebook_bytes,
     requirements,
 )
+from autograder.release.suites import students_record
 from autograder.release.templates import render
 from course_utils.saved import markers
-from course_utils.saved.manifest import CHECKS_FOLDER, MANIFEST_FILE, Manifest
+from course_utils.saved.as_released import RECORD_FILE
+from course_utils.saved.manifest import (
+    BACKUP_FOLDER,
+    CHECKS_FOLDER,
+    GRADER_FOLDER,
+    MANIFEST_FILE,
+    Manifest,
+)
+
+# All of `autograder` that the hand-in runs. None of it knows a course.
+_GRADER_MODULES = (
+    *("__init__", "errors", "text", "runner/**/*", "sandbox/*"),
+    *(f"grading/{name}" for name in ("__init__", "hand_in", "pool", "workers")),
+    *(f"intake/{name}" for name in ("clutter", "file_types", "limits", "unpacking", "zips")),
+    *(f"records/{name}" for name in ("deadline", "homework", "marks", "notes", "people")),
+    *("intake/__init__", "records/__init__", "records/suite", "records/uploads"),
+)
+
+
+def manifest_of(course: Course, built_problems: Sequence[BuiltProblem]) -> Manifest:
+    outlines = tuple(built.problem.outline for built in built_problems)
+    uncounted = [entry.name for entry in course.entries if not entry.counts]
+    return Manifest(course.title, outlines, course.tracks, uncounted)
 
 
 def student_files(course: Course, built_problems: Sequence[BuiltProblem]) -> Files:
     """Return the student folder: notebooks, public tests, course_utils and the authors' files."""
     problems = [built.problem for built in built_problems]
-    outlines = tuple(problem.outline for problem in problems)
-    uncounted = [entry.name for entry in course.entries if not entry.counts]
-    manifest = Manifest(course.title, outlines, course.tracks, uncounted)
+    manifest = manifest_of(course, built_problems)
     _warn_of_shared_ids(problems)
     files = course_utils_files() | _authors_files(problems) | _start_page(manifest, course)
+    files |= {f"{GRADER_FOLDER}/{n}": data for n, data in grader_files(_GRADER_MODULES).items()}
     files |= {
         MANIFEST_FILE: manifest.to_json().encode(),
         "requirements.txt": requirements() + "".join(f"{p}\n" for p in course.packages).encode(),
@@ -39,7 +62,8 @@ def student_files(course: Course, built_problems: Sequence[BuiltProblem]) -> Fil
     for built in built_problems:
         name = built.problem.name
         files[f"{name}.ipynb"] = notebook_bytes(built.student_notebook)
-        for file, data in built.public_test_files.items():
+        record = {RECORD_FILE: students_record(built).to_json().encode()}
+        for file, data in (built.public_test_files | record).items():
             files[f"{CHECKS_FOLDER}/{name}/{file}"] = data
     return files
 
@@ -73,17 +97,18 @@ def _authors_files(problems: Sequence[Problem]) -> Files:
 
 def _start_page(manifest: Manifest, course: Course) -> Files:
     """Return the start page as a notebook, and as a README to read before Jupyter is installed."""
-    track = next(iter(manifest.tracks), "")
-    values = {"manifest": manifest, "track": track, "deadline": course.deadline}
-    values["marking_policy"] = course.marking.for_students
-    text = render("start_page.md", start_page=markers.START_PAGE, **values)
-    choices = f"  # your track: {' or '.join(manifest.tracks)}" if track else ""
+    values = {"manifest": manifest, "deadline": course.deadline, "start_page": markers.START_PAGE}
+    values |= {"marking_policy": course.marking.for_students, "backups": BACKUP_FOLDER}
+    start, hand_in = render("start_page.md", **values), render("hand_in.md", **values)
+    update = 'course_utils.update("")  # the new zip, such as "student (1).zip"'
     cells = [
-        new_markdown_cell(f"{text}\n\n{markers.notebook(markers.START_PAGE)}"),
-        new_code_cell(f'import course_utils\n\ncourse_utils.hand_in("{track}"){choices}'),
+        new_markdown_cell(f"{start}\n\n{markers.notebook(markers.START_PAGE)}"),
+        new_code_cell(f"{FIND_FOLDER}import course_utils\n\n{update}"),
+        new_markdown_cell(hand_in),
+        new_code_cell(f"{FIND_FOLDER}import course_utils\n\ncourse_utils.hand_in()"),
     ]
     notebook = with_stable_ids(new_notebook(cells=cells, metadata={"kernelspec": KERNEL}))
     return {
-        "README.md": f"{text}\n".encode(),
+        "README.md": f"{start}\n\n{hand_in}\n".encode(),
         f"{markers.START_PAGE}.ipynb": notebook_bytes(notebook),
     }

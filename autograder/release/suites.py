@@ -2,18 +2,24 @@
 
 import base64
 import hashlib
+import zlib
 
+from autograder.course.figures import students_figures
 from autograder.course.model import AuthoredQuestion, Problem
 from autograder.course.source_files import source_files
 from autograder.records.homework import StaffQuestion
-from autograder.records.suite import Suite, fingerprint
+from autograder.records.suite import Suite
 from autograder.release.assigning import BuiltProblem, without_markers
+from autograder.release.colab_cell import colab_cell_source
 from autograder.release.master import setup_source
+from course_utils.saved.as_released import ReleasedNotebook, fingerprint
 from course_utils.saved.markers import prompt_end
 
 
 def suite_of(built: BuiltProblem) -> Suite:
     problem, sources = built.problem, [cell.source for cell in built.student_notebook.cells]
+    # Colab's first cell, and the set-up cell of release 0.1.0, are not the student's work either.
+    sources += [colab_cell_source(), setup_source(problem)]
     return Suite(
         outline=problem.outline,
         setup=setup_source(problem),
@@ -30,6 +36,20 @@ def suite_of(built: BuiltProblem) -> Suite:
         source_digest=_source_digest(problem, built.seed),
         modules={module: p.version for p in problem.packages for module in p.modules},
         files={name: base64.b64encode(data).decode() for name, data in problem.files.items()},
+    )
+
+
+def students_record(built: BuiltProblem) -> ReleasedNotebook:
+    """Return the part of a suite that the hand-in needs, beside the files that students have."""
+    suite, problem = suite_of(built), built.problem
+    return ReleasedNotebook(
+        suite.setup,
+        problem.sources("demo"),
+        suite.prompt_cells,
+        suite.fingerprints,
+        suite.modules,
+        list(students_figures(problem)),
+        {name: zlib.crc32(data) for name, data in problem.files.items()},
     )
 
 

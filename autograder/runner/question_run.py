@@ -83,7 +83,8 @@ class QuestionRun:
     def flag_other_versions(self, mark: Mark) -> Mark:
         """Add what a TA should know of the answer's other versions."""
         if not self._suite.test_titles[self.question.id]:
-            return mark  # With the public tests alone, their scores would mislead.
+            # With the public tests alone, their scores would mislead.
+            return which_answer.flag_unseen_choice(mark, self.observations, self.question)
         mark = which_answer.flag_other_versions(mark, self.observations, self.question.is_guessable)
         if self._was_cut_short or self._moment < max(self._schedule.occasions):
             return mark.flagged(Note(NoteKind.TOO_MANY_VERSIONS))

@@ -10,6 +10,7 @@ from enum import Enum, auto
 
 from autograder.records.marks import Mark, Status
 from autograder.records.notes import Note, NoteKind
+from course_utils.saved.manifest import Question
 
 
 class Occasion(Enum):
@@ -77,6 +78,16 @@ def flag_other_versions(mark: Mark, seen: Sequence[Observation], is_guessable: b
         if note not in mark.notes:
             mark = mark.flagged(note)
     return mark
+
+
+def flag_unseen_choice(mark: Mark, seen: Sequence[Observation], question: Question) -> Mark:
+    """Flag a choice or a value that is given again where it does not count."""
+    chosen = graded(seen, question.is_guessable)
+    later = [o for o in seen[_last_check(seen) + 1 :] if o.is_answer and o.cell != chosen.cell]
+    if not (question.is_guessable and later):
+        return mark
+    cells = {"cell": chosen.cell + 1, "later_cell": later[-1].cell + 1}
+    return mark.flagged(Note(NoteKind.GIVEN_AGAIN_BELOW_CHECK, **cells))
 
 
 def _last_check(seen: Sequence[Observation]) -> int:

@@ -16,11 +16,10 @@ from course_utils.pages.harmless_html import clean_maths, clean_text, escape_oth
 from course_utils.pages.mathml import Typesetter
 from course_utils.pages.maths_finding import Formula, text_and_formulas
 from course_utils.pages.placeholders import Placeholders
+from course_utils.saved.pictures import DATA_URL, drawable_url
 from course_utils.saved.reading import MOST_PRINTED, Cell, Image
 
 _LONGEST_TEXT = 100_000
-_DRAWN_TYPES = ("image/png", "image/jpeg", "image/gif", "image/webp", "image/bmp", "image/svg+xml")
-_DATA_URL = re.compile(r"data:(image/[\w+]+);base64,([A-Za-z0-9+/=]+)")
 _IMG_TAG = re.compile(r"""<img\s[^<>]*?src=["']?((?<=["'])[^"'<>]+|[^"'<>\s]+)[^<>]*>""", re.I)
 
 
@@ -50,10 +49,9 @@ class _Pictures:
 
 
 def _picture(image: Image) -> str:
-    data, name = "".join(image.base64.split()), html.escape(image.name)
-    if image.media_type not in _DRAWN_TYPES or not re.fullmatch(r"[A-Za-z0-9+/=]+", data):
+    if not (url := drawable_url(image)):
         return _notice(f"{image.name} ({image.media_type}) can be seen only in the notebook itself")
-    return f'<img alt="{name}" src="data:{image.media_type};base64,{data}">'
+    return f'<img alt="{html.escape(image.name)}" src="{url}">'
 
 
 def _notice(text: str) -> str:
@@ -106,7 +104,7 @@ def _text_html(source: str, pictures: _Pictures, typesetter: Typesetter) -> str:
 
 def _markdown_html(source: str, attachments: Sequence[Image], typesetter: Typesetter) -> str:
     pictures = _Pictures(attachments)
-    source = _DATA_URL.sub(pictures.attach, source)
+    source = DATA_URL.sub(pictures.attach, source)
     if len(source) > _LONGEST_TEXT:
         page = _notice("this cell is too long to lay out") + _preformatted(source)
     else:
@@ -145,4 +143,4 @@ def cells_html(cells: Sequence[Cell], macros: Sequence[str] = ()) -> str:
 
 
 def source_text(cells: Sequence[Cell]) -> str:
-    return _DATA_URL.sub("(picture)", "\n\n".join(cell.source for cell in cells))
+    return DATA_URL.sub("(picture)", "\n\n".join(cell.source for cell in cells))

@@ -34,7 +34,7 @@ _VERSIONS = re.compile(rf"^{_VERSIONS_LABEL}(Python [\w., ]{{1,100}})$", re.M)
 
 
 def write_check_output(output: CheckOutput, explanation: Sequence[str]) -> str:
-    """Return the text to save. The explanation is for people, and nothing reads it back."""
+    """Return the text to save. The explanation is for people, and no mark depends on it."""
     headline = f"{output.question}: {output.outcome.value}"
     return "\n".join([headline, *explanation, _VERSIONS_LABEL + output.versions])
 
@@ -45,3 +45,8 @@ def read_check_output(text: str) -> CheckOutput | None:
         return None
     versions = _VERSIONS.search(text)
     return CheckOutput(headline[1], Outcome(headline[2]), versions[1] if versions else "")
+
+
+def warnings_in(text: str) -> list[str]:
+    """Return the warnings in a check's saved result, for the hand-in to repeat."""
+    return re.findall(r"^Warning: (.+)$", text, re.M)

@@ -13,6 +13,10 @@ GUESSABLE_KINDS: tuple[Kind, ...] = ("choice", "value")
 Use = Literal["graded", "off", "practice", "extra", "void"]
 STUDENT_FOLDER = Path(__file__).resolve().parents[2]
 CHECKS_FOLDER = "checks"
+# The build puts the part of `autograder` that the hand-in runs here.
+GRADER_FOLDER = "course_utils/grader"
+# An update keeps what it replaces here.
+BACKUP_FOLDER = "before_update"
 HAND_IN_FILE = "hand_in.zip"
 WRITTEN_ANSWERS_FILE = "written_answers.html"
 MANIFEST_FILE = f"{CHECKS_FOLDER}/course.json"
@@ -89,6 +93,8 @@ class Manifest:
     notebooks: tuple[Outline, ...]
     tracks: dict[str, list[str]]
     uncounted: list[str]
+    # A Colab notebook carries a manifest of itself alone.
+    is_on_colab: bool = False
 
     def to_json(self) -> str:
         return json.dumps(asdict(self), indent=1, ensure_ascii=False) + "\n"
@@ -97,3 +103,8 @@ class Manifest:
     def read(cls, folder: Path) -> "Manifest":
         data = json.loads((folder / MANIFEST_FILE).read_text(encoding="utf-8"))
         return cls(**data | {"notebooks": tuple(map(Outline.from_dict, data["notebooks"]))})
+
+
+def homework_folder() -> Path:
+    """Find the folder to act on: the working folder if it is a homework's, or else this one's."""
+    return Path.cwd() if Path(MANIFEST_FILE).is_file() else STUDENT_FOLDER

@@ -11,6 +11,8 @@ START_PAGE = "start_here"
 NOTEBOOK = re.compile(r"<!-- statml notebook (\S+), format (\d+) -->")
 PROMPT_END = re.compile(r"<!-- the answer to (\w+) follows -->")
 HINT = re.compile(r"<details><summary>Hint \d.*?</details>", re.S)
+# The first cell of a Colab notebook carries a zip as base 64, which reading leaves out.
+PACKED_FILES = re.compile(r'(?<=_packed_course_files = ")[A-Za-z0-9+/=]+')
 # Otter writes these two.
 WRITTEN_END = "<!-- END QUESTION -->"
 PLACEHOLDER = "_Type your answer here, replacing this text._"

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from course_utils.saved.decoding import decode
+from course_utils.saved.markers import PACKED_FILES
 
 
 class Unreadable(Exception):
@@ -48,16 +49,20 @@ _RESOLVE = (
 
 
 def read_cells(data: bytes) -> list[Cell]:
-    document = _document(data)
+    return [read_cell(cell) for cell in stored_cells(read_document(data))]
+
+
+def stored_cells(document: dict[str, Any]) -> list[dict[str, Any]]:
+    """Return a notebook's cells as its file holds them."""
     cells = document.get("cells")
     if isinstance(sheets := document.get("worksheets"), list):  # nbformat 3
         cells = [cell for sheet in _mappings(sheets) for cell in _mappings(sheet.get("cells"))]
     if not isinstance(cells, list):
         raise Unreadable(f"is JSON, but not a notebook. {_WRONG_FILE}")
-    return [_cell(cell) for cell in _mappings(cells)]
+    return _mappings(cells)
 
 
-def _document(data: bytes) -> dict[str, Any]:
+def read_document(data: bytes) -> dict[str, Any]:
     try:
         document = json.loads(decode(data).text, strict=False)
     except (ValueError, RecursionError):
@@ -101,7 +106,7 @@ def _image(name: str, bundle: object) -> Image | None:
     return None
 
 
-def _cell(cell: dict[str, Any]) -> Cell:
+def read_cell(cell: dict[str, Any]) -> Cell:
     outputs = _mappings(cell.get("outputs"))
     bundles = _mappings([output.get("data") for output in outputs])
     attached = (
@@ -111,7 +116,7 @@ def _cell(cell: dict[str, Any]) -> Cell:
     texts += [bundle.get("text/plain") for bundle in bundles if not _image("", bundle)]
     return Cell(
         kind=_text(cell.get("cell_type")),
-        source=_text(cell.get("source", cell.get("input"))),
+        source=PACKED_FILES.sub("", _text(cell.get("source", cell.get("input")))),
         id=_text(cell.get("id")),
         attachments=tuple(filter(None, (_image(name, bundle) for name, bundle in attached))),
         result=_text(bundles[-1].get("text/plain")) if bundles else "",

@@ -16,19 +16,28 @@ def risk_lines(conditional_risk: Callable[..., Array]) -> Explorer:
 
     def draw(c01: float, c10: float, c00: float, c11: float) -> Picture:
         zero, one = (conditional_risk(np.full(p.size, k), p, c00, c01, c10, c11) for k in (0, 1))
-        crossing = p[np.argmin(np.abs(one - zero))]
+        gap = one - zero
         figure, (axes,) = panels(("p = P(y = 1 | x)", "conditional risk"))
         axes.plot(p, np.minimum(zero, one), color=GREY, lw=8, alpha=0.3, label="the lower one")
         axes.plot(p, zero, color=BLUE, label="predict 0")
         axes.plot(p, one, color=ORANGE, ls="--", label="predict 1")
-        axes.axvline(crossing, color=BLACK, ls=":", lw=1)
+        if not gap.any():
+            meeting = "They are the same at every p."
+        elif gap.min() <= 0 <= gap.max():
+            crossing = p[np.argmin(np.abs(gap))]
+            axes.axvline(crossing, color=BLACK, ls=":", lw=1)
+            meeting = (
+                f"They meet at p = {crossing:.2f}. To the left of that, predicting "
+                f"{int(gap[0] < 0)} has the lower risk; to the right, predicting "
+                f"{int(gap[-1] < 0)}."
+            )
+        else:
+            meeting = f"They never cross: predicting {int(gap[0] < 0)} is always the less risky."
         axes.set(xlim=(0, 1), ylim=(-5.5, 10.5))
         axes.legend(loc="upper center", ncols=3)
         return Picture(
             figure,
-            f"The risks of predicting 0 (solid) and 1 (dashed) against p. They meet at "
-            f"p = {crossing:.2f}. To the left of that, predicting {int(one[0] < zero[0])} has the "
-            f"lower risk; to the right, predicting {int(one[-1] < zero[-1])}.",
+            f"The risks of predicting 0 (solid) and 1 (dashed) against p. {meeting}",
         )
 
     return Explorer(

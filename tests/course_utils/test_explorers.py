@@ -1,5 +1,6 @@
 import sys
 
+import ipywidgets
 import pytest
 
 from course_utils import explorers
@@ -44,4 +45,16 @@ def test_there_is_always_a_still_picture_with_its_description(shown, monkeypatch
         monkeypatch.setitem(sys.modules, "ipywidgets", None)
     line(lambda x: [x, x + 1])
     assert (WIDGET in shown[0]) == has_widgets
-    assert shown[0]["text/html"].startswith('<img alt="&lt;5&gt;" src="data:image/png;base64,')
+    assert shown[-1]["text/html"].startswith('<img alt="&lt;5&gt;" src="data:image/png;base64,')
+
+
+def test_a_control_redraws_the_picture_and_a_crash_takes_its_place(shown):
+    line(lambda x: [x, 6 // (3 - x)])
+    row = ipywidgets.widget_serialization["from_json"](
+        f"IPY_MODEL_{shown[0][WIDGET]['model_id']}", None
+    )
+    row.children[0].value = 1
+    assert shown[-1]["text/plain"] == "<4>"
+    row.children[0].value = 3
+    assert "ZeroDivisionError" in shown[-1]["text/html"]
+    assert "<img" not in shown[-1]["text/html"]

@@ -1,3 +1,5 @@
+import base64
+import json
 import os
 import sys
 import zipfile
@@ -8,9 +10,17 @@ import pytest
 from autograder.course.config import read_course
 from autograder.release.packing import write_files
 from autograder.release.student_folder import student_files
+from course_utils import handing_in
 from course_utils.handing_in import report_and_zip
+from course_utils.handing_in.rehearsal import Rehearsal
 from course_utils.saved.markers import PLACEHOLDER
-from tests.support import TOY, solved_bytes
+from tests.support import RIGHT, TOY, solved, solved_bytes
+
+
+@pytest.fixture(autouse=True)
+def no_rehearsal(monkeypatch):
+    """It takes seconds, and test_rehearsal.py covers it."""
+    monkeypatch.setattr(handing_in, "rehearse", lambda *_: Rehearsal())
 
 
 @pytest.fixture
@@ -35,7 +45,6 @@ def test_the_zip_holds_the_tracks_notebooks_under_their_own_names(folder, toy):
     assert written
     assert zipped(folder) == {"1_spread.ipynb": work}
     assert "5 of 5 answered\n    mine (2).ipynb, saved Wed 04 Mar 2026 at 05:06:07" in report
-    assert "left out: 1_spread.ipynb" in report
     assert "WARNING" not in report
 
 
@@ -93,6 +102,73 @@ def test_a_page_that_cannot_be_saved_costs_no_zip(folder):
     assert "close or move whatever has that name" in report
 
 
-def test_an_unknown_track_writes_nothing(folder):
-    assert report_and_zip("999", folder) == ("Say which track you are in: long or short.", False)
-    assert not (folder / "hand_in.zip").exists()
+@pytest.mark.parametrize("track", ["", "short", "long", "999"])
+def test_work_is_zipped_whatever_the_track(folder, toy, track):
+    (folder / "drafts").mkdir()
+    (folder / "drafts" / "signs.ipynb").write_bytes(solved_bytes(toy[1]))
+    report, written = report_and_zip(track, folder)
+    assert written
+    assert zipped(folder)["2_signs.ipynb"] == solved_bytes(toy[1])
+    assert ("there is no track" in report) == (track == "999")
+
+
+def test_a_notebook_of_another_track_is_zipped_only_if_something_was_typed_in_it(folder, toy):
+    assert "in track long, you have still to start 2_signs" in report_and_zip("", folder)[0]
+    assert list(zipped(folder)) == ["1_spread.ipynb"]
+    (folder / "2_signs.ipynb").write_bytes(solved_bytes(toy[1], square_root="# Newton's method?"))
+    report_and_zip("short", folder)
+    assert list(zipped(folder)) == ["1_spread.ipynb", "2_signs.ipynb"]
+
+
+def save_copies(folder, older, newer):
+    for name, data, time in (("old.ipynb", older, 1e9), ("new.ipynb", newer, 2e9)):
+        (folder / name).write_bytes(data)
+        os.utime(folder / name, (time, time))
+
+
+def test_a_newer_copy_that_is_passed_over_is_named(folder, toy):
+    stubs = {
+        name: f"def {name}(x):\n    raise NotImplementedError" for name in ("centre", "spread")
+    }
+    save_copies(folder, solved_bytes(toy[0]), solved_bytes(toy[0], **stubs))
+    assert "WARNING: the newer copy new.ipynb" in report_and_zip("", folder)[0]
+    assert zipped(folder)["1_spread.ipynb"] == solved_bytes(toy[0])
+
+
+def test_an_answer_that_only_another_copy_has_is_named(folder, toy):
+    save_copies(folder, solved_bytes(toy[0], centre=""), solved_bytes(toy[0], spread=""))
+    assert "old.ipynb is left out, and only it answers spread" in report_and_zip("", folder)[0]
+
+
+JPEG = base64.b64encode(b"\xff\xd8\xff\xe0 a photo").decode()
+HEIC = base64.b64encode(b"\0\0\0\x18ftypheic a photo").decode()
+
+
+@pytest.mark.parametrize(
+    ("text", "attached", "is_seen"),
+    [
+        ("![](attachment:a)", {"image/jpg": JPEG}, True),
+        ("![](attachment:a)", {"image/heic": JPEG}, True),
+        ("![](attachment:a)", {"image/heic": HEIC}, False),
+        ("![](attachment:a)", {"image/jpeg": HEIC}, False),
+        ("![](attachment:a)", None, False),
+        ("![](photo.jpg)", None, False),
+        (f"![](data:image/jpg;base64,{JPEG})", None, True),
+        (f'<img src="data:image/heic;base64,{HEIC}">', None, False),
+    ],
+)
+def test_a_photo_is_drawn_or_else_the_student_is_warned(folder, toy, text, attached, is_seen):
+    notebook = solved(toy[0], zero_sum_proof=f"{RIGHT['zero_sum_proof']} {text}")
+    cell = next(cell for cell in notebook["cells"] if cell["id"] == "zero_sum_proof-answer")
+    cell["attachments"] = {"a": attached} if attached else {}
+    (folder / "1_spread.ipynb").write_text(json.dumps(notebook))
+    report, _ = report_and_zip("", folder)
+    page = (folder / "written_answers.html").read_text(encoding="utf-8")
+    assert ('src="data:image/jpeg' in page) == ("will not see" not in report) == is_seen
+
+
+def test_a_zip_that_cannot_be_written_is_reported(folder):
+    (folder / "hand_in.zip").mkdir()
+    report, written = report_and_zip("", folder)
+    assert not written
+    assert "was NOT written" in report

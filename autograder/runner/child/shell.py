@@ -103,7 +103,7 @@ def _silence_notebook_helpers() -> None:
 
     otter = sys.modules["otter"] = types.ModuleType("otter")
     vars(otter).update(Notebook=CheckRecorder)
-    vars(course_utils).update(start=CheckRecorder, show_formula=_nothing, hand_in=_nothing)
+    vars(course_utils).update(dict.fromkeys(course_utils.__all__, _nothing), start=CheckRecorder)
     explorers.set_demo_handler(_nothing)
 
 

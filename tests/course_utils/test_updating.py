@@ -1,0 +1,203 @@
+import itertools
+import json
+import shutil
+from pathlib import Path
+
+import nbformat
+import pytest
+
+from autograder.course.config import read_course
+from autograder.course.loading import load_problem
+from autograder.release.assigning import assign
+from autograder.release.packing import write_files, zip_bytes
+from autograder.release.student_folder import student_files
+from autograder.runner.notebook_run import grade_notebook
+from autograder.sandbox.limits import Limits
+from course_utils.saved.locating import written_answer
+from course_utils.saved.reading import read_cells
+from course_utils.updating import report_and_update
+from tests.support import RIGHT, TOY, add_settings, solved
+
+NOTEBOOK = "1_spread.ipynb"
+CORRECTIONS = [
+    ("notebook.py", "# # Spread", "# # Spread and centre"),
+    ("notebook.py", "Subtract the mean.", "Take away the mean."),
+    ("notebook.py", "That is all.", "That is everything."),
+    ("notebook.py", "np.arange(3.0)", "np.arange(4.0)"),
+    ("reference.py", "(low, high).", "(low, high), CORRECTED."),
+    ("checks.py", "Code(PUBLIC, hidden, p", 'Code(Cases("few", [call([5.0, 1.0])]), hidden, p'),
+]
+
+
+def release_of(folder):
+    course = read_course(folder)
+    return student_files(course, [assign(load_problem(e), course.seed) for e in course.entries])
+
+
+@pytest.fixture(scope="module")
+def corrected(tmp_path_factory):
+    """The toy course with new text, a new stub and a new test, and one question off."""
+    course = shutil.copytree(TOY, tmp_path_factory.mktemp("corrected") / "course")
+    for file, old, new in CORRECTIONS:
+        text = (path := next(course.glob(f"p1*/{file}"))).read_text()
+        assert old in text
+        path.write_text(text.replace(old, new))
+    add_settings(course, '[questions]\nrobust_centre = { use = "off" }')
+    return release_of(course) | {"course_utils/added.py": b""}
+
+
+@pytest.fixture
+def folder(tmp_path, toy, corrected):
+    """A student's folder in mid-work, with a cell of their own after every cell."""
+    notebook = solved(toy[0], spread=stub_of(toy, "spread"))
+    own = (nbformat.v4.new_code_cell(f"mine_{n} = {n}") for n in itertools.count())
+    notebook["cells"] = [cell for given in notebook["cells"] for cell in (given, next(own))]
+    files = student_files(read_course(TOY), toy) | {NOTEBOOK: json.dumps(notebook).encode()}
+    write_files(tmp_path / "work", files | {"new.zip": zip_bytes(corrected)})
+    return tmp_path / "work"
+
+
+def stub_of(toy, question):
+    return next(c.source for c in toy[0].student_notebook.cells if c.id == f"{question}-answer")
+
+
+def cells_in(folder):
+    return read_cells((folder / NOTEBOOK).read_bytes())
+
+
+def own_work(folder):
+    sources = (cell.source for cell in cells_in(folder))
+    return [source for source in sources if source.startswith("mine_") or source in RIGHT.values()]
+
+
+def contents(folder):
+    paths = (path for path in folder.rglob("*") if path.is_file())
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
+
+
+def test_the_new_text_and_checks_arrive_and_all_work_stays(folder, corrected, toy_suites, confined):
+    before, work = contents(folder), own_work(folder)
+    proof = written_answer(cells_in(folder), "zero_sum_proof")
+    report, is_done = report_and_update("new.zip", folder)
+    assert is_done
+    assert own_work(folder) == work
+    assert written_answer(cells_in(folder), "zero_sum_proof") == proof
+    nbformat.validate(nbformat.read(folder / NOTEBOOK, 4))
+
+    given = [cell.source for cell in read_cells(corrected[NOTEBOOK]) if "-answer" not in cell.id]
+    kept = [c.source for c in cells_in(folder) if c.source not in work and "-answer" not in c.id]
+    assert [text for text in kept if "taken out" not in text] == given
+    assert "CORRECTED" in next(c.source for c in cells_in(folder) if c.id == "spread-answer")
+    support = {name: data for name, data in corrected.items() if not name.endswith(".ipynb")}
+    assert support.items() <= contents(folder).items()
+
+    (backup,) = (folder / "before_update").iterdir()
+    assert contents(backup).items() <= before.items()
+    assert NOTEBOOK in contents(backup)
+    for line in (
+        "read them again: centre\n",
+        "a new check: spread\n",
+        "taken out: robust_centre\n",
+    ):
+        assert line in report
+    marks = grade_notebook(cells_in(folder), toy_suites[0], confined, Limits())
+    assert [m.question for m in marks if m.status == "correct"][:2] == ["centre", "coin_variance"]
+    assert "up to date already" in report_and_update("new.zip", folder)[0]
+
+
+def edit(folder, change):
+    notebook = json.loads((folder / NOTEBOOK).read_text())
+    for cell in notebook["cells"]:
+        change(cell)
+    (folder / NOTEBOOK).write_text(json.dumps(notebook))
+
+
+def test_what_was_typed_into_the_courses_own_cells_stays(folder):
+    edit(folder, lambda cell: cell.update(source=f"{cell['source']}\n# note {cell['id']}"))
+    typed = [cell.source for cell in cells_in(folder)]
+    report, _ = report_and_update("new.zip", folder)
+    assert [cell.source for cell in cells_in(folder) if "# note" in cell.source] == typed
+    assert "spread now starts from this code" in report
+
+
+@pytest.mark.parametrize("is_kept_in_metadata", [False, True])
+def test_an_editor_that_drops_ids_costs_no_answer(folder, is_kept_in_metadata):
+    def drop_id(cell):
+        dropped = cell.pop("id")
+        cell["metadata"] = {"id": dropped} if is_kept_in_metadata else {}
+
+    edit(folder, drop_id)
+    work = own_work(folder)
+    report_and_update("new.zip", folder)
+    assert own_work(folder) == work
+    for answer in ("def centre", "def spread", "the answer to centre follows"):
+        assert sum(answer in cell.source for cell in cells_in(folder)) == 1
+
+
+def test_a_question_that_comes_back_is_listed_as_new(folder, toy):
+    report_and_update("new.zip", folder)
+    (folder / "first.zip").write_bytes(zip_bytes(student_files(read_course(TOY), toy)))
+    assert "new questions: robust_centre" in report_and_update("first.zip", folder)[0]
+    choices = [cell.source for cell in cells_in(folder) if "robust_centre =" in cell.source]
+    assert choices == [RIGHT["robust_centre"]]
+
+
+def test_a_zip_that_was_unpacked_or_zipped_again_will_do(folder, corrected, tmp_path):
+    write_files(tmp_path / "unpacked", corrected)
+    assert report_and_update(tmp_path / "unpacked", folder)[1]
+    again = {f"student/{name}": data for name, data in corrected.items()}
+    again |= {"student/../outside.txt": b"", "student/.DS_Store": b""}
+    (folder / "again.zip").write_bytes(zip_bytes(again))
+    assert "up to date already" in report_and_update("again.zip", folder)[0]
+
+
+def wrong_zips(release):
+    other = release["checks/course.json"].replace(b"1_spread", b"a").replace(b"2_signs", b"b")
+    yield "cannot be read as a zip", zip_bytes(release)[:5000]
+    yield "is not a homework", zip_bytes({NOTEBOOK: release[NOTEBOOK]})
+    yield "is another homework", zip_bytes(release | {"checks/course.json": other})
+    yield "lacks 2_signs", zip_bytes({n: d for n, d in release.items() if n != "2_signs.ipynb"})
+    yield "is older", zip_bytes({n: d for n, d in release.items() if "updating" not in n})
+    yield "is cut short", zip_bytes(release | {NOTEBOOK: b"{"})
+
+
+def test_a_wrong_zip_changes_nothing(folder, corrected, tmp_path):
+    before = contents(folder)
+    assert "There is no file" in report_and_update("wrong.zip", folder)[0]
+    for reason, data in wrong_zips(corrected):
+        (tmp_path / "wrong.zip").write_bytes(data)
+        report, is_done = report_and_update(tmp_path / "wrong.zip", folder)
+        assert reason in report
+        assert not is_done
+    assert contents(folder) == before
+
+
+class Killed(BaseException):
+    pass
+
+
+def test_a_kill_at_any_move_loses_nothing_and_a_second_try_finishes(folder, tmp_path, monkeypatch):
+    def finished(copy):
+        assert report_and_update("new.zip", copy)[1]
+        files = {n: d for n, d in contents(copy).items() if not n.startswith("before_update")}
+        return files | {NOTEBOOK: [cell.source for cell in cells_in(copy)]}
+
+    expected, work = finished(shutil.copytree(folder, tmp_path / "whole")), own_work(folder)
+    for allowed in itertools.count():
+        copy, moves = shutil.copytree(folder, tmp_path / str(allowed)), itertools.count()
+
+        def move(path, target, moves=moves, allowed=allowed):
+            if next(moves) >= allowed:
+                raise Killed
+            shutil.move(path, target)
+
+        with monkeypatch.context() as patch:
+            patch.setattr(Path, "replace", move)
+            patch.setattr(Path, "rename", move)
+            try:
+                report_and_update("new.zip", copy)
+                break
+            except Killed:
+                assert own_work(copy) == work
+        assert finished(copy) == expected
+    assert allowed > 5
