@@ -27,8 +27,16 @@ WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 _HIDE_DEAD_CONTROLS = (
     ".jp-OutputArea-child:has(+ * .statml-rerun):has(> .jupyter-widgets:not(:has(*))){display:none}"
 )
+# ipywidgets does not tell a screen reader which label is a slider's. Sliders appear after a delay.
+_NAME_THE_SLIDERS = (
+    "for (const delay of [500, 5000]) setTimeout(() => "
+    "document.querySelectorAll('.widget-slider [role=slider]').forEach(handle => "
+    "handle.ariaLabel = handle.closest('.widget-slider').querySelector('label').textContent"
+    "), delay)"
+)
 RERUN_FOOTNOTE = (
     f'<div class="statml-rerun" style="font-size:.9em"><style>{_HIDE_DEAD_CONTROLS}</style>'
+    f"<script>{_NAME_THE_SLIDERS}</script>"
     "<i>If the controls are missing or do nothing, run the cells up to this one again.</i></div>"
 )
 

@@ -14,7 +14,8 @@ from course_utils.saved.manifest import HAND_IN_FILE
 from course_utils.saved.markers import START_PAGE
 
 UPLOAD_SUFFIX = re.compile(r"(\.ipynb.*|\.zip|\.rar|\.7z|\.tar|\.tar\.gz|\.tgz)$", re.I)
-_COPY_SUFFIX = re.compile(r"( ?\(\d+\)|-\d|-Copy\d+)$")
+# What Colab, browsers and Jupyter add to the name of a copy.
+_SIGN_OF_A_COPY = re.compile(r"^Copy[ _]of[ _]|( ?\(\d+\)|-\d|-Copy\d+)$")
 # What any student's folder holds beside their notebooks.
 _BY_PRODUCT = re.compile(rf"Untitled|{START_PAGE}|{Path(HAND_IN_FILE).stem}\b")
 _MOST_OUTER_FOLDERS = 20
@@ -82,7 +83,7 @@ def _is_a_class(listing: Listing, notebook_names: Sequence[str]) -> bool:
 def _is_one_students(listing: Listing, notebook_names: Sequence[str]) -> bool:
     """Tell whether the course's notebooks lie loose under their own names, with little else."""
     notebooks, bundles = _notebooks_and_bundles(listing)
-    stems = [_COPY_SUFFIX.sub("", without_suffix(name)) for name in notebooks]
+    stems = [_SIGN_OF_A_COPY.sub("", without_suffix(name)) for name in notebooks]
     own = set(stems) & set(notebook_names)
     strangers = len(bundles) + sum(stem not in own for stem in stems)
     return strangers < min(len(own), 2)

@@ -28,10 +28,12 @@ def notebook_report(chosen: Chosen, rehearsal: Rehearsal, is_counted: bool) -> l
     outline, saved = chosen.outline, chosen.saved
     missing, total = unanswered(saved.cells, outline), len(outline.questions)
     heading = outline.name if is_counted else f"{outline.name} (not counted)"
+    if not chosen.holds_work:
+        return [f"{heading}: not started"]
     lines = [f"{saved.name}, saved {_when(saved.modified)}"]
     if missing:
         labels = (f"{q.id} ({q.kind if q.use == 'graded' else q.use})" for q in missing)
-        lines.append(f"unanswered: {', '.join(labels)}")
+        lines += textwrap.wrap(f"unanswered: {', '.join(labels)}", 90, subsequent_indent="    ")
     if refusal := rehearsal.refusals.get(outline.name):
         lines.append(f"WARNING: this notebook CANNOT BE GRADED, and would score 0: {refusal}")
         lines += _ways_to_shrink(saved.cells)

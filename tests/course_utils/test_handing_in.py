@@ -60,7 +60,7 @@ def test_unanswered_questions_are_named_written_ones_too(folder, toy):
     (folder / "1_spread.ipynb").write_bytes(solved_bytes(toy[0], zero_sum_proof=PLACEHOLDER))
     report, _ = report_and_zip("long", folder)
     assert "unanswered: zero_sum_proof (written)" in report
-    assert "unanswered: square_root (code)" in report
+    assert "2_signs: not started" in report
     assert "WARNING: unanswered questions that count: 2." in report
 
 

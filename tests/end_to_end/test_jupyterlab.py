@@ -66,13 +66,24 @@ def test_a_student_answers_is_diagnosed_passes_explores_and_is_graded(page, lab,
     explorer = run("demos.risk_lines")
     expect(explorer).to_contain_text("They meet at p = 0.50")
     before = explorer.locator("img").screenshot()
-    explorer.locator(".noUi-handle").first.press("ArrowRight")
+    explorer.get_by_role("slider", name="cost of a missed 1").press("ArrowRight")
     expect(explorer).to_contain_text("They meet at p = 0.48")
     wait_until(lambda: explorer.locator("img").screenshot() != before)
 
     page.keyboard.press("ControlOrMeta+s")
     saved = tmp_path / "work" / "mine.ipynb"
     wait_until(lambda: "- c11 * p" in saved.read_text() and saved.read_text().endswith("}\n"))
+    page.keyboard.press("Escape")
+    for _ in range(2):
+        page.keyboard.press("0")
+    page.locator(".jp-Dialog .jp-mod-accept").click()
+    expect(page.get_by_text(re.compile(r"ipykernel\) \| Idle"))).to_be_visible()
+    page.reload()
+    expect(page.get_by_text("model not found")).to_be_attached()
+    expect(page.get_by_text("model not found")).to_be_hidden()
+    expect(explorer).to_contain_text(re.compile("They meet at p = 0.48.*run the cells", re.S))
+    expect(explorer.locator("img")).to_be_visible()
+
     statml("grade", saved, "--out", tmp_path / "results", "--course", tmp_path / "course")
     assert [row["status"] for row in read_scores(tmp_path / "results")] == ["correct"] + [
         "blank"

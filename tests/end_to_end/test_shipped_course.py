@@ -76,7 +76,9 @@ def test_the_student_zip_needs_only_its_own_requirements(shipped, tmp_path):
         ).stdout
 
     python("-m", "pip", "install", "--no-compile", "-r", "requirements.txt")
-    assert "statml" not in python("-m", "pip", "list")
+    installed = python("-m", "pip", "list")
+    assert "statml" not in installed
+    assert "otter" not in installed
     keys = {key.name: key.read_bytes() for key in (dist / "answer_key").glob("*.ipynb")}
     write_files(folder, keys)
     python("-m", "nbconvert", "--execute", "--inplace", *keys)
@@ -84,7 +86,9 @@ def test_the_student_zip_needs_only_its_own_requirements(shipped, tmp_path):
         text = (folder / name).read_text()
         assert "public tests passed" in text
         assert not any(sign in text for sign in (": not yet", ": waiting", "statml_note"))
-    assert "WARNING" not in python("-m", "course_utils", "254")
+    report = python("-m", "course_utils")
+    assert report.count("pass their public tests") == len(keys)
+    assert "WARNING" not in report
     assert "<math" in (folder / "written_answers.html").read_text(encoding="utf-8")
     assert statml("grade", folder / "hand_in.zip", "--out", tmp_path / "results").returncode == 0
     assert {row["status"] for row in read_scores(tmp_path / "results")} == {"correct", "unmarked"}

@@ -1,3 +1,6 @@
+import subprocess
+import sys
+import sysconfig
 from dataclasses import replace
 
 import pytest
@@ -5,8 +8,10 @@ import pytest
 from autograder.course.config import read_course
 from autograder.errors import UserError
 from autograder.records.deadline import Deadline
+from autograder.release.audit import LeakAudit
+from autograder.release.colab import colab_notebook
 from autograder.release.packing import write_files
-from autograder.release.student_folder import student_files
+from autograder.release.student_folder import manifest_of, student_files
 from tests.support import TOY
 
 COURSE = read_course(TOY)
@@ -44,3 +49,25 @@ def test_only_the_folder_for_students_is_handed_out(toy, tmp_path):
 def test_an_id_in_two_notebooks_draws_a_warning(toy, capsys):
     student_files(COURSE, [toy[1], changed(toy[1], name="3_twin")])
     assert "line 7, question square_root: 2_signs has this id too" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("says_where", [True, False])
+def test_in_another_working_folder_the_set_up_works_or_names_the_cause(toy, tmp_path, says_where):
+    write_files(tmp_path / "homework", student_files(COURSE, toy))
+    set_up = next(cell.source for cell in toy[0].student_notebook.cells if cell.cell_type == "code")
+    where = f"__vsc_ipynb_file__ = {str(tmp_path / 'homework' / 'a.ipynb')!r}" if says_where else ""
+    # Without `site`, this project's own install is not found, though its libraries are.
+    libraries = f"import sys; sys.path.append({sysconfig.get_path('purelib')!r})"
+    script = "\n".join([libraries, where, set_up, "print(grader.check('centre').passed_all)"])
+    done = subprocess.run(
+        [sys.executable, "-S", "-c", script], cwd=tmp_path, capture_output=True, text=True
+    )
+    assert done.stdout == ("False\n" if says_where else "")
+    assert says_where or f"runs in {tmp_path}, which is not the homework's folder" in done.stderr
+
+
+def test_a_leak_inside_a_colab_notebook_is_found(toy):
+    leak = {"course_utils/leak.py": toy[0].problem.questions[0].reference.encode()}
+    notebook = colab_notebook(toy[0], manifest_of(COURSE, toy), student_files(COURSE, toy) | leak)
+    (found,) = LeakAudit(toy).find_leaks({"colab/a.ipynb": notebook})
+    assert found.startswith("colab/a.ipynb/course_utils/leak.py holds the solution")

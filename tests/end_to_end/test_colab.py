@@ -1,0 +1,104 @@
+"""The Colab files, in a bare environment with Colab's published versions and no otter."""
+
+import json
+import subprocess
+import sys
+import zipfile
+
+import nbformat
+import pytest
+from jupyter_client.kernelspec import KernelSpecManager
+from jupyter_client.manager import AsyncKernelManager
+from nbclient import NotebookClient
+
+from autograder.release.answer_key import failure_in
+from autograder.release.grading_zips import IMAGE_FOLDER
+from autograder.release.packing import write_files
+from autograder.verify.notebooks import answered
+from course_utils.explorers import WIDGET_VIEW
+from course_utils.saved.check_output import read_check_output
+from tests.support import read_scores, statml
+
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("shipped")]
+COLABS_PACKAGES = [
+    *("ipython==7.34.0", "ipywidgets==7.7.1", "ipykernel==6.17.1", "psutil==5.9.5"),
+    *("numpy", "scipy", "sympy", "pandas", "matplotlib", "charset-normalizer", "platformdirs"),
+]
+
+
+@pytest.fixture(scope="module")
+def kernels(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("colab")
+    write_files(folder, {"pins.txt": b"python=3.13"})
+    fetch = [sys.executable, IMAGE_FOLDER / "fetch_python.py", "pins.txt", folder / "py"]
+    subprocess.run(fetch, cwd=folder, check=True)
+    subprocess.run([folder / "py/bin/python3.13", "-m", "venv", folder / "env"], check=True)
+    python = str(folder / "env/bin/python")
+    subprocess.run(
+        [python, "-m", "pip", "install", "-q", "--no-compile", *COLABS_PACKAGES], check=True
+    )
+    spec = {"argv": [python, "-m", "ipykernel_launcher", "-f", "{connection_file}"]}
+    write_files(folder, {"kernels/colab/kernel.json": json.dumps(spec).encode()})
+    return KernelSpecManager(kernel_dirs=[str(folder / "kernels")])
+
+
+def run_alone(notebook, kernels, folder):
+    folder.mkdir(exist_ok=True)
+    manager = AsyncKernelManager(kernel_spec_manager=kernels, kernel_name="colab")
+    client = NotebookClient(notebook, km=manager, resources={"metadata": {"path": str(folder)}})
+    return client.execute(cleanup_kc=True, env={"PYTHONPYCACHEPREFIX": str(folder.parent / "pyc")})
+
+
+def as_downloaded(notebook):
+    """Colab keeps ids only in the metadata, and writes an older version of the format."""
+    cells = [{key: part for key, part in cell.items() if key != "id"} for cell in notebook.cells]
+    return json.dumps(notebook | {"cells": cells, "nbformat_minor": 0}).encode()
+
+
+def outputs_of(notebook):
+    return [output for cell in notebook.cells for output in cell.get("outputs", [])]
+
+
+def checks_of(notebook):
+    texts = (output.get("data", {}).get("text/plain", "") for output in outputs_of(notebook))
+    return [(check.question, check.outcome) for check in map(read_check_output, texts) if check]
+
+
+def test_each_file_runs_alone_and_its_download_is_graded(shipped, kernels, tmp_path):
+    dist, built = shipped
+    for own in built:
+        notebook = nbformat.read(dist / "colab" / f"{own.problem.name}.ipynb", 4)
+        assert [c.id for c in notebook.cells[1:]] == [c.id for c in own.student_notebook.cells]
+        answers = {q.id: q.reference or "A proof." for q in own.problem.questions}
+        answers |= {q.id: "print('A plot.')" for q in own.problem.questions if not q.check}
+        notebook = run_alone(answered(notebook, answers), kernels, tmp_path / own.problem.name)
+        assert not any(map(failure_in, outputs_of(notebook)))
+        assert checks_of(notebook) == checks_of(own.key_notebook)
+        assert any(WIDGET_VIEW in output.get("data", {}) for output in outputs_of(notebook))
+        write_files(
+            tmp_path / "ada", {f"Copy of {own.problem.name}.ipynb": as_downloaded(notebook)}
+        )
+    assert statml("grade", tmp_path / "ada", "--out", tmp_path / "results").returncode == 0
+    assert {row["status"] for row in read_scores(tmp_path / "results")} == {"correct", "unmarked"}
+
+
+def test_the_hand_in_on_colab_foretells_the_marks(shipped, kernels, tmp_path):
+    own = shipped[1][1]
+    answers = {q.id: q.reference for q in own.problem.questions if q.check}
+    answers["empirical_risk"] += "\n  stray_indent = 1"
+    photo = "![](data:image/jpg;base64,/9j/4AAQSkZJRgAB)"
+    given = nbformat.read(shipped[0] / "colab" / f"{own.problem.name}.ipynb", 4)
+    download = as_downloaded(answered(given, answers | {"bayes_rule_proof": photo}))
+    write_files(tmp_path / "content", {"mine.ipynb": download})
+    given.cells.append(nbformat.v4.new_code_cell("course_utils.hand_in()"))
+    said = run_alone(given, kernels, tmp_path / "content").cells[-1].outputs
+    assert "will lose marks: empirical_risk.\n" in "".join(output.text for output in said)
+
+    archive, results = tmp_path / "content" / "hand_in.zip", tmp_path / "results"
+    assert zipfile.ZipFile(archive).read(f"{own.problem.name}.ipynb") == download
+    statml("grade", archive, "--out", results)
+    failed = [row["question"] for row in read_scores(results) if row["status"] == "error"]
+    assert failed == ["empirical_risk"]
+    statml("export", results, "--to", "feedback", "--allow-unfinished")
+    (page,) = (results / "feedback").glob("*.html")
+    assert 'src="data:image/jpeg;base64,/9j/4AAQSkZJRgAB"' in page.read_text(encoding="utf-8")
