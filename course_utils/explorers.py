@@ -25,7 +25,7 @@ NOTE_KEY = "statml_note"
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 # In place of controls whose kernel has ended, JupyterLab writes "model not found". This hides that.
 _HIDE_DEAD_CONTROLS = (
-    ".jp-OutputArea-child:has(+ * .statml-rerun):has(> .jupyter-widgets:not(:has(*))){display:none}"
+    ".jp-OutputArea:has(.statml-rerun) > * > .jupyter-widgets:not(:has(*)) {display:none}"
 )
 # ipywidgets does not tell a screen reader which label is a slider's. Sliders appear after a delay.
 _NAME_THE_SLIDERS = (

@@ -91,7 +91,8 @@ def _first_failure(test_file: Any) -> Verdict | None:
     # Otter keeps only an exception's text, less any outer quotes, so that identifies the verdict.
     known = (v for v in reversed(recent_failures) if failed.message.endswith(v.text().strip("'")))
     # Without a verdict, the test itself has crashed.
-    return next(known, Verdict("error", failed.message))
+    remedy = "The check itself has failed. If you have just taken an update, restart the kernel."
+    return next(known, Verdict("error", f"{failed.message}\n{remedy}"))
 
 
 def _error_in_answer_cell(question: str, is_choice: bool) -> list[Line]:

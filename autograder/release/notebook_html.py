@@ -13,7 +13,8 @@ from course_utils.pages.mathml import Typesetter
 from course_utils.pages.placeholders import Placeholders
 from course_utils.saved import markers
 
-CODE_STYLES = HtmlFormatter().get_style_defs(".highlight")
+# The default purple of `and` and `in` has too little contrast with the grey behind code.
+CODE_STYLES = HtmlFormatter().get_style_defs(".highlight") + ".highlight .ow { color: #8a12d6 }"
 # A label such as "Model answer.", which must be printed on the same page as what follows it.
 _BOLD_LINE = re.compile(r"<p>(?=<strong>[^<]*</strong></p>)")
 _MARKDOWN = MarkdownIt().enable("table")
@@ -35,6 +36,8 @@ def _markdown_html(source: str) -> str:
     typesetter = Typesetter()
     held = Placeholders(lambda formula: typesetter.mathml(formula.latex, formula.block))
     page = held.filled(_MARKDOWN.render(held.without_maths(source)))
+    # A question's heading is small, but it comes straight under a section's.
+    page = page.replace("<h4>", '<h4 aria-level="3">')
     return _BOLD_LINE.sub('<p class="label">', page)
 
 

@@ -361,7 +361,7 @@ demos.penguin_bills(fit_gaussian_classes, qda_log_odds)
 # %% [markdown] question="binary_parameter_counts" points=1
 # How many free parameters does $p(x \mid y = k)$ have, for one class? A parameter is free if the others do not determine it. Give the letter of the right row, such as `"a"`.
 #
-# | | Fully general | Naive Bayes |
+# | Option | Fully general | Naive Bayes |
 # |---|---|---|
 # | `"a"` | $2^D$ | $D$ |
 # | `"b"` | $2^D - 1$ | $D$ |

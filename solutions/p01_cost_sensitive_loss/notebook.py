@@ -22,7 +22,7 @@ from course_utils.demos import p01_cost_sensitive_loss as demos
 #
 # We see features $x$ and predict a label $\hat y \in \{0, 1\}$. Then the true label $y \in \{0, 1\}$ is revealed and we pay $L(\hat y, y)$:
 #
-# | $L(\hat y, y)$ | the truth is $y = 0$ | the truth is $y = 1$ |
+# | Loss $L(\hat y, y)$ | the truth is $y = 0$ | the truth is $y = 1$ |
 # |---|---|---|
 # | we predict $\hat y = 0$ | $-c_{00}$ | $c_{01}$ |
 # | we predict $\hat y = 1$ | $c_{10}$ | $-c_{11}$ |

@@ -25,7 +25,7 @@ from course_utils.demos import p02_roc_curves as demos
 #
 # On a sample, the **confusion matrix** counts the four things that can happen:
 #
-# | | the truth is $y = 0$ | the truth is $y = 1$ |
+# | Counts | the truth is $y = 0$ | the truth is $y = 1$ |
 # |---|---|---|
 # | we predict $\hat y = 0$ | true negatives, TN | false negatives, FN |
 # | we predict $\hat y = 1$ | false positives, FP | true positives, TP |
