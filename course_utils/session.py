@@ -1,5 +1,6 @@
 """The functions that a notebook's own cells call: `start` and `show_formula`."""
 
+import sys
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
@@ -8,11 +9,10 @@ from typing import Any
 from IPython.core.getipython import get_ipython
 from IPython.display import Math, display
 
-from course_utils import cell_history
+from course_utils import cell_history, without_otter
 from course_utils.feedback import report_on
 from course_utils.packages import added
 from course_utils.saved.manifest import CHECKS_FOLDER, STUDENT_FOLDER
-from course_utils.without_otter import stand_in_if_missing
 
 _GREEK = {"eps": r"\varepsilon", "lam": r"\lambda"}
 
@@ -23,21 +23,20 @@ def start(notebook: str, packages: Sequence[str] = ()) -> Any:
     The name is the course's, so a student may rename the file. `packages` are the modules that
     this course lets answers import, beyond the usual ones.
     """
-    stand_in_if_missing()
-    import otter
-    from otter.test_files import GradingResults, TestFile
-
+    # `otter run` has imported otter by now, and collects its results from otter's own Notebook.
+    otter = sys.modules.get("otter") or without_otter
+    results = sys.modules.get("otter.test_files") or without_otter
     added[:] = packages
     if (shell := get_ipython()) and shell.display_formatter:
         page = shell.display_formatter.formatters["text/html"]
         plain = shell.display_formatter.formatters["text/plain"]
         report = partial(report_on, namespace=shell.user_ns)
-        page.for_type(TestFile, lambda test: report(test).html())
+        page.for_type(results.TestFile, lambda test: report(test).html())
         page.for_type(
-            GradingResults,
+            results.GradingResults,
             lambda tests: "".join(report(test).html() for test in tests.results.values()),
         )
-        plain.for_type(TestFile, lambda test, printer, _: printer.text(report(test).text()))
+        plain.for_type(results.TestFile, lambda test, printer, _: printer.text(report(test).text()))
         cell_history.watch(shell)
     beside = Path(CHECKS_FOLDER, notebook).resolve()
     tests = beside if beside.is_dir() else STUDENT_FOLDER / CHECKS_FOLDER / notebook

@@ -1,19 +1,20 @@
-"""Run a public test file where otter is not installed, as on Colab and on most laptops.
+"""Run a public test file without otter, which Colab and most students' machines do not have.
 
-Otter brings dozens of packages that a check does not use, and an ipywidgets that Colab does not
-support. This module offers the few names of otter's that the test files and the notebooks need.
-The judging is all in `course_utils.checking`, so it is the same either way.
+Otter brings dozens of packages that a check does not use, takes a second to import, and needs an
+ipywidgets that Colab does not support. This module offers the few names of otter's that the test
+files and the notebooks need. All judging is in `course_utils.checking`, so it is the same.
 """
 
-import inspect
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass
+from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, NamedTuple
 
 Namespace = dict[str, Any]
+_OTTERS_IMPORT = "from otter.test_files import test_case"
 
 
 def stand_in_if_missing() -> None:
@@ -44,8 +45,8 @@ class TestFile:
     """One question's tests, and the results of their last run."""
 
     def __init__(self, source: str, path: str) -> None:
-        names: Namespace = {}
-        exec(compile(source, path, "exec"), names)
+        names: Namespace = {"test_case": test_case}
+        exec(compile(source.replace(_OTTERS_IMPORT, ""), path, "exec"), names)
         self.name, self.path = names["name"], path
         self.test_cases = [case for case in names.values() if isinstance(case, test_case)]
         self.possible = sum(case.points for case in self.test_cases)
@@ -108,12 +109,14 @@ class Notebook:
         questions = sorted(path.stem for path in self._folder.glob("*.py"))
         return GradingResults({name: self.check(name, namespace) for name in questions})
 
-    def export(self, *_arguments: object, **_options: object) -> None:
-        print("Hand in with `course_utils.hand_in()`. This method needs the package otter-grader.")
-
-    to_pdf = export
+    def __getattr__(self, name: str) -> Any:
+        """Leave otter's other methods, such as `export`, to otter."""
+        if name.startswith("_") or not find_spec("otter"):
+            advice = "To hand in, use the start page. Otter's other methods need otter-grader."
+            raise AttributeError(f"`grader` has `check` and `check_all`, but no `{name}`. {advice}")
+        return getattr(import_module("otter").Notebook(tests_dir=str(self._folder)), name)
 
 
 def _callers_namespace() -> Namespace:
     """Return the variables of the code that called a method of `Notebook`."""
-    return inspect.stack(0)[2].frame.f_globals
+    return sys._getframe(2).f_globals

@@ -1,5 +1,3 @@
-import sys
-
 import pytest
 from otter.test_files import ExceptionTestFile
 
@@ -9,11 +7,10 @@ from course_utils.feedback import report_on
 
 
 @pytest.mark.parametrize("question", ["centre", "spread", "coin_variance", "robust_centre"])
-def test_every_known_attempt_gets_the_words_and_score_that_otter_gives(toy, question, monkeypatch):
+def test_every_known_attempt_gets_the_words_and_score_that_otter_gives(toy, question):
     asked = next(q for q in toy[0].problem.questions if q.id == question)
     source = toy[0].public_test_files[f"{question}.py"].decode()
     real = ExceptionTestFile.from_string(source)
-    monkeypatch.setitem(sys.modules, "otter.test_files", without_otter)
     stand_in = without_otter.ExceptionTestFile.from_string(source)
     broken = [f"{question} = ...", f"def {question}(x):\n    raise KeyError('a')"]
     for answer in (asked.reference, *broken, *(attempt.source for attempt in asked.attempts)):
@@ -24,8 +21,7 @@ def test_every_known_attempt_gets_the_words_and_score_that_otter_gives(toy, ques
         assert (stand_in.score, stand_in.passed_all) == (real.score, real.passed_all)
 
 
-def test_the_grader_checks_the_variables_of_its_caller(toy, tmp_path, monkeypatch):
-    monkeypatch.setitem(sys.modules, "otter.test_files", without_otter)
+def test_the_grader_checks_the_variables_of_its_caller(toy, tmp_path):
     write_files(tmp_path, toy[0].public_test_files)
     namespace = {"grader": without_otter.Notebook(str(tmp_path)), "robust_centre": "mean"}
     assert eval("grader.check('robust_centre')", namespace).passed_all
