@@ -1,7 +1,7 @@
 """The classes with which an author writes a problem's checks.py and attempts.py.
 
-Each kind of autograded question is a class here: `Code`, `Formula`, `Choice` and `Value`. To use
-them, or to add another kind, see docs/authoring.md.
+Each kind of autograded question is a class here: `Code`, `Formula`, `Derivation`, `Choice` and
+`Value`. To use them, or to add another kind, see docs/authoring.md.
 """
 
 import inspect
@@ -24,7 +24,9 @@ __all__ = [
     "Check",
     "Choice",
     "Code",
+    "Derivation",
     "Fn",
+    "Form",
     "Formula",
     "Property",
     "Value",
@@ -71,6 +73,8 @@ class Cases:
     calls: Sequence[Call]
     weight: float = 1
     compare: Compare | None = None
+    # Unset it where the expected result would give another question's answer away.
+    shows_expected: bool = True
 
 
 @dataclass(frozen=True)
@@ -129,6 +133,40 @@ class Formula:
 
 
 @dataclass(frozen=True)
+class Form:
+    """A form that a derivation must pass through, known by what a line is made of.
+
+    `words` tell students what it is, and start with "a line". A feature is a symbol's name, or one
+    of the words that docs/authoring.md lists.
+    """
+
+    words: str
+    # Features on which the line's value depends.
+    has: Sequence[str] = ()
+    lacks: Sequence[str] = ()
+    # The most times that a feature may appear.
+    at_most: Mapping[str, int] = field(default_factory=dict)
+    # The feature that the line is as a whole, such as "sum".
+    outermost: str = ""
+
+
+@dataclass(frozen=True)
+class Derivation:
+    """The check of a question whose answer is a list of equal SymPy expressions.
+
+    `domain` gives each free symbol's entries an interval (low, high), a list of values, the name of
+    a size that they are indices of, or "probabilities", "symmetric" or "covariance". `facts` define
+    the other symbols, as in {"q": "1 - p", "total[k]": "Sum(X[n, k], n)"}. The last of the `forms`
+    is the goal.
+    """
+
+    kind: ClassVar[Kind] = "derivation"
+    domain: Mapping[str, tuple[float, float] | list[Any] | str]
+    forms: Sequence[Form]
+    facts: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
 class Choice:
     """The check of a question whose answer is one of `options` or, with `many`, a list of them."""
 
@@ -149,7 +187,7 @@ class Value:
     public_form: bool = True
 
 
-Check = Code | Formula | Choice | Value
+Check = Code | Formula | Derivation | Choice | Value
 
 
 @dataclass(frozen=True)
@@ -206,7 +244,10 @@ class Attempts:
     def wrong_value(
         self, question: str, source: str | tuple[str, ...], diagnosis: str, advice: str
     ) -> None:
-        """Declare a wrong formula, choice or value, as the Python text that a student types."""
+        """Declare a wrong formula, choice or value, as the Python text that a student types.
+
+        For a derivation, give a tuple of the lines after the first.
+        """
         sources = (source,) if isinstance(source, str) else source
         self.declared.append(
             DeclaredAttempt(question, sources, diagnosis, advice, line=_authors_line())

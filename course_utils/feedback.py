@@ -14,6 +14,8 @@ from typing import Any
 from course_utils.cards import GREY, card, line_html
 from course_utils.cell_history import last_cell_setting
 from course_utils.checking.answers import recent_failures
+from course_utils.checking.derivations import last_reviews
+from course_utils.checking.derivations.trees import written_lines
 from course_utils.checking.slips import POWER, slip_in_answer_cell
 from course_utils.checking.verdict import Line, Verdict
 from course_utils.packages import lacking_message, lacking_packages, names_used
@@ -48,6 +50,8 @@ class Report:
     question: str
     outcome: Outcome
     lines: list[Line]
+    # A derivation's lines, in LaTeX, to show above the card.
+    maths: str = ""
 
     def text(self) -> str:
         """Return the plain form, which Jupyter saves with the notebook but does not show."""
@@ -76,11 +80,28 @@ def report_on(test_file: Any, namespace: dict[str, Any]) -> Report:
         if not is_choice:
             lines += _caret_in_formula(question, namespace)
             lines += [*_earlier_answers(test_file, namespace), _HIDDEN_TESTS]
+    maths = ""
+    if question in last_reviews and outcome is not Outcome.BLANK:
+        maths, progress = _on_derivation(question, namespace)
+        lines = [*(verdict.lines() if verdict else []), *progress]
     if error := _error_in_answer_cell(question, is_choice):
         if outcome is Outcome.BLANK:
             return Report(question, Outcome.FAILED, [_NEVER_SET, *error])
         lines = [_OUT_OF_DATE, *error, *lines]
-    return Report(question, outcome, _differences_in_the_grader(question, namespace) + lines)
+    return Report(question, outcome, _differences_in_the_grader(question, namespace) + lines, maths)
+
+
+def _on_derivation(question: str, namespace: dict[str, Any]) -> tuple[str, list[Line]]:
+    """Typeset a derivation as far as its first false line, and list the forms that it has."""
+    # Imported late, since SymPy is slow to load.
+    from course_utils.algebra.typesetting import chain_latex
+
+    review, forms = last_reviews[question]
+    lines = written_lines(namespace[question])
+    maths = chain_latex(lines, review.lines_that_hold, has_fault=bool(review.false_values))
+    reached = zip(forms, review.lines_of_forms, strict=True)
+    progress = [f"✓ line {n}: {form}" if n else f"☐ not yet: {form}" for form, n in reached]
+    return maths if review.lines_that_hold else "", [Line("prose", "\n".join(progress))]
 
 
 def _first_failure(test_file: Any) -> Verdict | None:

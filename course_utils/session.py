@@ -10,11 +10,9 @@ from IPython.core.getipython import get_ipython
 from IPython.display import Math, display
 
 from course_utils import cell_history, without_otter
-from course_utils.feedback import report_on
+from course_utils.feedback import Report, report_on
 from course_utils.packages import added
 from course_utils.saved.manifest import CHECKS_FOLDER, STUDENT_FOLDER
-
-_GREEK = {"eps": r"\varepsilon", "lam": r"\lambda"}
 
 
 def start(notebook: str, packages: Sequence[str] = ()) -> Any:
@@ -31,7 +29,7 @@ def start(notebook: str, packages: Sequence[str] = ()) -> Any:
         page = shell.display_formatter.formatters["text/html"]
         plain = shell.display_formatter.formatters["text/plain"]
         report = partial(report_on, namespace=shell.user_ns)
-        page.for_type(results.TestFile, lambda test: report(test).html())
+        page.for_type(results.TestFile, lambda test: _shown(report(test)))
         page.for_type(
             results.GradingResults,
             lambda tests: "".join(report(test).html() for test in tests.results.values()),
@@ -43,12 +41,21 @@ def start(notebook: str, packages: Sequence[str] = ()) -> Any:
     return otter.Notebook(tests_dir=str(tests))
 
 
+def _shown(report: Report) -> str:
+    """Return a check's card. Maths goes above it, since Colab typesets none inside HTML."""
+    if report.maths:
+        display(Math(report.maths))
+    return report.html()
+
+
 def show_formula(*formulas: Any) -> None:
     """Typeset each formula, so that you can see whether you typed what you meant."""
     import sympy
 
+    from course_utils.algebra.typesetting import GREEK
+
     for formula in formulas:
         if isinstance(formula, sympy.Basic | int | float):
             symbols = getattr(formula, "free_symbols", ())
-            names = {s: _GREEK[s.name] for s in symbols if s.name in _GREEK}
+            names = {s: GREEK[s.name] for s in symbols if s.name in GREEK}
             display(Math(sympy.latex(formula, symbol_names=names)))

@@ -21,7 +21,15 @@ _JINJA = jinja2.Environment(
     keep_trailing_newline=True,
 )
 _TAG_ALONE_ON_ITS_LINE = re.compile(r"^[ \t]*(<% [^%\n]*%>)[ \t]*\n", re.M)
-_TAG_WITHOUT_ITS_SPACE = re.compile(r"<%(?=(if|elif|else|endif)\b)")
+_TAG_WITHOUT_ITS_SPACE = re.compile(r"<%(?=(if|elif|else|endif|filter|endfilter)\b)")
+
+
+def _fold(text: str, title: str = "Compare with your prediction") -> str:
+    """Hide text until it is clicked, as `<% filter fold %>...<% endfilter %>` asks."""
+    return f"<details><summary>{title}</summary>\n\n{text.strip()}\n\n</details>\n\n"
+
+
+_JINJA.filters["fold"] = _fold
 
 
 def only_when(condition: str, text: str) -> str:

@@ -12,6 +12,7 @@ from autograder.course import answer_cells
 from autograder.course.authors_code import as_authoring_error, import_files
 from autograder.course.config import Entry
 from autograder.course.definitions import SourceFile
+from autograder.course.derivation_cells import derivation_cell, reference_lines
 from autograder.course.figures import read_figures
 from autograder.course.handed_out import files_for_grading
 from autograder.course.model import Attempt, AuthoredQuestion, Block, Problem
@@ -90,7 +91,7 @@ def _check_ids(problem: Problem, checks: dict[str, Check], declared: list[Declar
         answer = question.answer[-1].source if question.answer else ""
         if question.id not in checks and answer.startswith("from reference import"):
             file = problem.folder / "checks.py"
-            message = "it has no entry in CHECKS. Add a Code, Formula, Choice or Value for it."
+            message = "it has no entry in CHECKS. Add a check for it, such as a Code or a Formula."
             raise AuthoringError(file, message, question.id, line_of(file, "CHECKS"))
     if attempt := next((attempt for attempt in declared if attempt.question not in checks), None):
         name = str(attempt.question)
@@ -144,7 +145,7 @@ def _complete_autograded(
 ) -> None:
     """Give a question its check, and write its answer cell from reference.py."""
     if not isinstance(check, Check):
-        problem = "its check must be a Code, a Formula, a Choice or a Value."
+        problem = "its check must be a Code, a Formula, a Derivation, a Choice or a Value."
         raise AuthoringError(notebook.with_name("checks.py"), problem, question.id)
     question.check, question.kind = check, check.kind
     question.names = tuple(getattr(check, "answers", ())) or (question.id,)
@@ -165,6 +166,10 @@ def _complete_autograded(
         # With the prefix, a helper that is another question's answer does not replace that answer.
         pieces = reference.with_prefix(question.names, "_own_", keep=question.names)
         question.reference = "\n\n".join(pieces)
+    elif question.kind == "derivation":
+        steps = reference_lines(question, reference)[1:]
+        cell = derivation_cell(question, reference, steps, is_key=True)
+        question.reference = derivation_cell(question, reference, steps)
     else:
         values = answer_cells.reference_values(question, reference)
         cell = answer_cells.value_cell(question, reference, values, " # SOLUTION")
@@ -197,6 +202,8 @@ def _attempt(
             problem = f"`{label}` must be a top-level function or class with a name of its own."
             raise AuthoringError(attempts.path, problem, question.id, declared.line)
         source = attempts.standalone(label, question.id, reference)
+    elif question.kind == "derivation":
+        label, source = answer[-1], derivation_cell(question, reference, answer)
     else:
         with as_authoring_error(attempts.path, question.id, declared.line):
             label, source = ", ".join(answer), answer_cells.value_cell(question, reference, answer)

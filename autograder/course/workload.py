@@ -6,6 +6,7 @@ from course_utils.saved.manifest import Kind
 MINUTES_TO_ANSWER: dict[Kind, float] = {
     "written": 20,
     "code": 15,
+    "derivation": 15,
     "formula": 4,
     "choice": 4,
     "value": 4,

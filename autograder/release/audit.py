@@ -15,6 +15,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from autograder.course.derivation_cells import lines_in
 from autograder.course.model import AuthoredQuestion
 from autograder.errors import UserError
 from autograder.release.assigning import BuiltProblem
@@ -81,7 +82,10 @@ class LeakAudit:
             elif question.kind == "written":
                 words = _code_words(ast.unparse(ast.parse(block.source)))
                 self._code.add(solution, words, SHORTEST_CODE)
-        if question.kind not in ("code", "written"):
+        if question.kind == "derivation":
+            for line in lines_in(question.reference)[1:]:
+                self._code.add(solution, _code_words(line), SHORTEST_CODE)
+        elif question.kind not in ("code", "written"):
             for line in question.reference.splitlines()[-len(question.names) :]:
                 self._code.add(solution, _code_words(line), SHORTEST_ASSIGNMENT)
         for item in question.rubric:

@@ -1,6 +1,7 @@
 """Write a problem as the master notebook that `otter assign` reads."""
 
 import json
+import re
 import textwrap
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -51,8 +52,11 @@ def setup_source(problem: Problem) -> str:
 def master_notebook(problem: Problem, tests: Mapping[str, Sequence[StoredTest]]) -> NotebookNode:
     # Otter reads YAML. JSON is valid YAML, and is simpler to write.
     cells = [new_raw_cell(f"# ASSIGNMENT CONFIG\n{json.dumps(_ASSIGNMENT_CONFIG)}")]
+    derivations = [question for question in problem.questions if question.kind == "derivation"]
     for place, item in enumerate(problem.body):
         if isinstance(item, AuthoredQuestion):
+            if derivations and item is derivations[0]:
+                cells.append(_locked_text(_guide_to(derivations)))
             cells += _question_cells(item, tests.get(item.id, []))
         elif item.role == "setup":
             guide = render("how_it_works.md", problem=problem)
@@ -64,6 +68,15 @@ def master_notebook(problem: Problem, tests: Mapping[str, Sequence[StoredTest]])
             cells.append(_locked_text(item.source + marker))
     cells.append(_locked_text(render("closing.md", start_page=markers.START_PAGE)))
     return new_notebook(cells=cells, metadata={"kernelspec": KERNEL})
+
+
+def _guide_to(derivations: Sequence[AuthoredQuestion]) -> str:
+    """Explain how to type a derivation, with the functions that these ones import."""
+    functions = {
+        word for q in derivations for word in re.findall(r"\w+", q.reference.split("\n")[0])
+    }
+    is_open = any(question.use == "graded" for question in derivations)
+    return render("derivations.md", functions=functions, is_open=is_open)
 
 
 def _locked_text(source: str) -> NotebookNode:

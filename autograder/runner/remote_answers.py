@@ -55,6 +55,12 @@ class RemoteAnswers:
         self.saw_an_answer |= not isinstance(values, Opaque)
         return values
 
+    def lines(self, name: str) -> Any:
+        if name not in self._values:
+            (self._values[name],) = self._ask("lines", name)
+        self.saw_an_answer |= isinstance(self._values[name], list)
+        return self._values[name]
+
     def record(self, verdict: Verdict) -> None:
         self.verdicts.append(verdict)
 

@@ -11,6 +11,7 @@ from autograder.records.notes import NoteKind
 from autograder.release.assigning import BuiltProblem
 from autograder.release.stored_tests import PUBLIC_SHARE
 from autograder.verify.cheats import cheats
+from autograder.verify.derivations import Judge, spoiled
 from autograder.verify.notebooks import cells_of, with_answer
 
 FEWEST_WRONG, FEWEST_RIGHT, FEWEST_HINTS, MOST_HINTS = 3, 1, 2, 3
@@ -46,6 +47,9 @@ def trials(built: BuiltProblem) -> Iterator[tuple[Trial, Job]]:
         if question.kind == "code":
             for label, source in cheats(question.id, built.tests[question.id]):
                 answers.append((Trial(name, "cheat", label, _expect_at_most_public_share), source))
+        if question.kind == "derivation":
+            for label, source, judge in spoiled(question.reference):
+                answers.append((Trial(name, "cheat", label, partial(_expect, judge)), source))
         for trial, source in answers:
             yield trial, Job(name, with_answer(blank, question.id, source), [question.id])
 
@@ -53,6 +57,10 @@ def trials(built: BuiltProblem) -> Iterator[tuple[Trial, Job]]:
 def _outcome(mark: Mark) -> str:
     score = "no score" if mark.score is None else f"{mark.score:g} of {mark.max_score:g}"
     return f"it got {score} ({mark.status}). {mark.message_with_detail}".rstrip()
+
+
+def _expect(judge: Judge, mark: Mark) -> str:
+    return f"must {wanted}, but {_outcome(mark)}" if (wanted := judge(mark)) else ""
 
 
 def _expect_full_marks(mark: Mark) -> str:
@@ -93,5 +101,7 @@ def missing_content(question: AuthoredQuestion) -> Iterator[tuple[str, str]]:
         yield "notebook.py", f"needs {FEWEST_HINTS} or {MOST_HINTS} hints"
     if question.kind == "code" and (wrong < FEWEST_WRONG or right < FEWEST_RIGHT):
         yield "attempts.py", f"needs {FEWEST_WRONG} wrong answers and {FEWEST_RIGHT} right one"
+    elif question.kind == "derivation" and not right:
+        yield "attempts.py", "needs a right answer by another route"
     elif question.check and not wrong:
         yield "attempts.py", "needs a wrong answer"

@@ -1,7 +1,7 @@
 """Test a student's answers. The same code runs in a notebook and in the grader.
 
 Every generated otter test calls `check`, in `entry.py`. That passes the test to `functions.py`,
-`formulas.py` or `choices.py`, according to the kind of question.
+`formulas.py`, `derivations/` or `choices.py`, according to the kind of question.
 """
 
 from course_utils.checking.entry import check

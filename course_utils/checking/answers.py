@@ -44,6 +44,9 @@ class Answers(Protocol):
     def evaluate(self, name: str, samples: Sequence[Sample]) -> Any:
         """Return a formula's value at each sample, or an Opaque if it is not such a formula."""
 
+    def lines(self, name: str) -> Any:
+        """Return the tokens of each line of a derivation, or an Opaque if it is not a list."""
+
     def record(self, verdict: Verdict) -> None: ...
 
 
@@ -123,6 +126,12 @@ class LocalAnswers:
     def evaluate(self, name: str, samples: Sequence[Sample]) -> Any:
         with without_warnings():
             return self._guarded(lambda formula: _values(formula, samples), self.namespace[name])
+
+    def lines(self, name: str) -> Any:
+        # Imported late, since that package imports this module.
+        from course_utils.checking.derivations.trees import plain_lines
+
+        return self._guarded(plain_lines, self.namespace[name])
 
     def record(self, verdict: Verdict) -> None:
         if verdict.status != "correct":

@@ -8,6 +8,7 @@ from typing import Any
 from course_utils.checking import codec
 from course_utils.checking.answers import Answers, LocalAnswers, without_warnings
 from course_utils.checking.choices import check_choice
+from course_utils.checking.derivations import check_derivation
 from course_utils.checking.error_state import ErrorState
 from course_utils.checking.formulas import check_formula
 from course_utils.checking.functions import check_cases, check_property
@@ -25,6 +26,7 @@ _CHECKS: dict[str, Callable[[Answers, dict[str, Any], Any], str | None]] = {
     "cases": check_cases,
     "property": check_property,
     "formula": check_formula,
+    "derivation": check_derivation,
     "choice": check_choice,
     "value": check_value,
 }

@@ -131,8 +131,10 @@ def _worst(faults: Faults, results: list[Any], stored: Stored) -> tuple[Fault, V
     got, detail = results[place], show_call(stored, stored["calls"][place])
     if fault.kind is FaultKind.RAISED:
         return fault, raised_verdict(stored["names"][0], got, detail)
-    expected = show_result("expected", stored["accepted"][place][0], stored["parts"])
-    detail = f"{detail}\n{show_result('got', got, stored['parts'])}\n{expected}"
+    detail += f"\n{show_result('got', got, stored['parts'])}"
+    if stored.get("hides_expected"):
+        return fault, Verdict("wrong", fault.summary, detail)
+    detail += f"\n{show_result('expected', stored['accepted'][place][0], stored['parts'])}"
     return fault, Verdict("wrong", fault.summary, f"{detail}\n{fault.detail}".rstrip())
 
 

@@ -1,9 +1,9 @@
 """The rule for whether a question is answered. The hand-in, the checks and the grader share it.
 
 A placeholder is `...`, or a function that does nothing but return `...` or None, or raise
-NotImplementedError, or a class with only such methods. Anything else is an answer, right or wrong.
-The hand-in and the grader apply the rule to a notebook's text, and a check applies it to the values
-in the kernel.
+NotImplementedError, or a class with only such methods, or a derivation with `...` after its first
+line. Anything else is an answer, right or wrong. The hand-in and the grader apply the rule to a
+notebook's text, and a check applies it to the values in the kernel.
 """
 
 import ast
@@ -99,6 +99,9 @@ def is_placeholder_code(value: ast.AST) -> bool:
         return all(map(_does_nothing, value.body))
     if isinstance(value, ast.Lambda):
         return _does_nothing(ast.Return(value.body))
+    match value:
+        case ast.List([first_line, ast.Constant(rest)]) if not isinstance(first_line, ast.Constant):
+            return rest is ...
     return isinstance(value, ast.Constant) and value.value is ...
 
 

@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
-Kind = Literal["code", "formula", "choice", "value", "written"]
+Kind = Literal["code", "formula", "derivation", "choice", "value", "written"]
 # Trying answers in turn could pass these. So their public test sees only an answer's form, and the
 # grader never takes the better of two versions.
 GUESSABLE_KINDS: tuple[Kind, ...] = ("choice", "value")

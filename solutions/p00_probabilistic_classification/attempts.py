@@ -1292,3 +1292,49 @@ def joint_by_products(X: Array, priors: Array, theta: Array) -> list[list[float]
         return priors[k] * math.prod(t if x else 1 - t for x, t in seen)
 
     return [[math.log(chance(row, k)) for k in range(len(priors))] for row in X]
+
+
+attempts.right_value(
+    "quadratic_boundary_steps",
+    (
+        "log(pi1) - log(1 - pi1) - log(det(Sigma1)) / 2 + log(det(Sigma0)) / 2 + 0.5 * ((mu0 "
+        "- x) @ Sigma0.I @ (mu0 - x) - (mu1 - x) @ Sigma1.I @ (mu1 - x))",
+        "log(pi1 / pi0) - log(det(Sigma1 @ Sigma0.I)) / 2 + x @ Sigma1.I @ mu1 "
+        "- x @ Sigma0.I @ mu0 + x @ (Sigma0.I - Sigma1.I) @ x / 2 + (mu0 @ Sigma0.I @ mu0 "
+        "- mu1 @ Sigma1.I @ mu1) / 2",
+        "log(pi1 / pi0) - log(det(Sigma1 @ Sigma0.I)) / 2 + x @ (Sigma1.I @ mu1 - Sigma0.I @ mu0) "
+        "+ x @ (Sigma0.I - Sigma1.I) @ x / 2 + (mu0 @ Sigma0.I @ mu0 - mu1 @ Sigma1.I @ mu1) / 2",
+    ),
+)
+attempts.wrong_value(
+    "quadratic_boundary_steps",
+    ("log(f1 / f0)",),
+    "The priors are left out",
+    "A posterior weighs each density by its class's prior.",
+)
+attempts.wrong_value(
+    "quadratic_boundary_steps",
+    (
+        "log(pi1 / pi0) - (x - mu1) @ Sigma1.I @ (x - mu1) / 2 + (x - mu0) @ Sigma0.I @ (x "
+        "- mu0) / 2",
+    ),
+    "The determinants are left out",
+    "The two densities have different constants in front.",
+)
+attempts.right_value(
+    "naive_bayes_steps",
+    (
+        "Sum(log(prior[y[n]] * Product(X[n, j] * theta[y[n], j] + (1 - X[n, j]) * (1 "
+        "- theta[y[n], j]), j)), n)",
+        "Sum(log(prior[y[n]]), n) + Sum(log(X[n, j] * theta[y[n], j] + (1 - X[n, j]) * (1 "
+        "- theta[y[n], j])), j, n)",
+        "Sum(rows[k] * (log(prior[k]) + Sum(log(1 - theta[k, j]), j)) "
+        "+ Sum(ones[k, j] * log(theta[k, j] / (1 - theta[k, j])), j), k)",
+    ),
+)
+attempts.wrong_value(
+    "naive_bayes_steps",
+    ("log(Product(prior[y[n]] * Product(theta[y[n], j] ** X[n, j], j), n))",),
+    "Features that are 0 are left out",
+    "A 0 has a probability too, and it is evidence.",
+)

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.random import Generator
 
-from autograder.authoring import Call, Cases, Check, Choice, Code, Fn, call
+from autograder.authoring import Call, Cases, Check, Choice, Code, Derivation, Fn, Form, call
 from course_utils.arrays import Array
 from course_utils.checking import Mismatch
 from course_utils.checking.results import ATOL, RTOL, Compare
@@ -337,6 +337,11 @@ def examples(*calls: Call, compare: Compare | None = None) -> Cases:
     return Cases("small examples", calls, compare=compare)
 
 
+DENSITY = (
+    "exp(-(x - mu{k}).T @ inv(Sigma{k}) @ (x - mu{k}) / 2) / sqrt((2 * sp.pi) ** D * det(Sigma{k}))"
+)
+UNKNOWN = ("P0", "P1", "f0", "f1")
+
 CHECKS: dict[str, Check] = {
     "calibrated_forecasters": Choice(["a", "b", "c", "d"], many=True),
     "sigmoid": Code(
@@ -434,5 +439,66 @@ CHECKS: dict[str, Check] = {
             call([[1, NAN], [NAN, 0], [NAN, NAN]], [0.4, 0.6], [[0.5, 0.1], [0.2, 0.75]]),
         ),
         log_joint_tests,
+    ),
+    "quadratic_boundary_steps": Derivation(
+        {
+            "x": (-2, 2),
+            "mu0": (-1, 1),
+            "mu1": (-1, 1),
+            "pi1": (0.1, 0.9),
+            "Sigma0": "covariance",
+            "Sigma1": "covariance",
+        },
+        facts={
+            "pi0": "1 - pi1",
+            **{f"f{k}": DENSITY.format(k=k) for k in (0, 1)},
+            **{f"P{k}": f"pi{k} * f{k} / (pi0 * f0 + pi1 * f1)" for k in (0, 1)},
+        },
+        forms=[
+            Form(
+                "a line with both densities written out and no exponential left, in which `x` is "
+                "still inside brackets",
+                has=["x in a bracket"],
+                lacks=[*UNKNOWN, "exp"],
+            ),
+            Form(
+                "a line with every bracket that holds `x` multiplied out, and the terms in `x` "
+                "not yet collected",
+                has=["x"],
+                lacks=[*UNKNOWN, "x in a bracket"],
+            ),
+            Form(
+                "a line with those terms collected, so that `x` is written at most three times",
+                lacks=[*UNKNOWN, "exp"],
+                at_most={"x": 3},
+            ),
+        ],
+    ),
+    "naive_bayes_steps": Derivation(
+        {"X": [0, 1], "y": "K", "prior": "probabilities", "theta": (0.1, 0.9)},
+        facts={
+            "joint[n]": "prior[y[n]] * Product(1 - abs(X[n, j] - theta[y[n], j]), j)",
+            "rows[k]": "Sum(indicator(y[n], k), n)",
+            "ones[k, j]": "Sum(indicator(y[n], k) * X[n, j], n)",
+        },
+        forms=[
+            Form(
+                "a line with `joint` written out in the model's parameters, which still has a "
+                "product",
+                has=["X", "product"],
+                lacks=["joint"],
+            ),
+            Form(
+                "a line in which the logarithm has turned every product and power into sums, and "
+                "which still has `X`",
+                has=["X"],
+                lacks=["joint", "product", "log of a product"],
+            ),
+            Form(
+                "a line with no product, in which the data appear only through the counts `rows` "
+                "and `ones`",
+                lacks=["joint", "X", "y", "product"],
+            ),
+        ],
     ),
 }

@@ -102,17 +102,18 @@ def _sign_changes(x: Array, values: Array) -> Array:
 
 @demo
 def crossings(qda_log_odds: Answer) -> Explorer:
-    from scipy.stats import norm
-
     x = np.linspace(-7, 7, 281)
+
+    def density(mean: float, spread: float) -> Array:
+        return np.exp(-(((x - mean) / spread) ** 2) / 2) / (spread * np.sqrt(2 * np.pi))
 
     def draw(mean: float, spread: float, prior1: float) -> Picture:
         gaussians = np.zeros(1), np.eye(1), np.array([mean], float), np.array([[spread**2]], float)
         log_odds = _tidy(qda_log_odds(x[:, None], prior1, *gaussians))
         roots = _sign_changes(x, log_odds)
         figure, (left, right) = panels(("x", "prior × density"), ("x", "your log odds of class 1"))
-        left.plot(x, (1 - prior1) * norm.pdf(x), color=BLUE, label="class 0")
-        left.plot(x, prior1 * norm.pdf(x, mean, spread), color=ORANGE, ls="--", label="class 1")
+        left.plot(x, (1 - prior1) * density(0, 1), color=BLUE, label="class 0")
+        left.plot(x, prior1 * density(mean, spread), color=ORANGE, ls="--", label="class 1")
         right.plot(x, log_odds, color=BLACK)
         right.axhline(0, color=GREY, lw=1)
         right.set(xlim=left.get_xlim(), ylim=(-10, 10))

@@ -56,9 +56,11 @@ from reference import calibrated_forecasters
 #
 # ### The model class
 #
-# **Logistic regression** computes a *score* $z = w^\top x$ from a vector of weights $w$. The **sigmoid** squeezes the score into a probability:
+# **Logistic regression** computes a *score* $z = w^\top x$ from a vector of weights $w$. A linear score is the simplest that uses every feature, and it is less limited than it looks, since the features may be any functions of the raw data. The **sigmoid** turns the score into a probability:
 #
 # $$P(y = 1 \mid x) = \sigma(z) = \frac{1}{1 + e^{-z}}.$$
+#
+# The sigmoid is a convenience, not a law. Any increasing function onto $(0, 1)$ would give probabilities. This one has a simple derivative, and makes the fit a convex problem.
 
 # %% [markdown] question="sigmoid" points=2
 # Return $\sigma(z)$ elementwise. `z` is a single number, a vector or a matrix, and the result has the same shape. It must be finite and right for scores as large as $\pm 1000$.
@@ -73,7 +75,7 @@ from reference import calibrated_forecasters
 from reference import sigmoid
 
 # %% [markdown]
-# A score of 0 means even chances. In general the score is the **log odds**, $\log \frac{P(y = 1 \mid x)}{P(y = 0 \mid x)}$.
+# A score of 0 means that both labels are equally likely. In general the score is the **log odds**, $\log \frac{P(y = 1 \mid x)}{P(y = 0 \mid x)}$.
 #
 # With $K$ classes there is one score for each, and the **softmax** turns them into probabilities:
 #
@@ -135,14 +137,14 @@ from reference import cross_entropy
 # Sketch each loss against $m$, from $-2$ to $2$.
 
 # %% [markdown] tags=["hint"]
-# A row pulls on $w$ only if its loss has a slope at that row's margin. Look at $m = 1/2$.
+# A row moves $w$ only if its loss has a slope at that row's margin. Look at $m = 1/2$.
 
 # %% tags=["answer"]
 from reference import losses_still_learning
 
 # %% [markdown]
 # <% if losses_still_learning %>
-# So the loss does more than keep score: it decides when learning stops.
+# So the loss does more than measure the fit: it decides when learning stops.
 # <% endif %>
 #
 # ### The optimiser
@@ -156,10 +158,10 @@ from reference import losses_still_learning
 # Start with one row, and use the chain rule: the loss depends on $p$, $p$ on the score $z$, and $z$ on $w$.
 
 # %% [markdown] tags=["hint"]
-# Check that $\sigma'(z) = \sigma(z)(1 - \sigma(z))$. A good deal then cancels.
+# Check that $\sigma'(z) = \sigma(z)(1 - \sigma(z))$. Much then cancels.
 
 # %% [markdown] tags=["hint"] when="cross_entropy"
-# Test yourself: nudge one weight by $10^{-6}$, and divide the change in your `cross_entropy` by the nudge.
+# Test yourself: add $10^{-6}$ to one weight, and divide the change in your `cross_entropy` by $10^{-6}$.
 
 # %% tags=["answer"]
 from reference import logistic_gradient
@@ -180,21 +182,21 @@ from reference import logistic_gradient
 from reference import gradient_descent
 
 # %% [markdown] when="demos.tumour_fit"
-# You now have a whole classifier. The explorer trains it on 569 breast tumours (Wolberg and others 1993), starting from $w = 0$. It has an intercept and one feature: the mean radius of the cell nuclei, standardised to mean 0 and variance 1. The *risk* is the mean loss.
+# You now have a whole classifier. The explorer trains it on 569 breast tumours (Wolberg and others 1993), starting from $w = 0$. It has an intercept and one feature: the mean radius of the cell nuclei, standardised to mean 0 and variance 1. The plot shows the *empirical risk*: the mean loss on these rows.
 #
-# **Predict first.** Will a larger step size always give a lower risk after 25 steps?
+# **Predict first.** Will a larger step size always give a lower empirical risk after 25 steps?
 
 # %%
 demos.tumour_fit(sigmoid, cross_entropy, logistic_gradient, gradient_descent)
 
 # %% [markdown]
 # <% if demos.tumour_fit %>
-# A step size of 0.5 is safe but slow, 10 settles at a risk of 0.290, and 40 overshoots and bounces. The model class and the loss fix the best answer; the optimiser decides whether you reach it.
+# <% filter fold %>A step size of 0.5 is safe but slow, 10 settles at 0.290, and 40 steps past the minimum, from side to side. The model class and the loss fix the best answer; the optimiser decides whether you reach it.<% endfilter %>
 # <% endif %>
 #
 # ## 3. The generative route
 #
-# A **generative** classifier models how the data arise. First a class is drawn from the **prior** $\pi_k = P(y = k)$. Then the features are drawn from that class's **class-conditional** density, $p(x \mid y = k)$. Bayes' rule turns this round to give the **posterior**:
+# A **generative** classifier models how the data arise. First a class is drawn from the **prior** $\pi_k = P(y = k)$. Then the features are drawn from that class's **class-conditional** density, $p(x \mid y = k)$. Bayes' rule reverses the conditioning, to give the **posterior**:
 #
 # $$P(y = k \mid x) = \frac{\pi_k\, p(x \mid y = k)}{\sum_j \pi_j\, p(x \mid y = j)}.$$
 #
@@ -222,7 +224,7 @@ demos.base_rates(positive_predictive_value)
 
 # %% [markdown]
 # <% if demos.base_rates %>
-# The chance is only 8%, because the many healthy people supply most of the positives. Better sensitivity lifts it to 9%, and better specificity to 48%. The same evidence means different things under different priors.
+# <% filter fold %>The chance is only 8%, because the many healthy people supply most of the positives. Better sensitivity lifts it to 9%, and better specificity to 48%. The same evidence means different things under different priors.<% endfilter %>
 # <% endif %>
 #
 # ### Gaussian classes
@@ -233,7 +235,11 @@ demos.base_rates(positive_predictive_value)
 #
 # Here $\pi$ without a subscript is the usual constant, not a prior.
 #
-# Fitting needs no optimiser. The maximum-likelihood estimates are each class's share of the rows, and the mean and covariance of those rows.
+# The loss is again the negative log likelihood per row, but now of the features and the label together:
+#
+# $$-\frac{1}{N} \sum_{n=1}^N \big[ \log \pi_{y_n} + \log p(x_n \mid y = y_n) \big].$$
+#
+# Its minimisers have formulas, so the fit needs no optimiser. They are each class's share of the rows, and the mean and covariance of those rows.
 
 # %% [markdown] question="fit_gaussian_classes" points=3
 # Return `(priors, means, covariances)`, of shapes `(K,)`, `(K, D)` and `(K, D, D)`, with the classes in the order 0 to $K - 1$.
@@ -257,7 +263,7 @@ from reference import fit_gaussian_classes
 #
 # $$\log \frac{P(y = 1 \mid x)}{P(y = 0 \mid x)} = x^\top A x + b^\top x + d,$$
 #
-# and give the symmetric matrix $A$, the vector $b$ and the number $d$. Then find exactly when the quadratic term vanishes, simplify $b$ and $d$ in that case, and describe the boundary.
+# and give the symmetric matrix $A$, the vector $b$ and the number $d$. Then find exactly when the quadratic term vanishes, and say what kind of set the boundary is in that case. (Problem 4 studies it in detail.)
 
 # %% [markdown] tags=["hint"]
 # Write Bayes' rule for both classes and divide. What cancels? Take the logarithm before you expand anything.
@@ -280,18 +286,26 @@ from reference import fit_gaussian_classes
 #
 # $$d = \log \frac{\pi_1}{\pi_0} + \frac{1}{2} \log \frac{\det \Sigma_0}{\det \Sigma_1} + \frac{1}{2} (\mu_0^\top \Sigma_0^{-1} \mu_0 - \mu_1^\top \Sigma_1^{-1} \mu_1).$$
 #
-# For symmetric $A$, the form $x^\top A x$ is zero for every $x$ exactly when $A = 0$, that is, when $\Sigma_0 = \Sigma_1 = \Sigma$. The determinants then cancel too, leaving
-#
-# $$b = \Sigma^{-1} (\mu_1 - \mu_0), \qquad d = \log \frac{\pi_1}{\pi_0} - \frac{1}{2} (\mu_1 + \mu_0)^\top b.$$
-#
-# The means differ, so $b \ne 0$ and the boundary $b^\top x + d = 0$ is a hyperplane: a straight line when $D = 2$. The priors shift it without turning it.
+# For symmetric $A$, the form $x^\top A x$ is zero for every $x$ exactly when $A = 0$, that is, when $\Sigma_0 = \Sigma_1 = \Sigma$. One linear equation is then left, $b^\top x + d = 0$. The means differ, so $b \ne 0$, and the boundary is a hyperplane: a straight line when $D = 2$.
 
 # %% [markdown] tags=["rubric"]
 # - (2) Uses Bayes' rule to split the log odds into a log ratio of priors and a log ratio of densities.
 # - (2) Expands both exponents and obtains the right A and b.
 # - (1) Obtains d, with both the priors and the determinants in it.
 # - (1) Shows that the quadratic term vanishes exactly when the covariances are equal.
-# - (2) Simplifies b and d in that case, in any equivalent form, and identifies the boundary as a hyperplane.
+# - (2) Notes that a linear equation is left in that case, and identifies the boundary as a hyperplane.
+
+# %% [markdown] question="quadratic_boundary_steps" points=3 full="practice" core="practice"
+# Have the algebra of the log odds checked, line by line. `P0` and `P1` are the two posteriors at $x$, `f0` and `f1` are the two Gaussian densities at $x$, and `pi0` and `pi1` are the priors. The vectors are columns of length `D`, and both covariances are symmetric.
+
+# %% [markdown] tags=["hint"]
+# Begin with Bayes' rule, using `f0` and `f1`. What is the same in both posteriors?
+
+# %% [markdown] tags=["hint"]
+# Give the parts without $x$ a name above the list, so that you type them only once.
+
+# %% tags=["answer"]
+from reference import quadratic_boundary_steps
 
 # %% [markdown] question="qda_log_odds" points=3
 # Return the log odds of class 1 for each row of `X`, with shape `(N,)`. `prior1` is $\pi_1$, strictly between 0 and 1. The means have shape `(D,)` and the covariances `(D, D)`, where $D$ may be 1.
@@ -314,7 +328,7 @@ from reference import qda_log_odds
 demos.crossings(qda_log_odds)
 
 # %% [markdown] when="demos.boundary_shapes"
-# The curves cross where your log odds pass through zero, which can happen twice, once or never. At the starting settings the wider class wins in *both* tails. Raise its prior to 0.9 and it wins everywhere.
+# <% filter fold %>The curves cross where your log odds pass through zero, which can happen twice, once or never. At the starting settings the wider class wins in *both* tails. Raise its prior to 0.9 and it wins everywhere.<% endfilter %>
 #
 # Now take two features. Class 0 is fixed, with standard deviations 1 and correlation 0.4.
 #
@@ -351,7 +365,7 @@ demos.penguin_bills(fit_gaussian_classes, qda_log_odds)
 
 # %% [markdown]
 # <% if demos.penguin_bills %>
-# It can: describing each species well leaves only 6 of the 219 training birds on the wrong side.
+# <% filter fold %>It can: describing each species well leaves only 6 of the 219 training birds on the wrong side.<% endfilter %>
 # <% endif %>
 #
 # ### Many binary features
@@ -426,8 +440,22 @@ from reference import binary_parameter_counts
 # - (1) Rewrites it through the class counts and the counts of ones within each class.
 # - (2) Sums over both values of the unobserved feature, and finds that its factor becomes 1.
 
+# %% [markdown] question="naive_bayes_steps" points=3 full="practice" core="practice"
+# Have the algebra of the log likelihood checked, line by line. `joint[n]` is $p(x_n, y_n)$ under naive Bayes, `X[n, j]` is feature $j$ of row $n$, `y[n]` is that row's class, and `prior[k]` is $\pi_k$. The index `n` runs over the rows, `k` over the classes and `j` over the features.
+#
+# `rows[k]` counts the rows of class $k$, and `ones[k, j]` counts those of them in which feature $j$ is 1.
+
+# %% [markdown] tags=["hint"]
+# One way to pick out the parameters of row $n$'s own class is to use `y[n]` as an index. Another is an indicator.
+
+# %% [markdown] tags=["hint"]
+# To bring in the counts, put the sum over rows innermost. Which factors do not depend on the row?
+
+# %% tags=["answer"]
+from reference import naive_bayes_steps
+
 # %% [markdown]
-# The maximum-likelihood $\theta_{kj}$ is the share of ones seen in that class and feature. But a share of exactly 0 or 1 would let one stray pixel rule out a class. **Smoothing** prevents this by adding $\alpha > 0$ imaginary ones, and as many imaginary zeros, to the values that were observed.
+# The maximum-likelihood $\theta_{kj}$ is the share of ones seen in that class and feature. But a share of exactly 0 or 1 would let a single unusual pixel rule out a class. **Smoothing** prevents this by adding $\alpha > 0$ imaginary ones, and as many imaginary zeros, to the values that were observed.
 
 # %% [markdown] question="fit_naive_bayes" points=3
 # Return `(priors, theta)`, of shapes `(K,)` and `(K, D)`. The priors are the classes' shares of all $N$ rows, with no smoothing. `theta[k, j]` is the smoothed share of ones in feature `j` among the rows of class `k`.
@@ -472,7 +500,7 @@ demos.hidden_pixels(fit_naive_bayes, naive_bayes_log_joint, softmax)
 
 # %% [markdown]
 # <% if demos.hidden_pixels %>
-# With three rows summed out, accuracy falls only from 87% to 83%. Reading them as blank gives 68%, because it invents evidence. With everything summed out, the posterior is just the prior.
+# <% filter fold %>With three rows summed out, accuracy falls only from 87% to 83%. Reading them as blank gives 68%, because it invents evidence. With everything summed out, the posterior is just the prior.<% endfilter %>
 # <% endif %>
 #
 # <% if discriminative_or_generative or tumour_classifier_evaluation %>
@@ -508,7 +536,7 @@ demos.hidden_pixels(fit_naive_bayes, naive_bayes_log_joint, softmax)
 # - (2) Wrong assumptions: prefers the discriminative model, as it does not model the features (1), and names a harm to the generative one, such as bias or overconfidence (1).
 
 # %% [markdown] question="tumour_classifier_evaluation"
-# A classifier labels scans as malignant or benign, and is accurate on held-out scans. In a trial, unhurried doctors read each scan, consult the classifier, and make better diagnoses than they do alone. A hospital adopts it. There, hurried doctors lean on it, and diagnoses become *worse* than before, although the scans are of the same kind and the classifier is as accurate as ever.
+# A classifier labels scans as malignant or benign, and is accurate on held-out scans. In a trial, unhurried doctors read each scan, consult the classifier, and make better diagnoses than they do alone. A hospital adopts it. There, hurried doctors rely on it, and diagnoses become *worse* than before, although the scans are of the same kind and the classifier is as accurate as ever.
 #
 # In one or two paragraphs, explain how this can happen, say what should have been evaluated (against what, and by what measure), and suggest one change to what the classifier reports or how it is used.
 

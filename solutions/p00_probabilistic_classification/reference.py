@@ -3,7 +3,24 @@
 from collections.abc import Callable
 
 import numpy as np
+import sympy as sp
 
+from course_utils.algebra import (
+    Product,
+    Sum,
+    arrays,
+    det,
+    exp,
+    indicator,
+    indices,
+    inv,
+    log,
+    matrices,
+    scalars,
+    sizes,
+    sqrt,
+    vectors,
+)
 from course_utils.arrays import Array
 
 calibrated_forecasters = ["a", "c"]
@@ -103,3 +120,67 @@ def naive_bayes_log_joint(X: Array, priors: Array, theta: Array) -> Array:
     """The (N, K) array of log p(x, y = k). A NaN in X is summed out."""
     # A NaN is neither 1 nor 0, so it adds nothing: its two cases sum to 1, whose log is 0.
     return np.log(priors) + (X == 1) @ np.log(theta).T + (X == 0) @ np.log(1 - theta).T
+
+
+D = sizes("D")
+x, mu0, mu1 = vectors("x mu0 mu1", D)
+Sigma0, Sigma1 = matrices("Sigma0 Sigma1", D, D)
+P0, P1, f0, f1, pi0, pi1 = scalars("P0 P1 f0 f1 pi0 pi1")
+
+quadratic_boundary_steps = [
+    log(P1 / P0),
+    log(pi1 / pi0) + log(f1) - log(f0),
+    log(pi1 / pi0)
+    + log(exp(-(x - mu1).T @ inv(Sigma1) @ (x - mu1) / 2) / sqrt((2 * sp.pi) ** D * det(Sigma1)))
+    - log(exp(-(x - mu0).T @ inv(Sigma0) @ (x - mu0) / 2) / sqrt((2 * sp.pi) ** D * det(Sigma0))),
+    log(pi1 / pi0)
+    + log(det(Sigma0) / det(Sigma1)) / 2
+    - (x - mu1).T @ inv(Sigma1) @ (x - mu1) / 2
+    + (x - mu0).T @ inv(Sigma0) @ (x - mu0) / 2,
+    log(pi1 / pi0)
+    + log(det(Sigma0) / det(Sigma1)) / 2
+    - x.T @ inv(Sigma1) @ x / 2
+    + mu1.T @ inv(Sigma1) @ x
+    - mu1.T @ inv(Sigma1) @ mu1 / 2
+    + x.T @ inv(Sigma0) @ x / 2
+    - mu0.T @ inv(Sigma0) @ x
+    + mu0.T @ inv(Sigma0) @ mu0 / 2,
+    x.T @ (inv(Sigma0) - inv(Sigma1)) @ x / 2
+    + (inv(Sigma1) @ mu1 - inv(Sigma0) @ mu0).T @ x
+    + log(pi1 / pi0)
+    + log(det(Sigma0) / det(Sigma1)) / 2
+    + mu0.T @ inv(Sigma0) @ mu0 / 2
+    - mu1.T @ inv(Sigma1) @ mu1 / 2,
+]
+
+N, K = sizes("N K")
+n = indices("n", N)
+k = indices("k", K)
+j = indices("j", D)
+X = arrays("X", N, D)
+y, joint = arrays("y joint", N)
+prior, rows = arrays("prior rows", K)
+theta, ones = arrays("theta ones", K, D)
+
+naive_bayes_steps = [
+    log(Product(joint[n], n)),
+    log(
+        Product(
+            (prior[k] * Product(theta[k, j] ** X[n, j] * (1 - theta[k, j]) ** (1 - X[n, j]), j))
+            ** indicator(y[n], k),
+            k,
+            n,
+        )
+    ),
+    Sum(
+        indicator(y[n], k)
+        * (
+            log(prior[k])
+            + Sum(X[n, j] * log(theta[k, j]) + (1 - X[n, j]) * log(1 - theta[k, j]), j)
+        ),
+        k,
+        n,
+    ),
+    Sum(rows[k] * log(prior[k]), k)
+    + Sum(ones[k, j] * log(theta[k, j]) + (rows[k] - ones[k, j]) * log(1 - theta[k, j]), j, k),
+]

@@ -60,14 +60,14 @@ demos.risk_lines(conditional_risk)
 
 # %% [markdown]
 # <% if demos.risk_lines %>
-# Each risk is a straight line in $p$, one rising and one falling, so they cross exactly once. A costlier miss tilts the line for "predict 0" upwards and moves the crossing left: less evidence is needed before we raise the alarm.
+# <% filter fold %>Each risk is a straight line in $p$, one rising and one falling, so they cross exactly once. A costlier miss tilts the line for "predict 0" upwards and moves the crossing left: less evidence is needed before we predict 1.<% endfilter %>
 # <% endif %>
 #
 # ## The best classifier
 #
 # <% if demos.risk_lines %>The picture suggests taking the lower line at every $x$.<% else %>It is natural to take the label with the smaller conditional risk at every $x$.<% endif %> That this also minimises the *overall* risk needs an argument. The winner is called the **Bayes classifier**.
 
-# %% [markdown] question="bayes_rule_proof"
+# %% [markdown] question="bayes_rule_proof" core=8
 # Derive the classifier that minimises $R(f)$ over all functions $f$. Show why it is enough to minimise at each $x$ separately, state your rule as a condition on $p$, and say what happens at a tie.
 
 # %% [markdown] tags=["hint"]
@@ -105,7 +105,7 @@ demos.risk_lines(conditional_risk)
 # - (2) Solves the inequality for a threshold on p, in the right direction. An equivalent condition on the odds is fine.
 # - (1) States that both labels are optimal at the threshold.
 
-# %% [markdown] question="bayes_threshold" points=2
+# %% [markdown] question="bayes_threshold" points=2 core="off"
 # Enter the threshold $t$ such that the Bayes classifier predicts 1 when $p > t$ and 0 when $p < t$, in terms of `c00`, `c01`, `c10` and `c11`.
 
 # %% [markdown] tags=["hint"]
@@ -140,7 +140,7 @@ from reference import threshold_invariance
 # %% [markdown] when="threshold_invariance"
 # Four numbers went in and one threshold came out, so many different tables of costs must lead to the very same decisions.
 
-# %% [markdown] question="bayes_classifier" points=3
+# %% [markdown] question="bayes_classifier" points=3 core=4
 # Return the optimal label, 0 or 1, for each probability in the array `p` of shape `(N,)`. Probabilities may be exactly 0 or 1. At a tie, either label is accepted.
 
 # %% [markdown] tags=["hint"]
@@ -178,16 +178,18 @@ from reference import empirical_risk
 # %% [markdown] when="demos.credit_costs"
 # The German credit data (Hofmann 1994) describe 1,000 loans, of which 300 went bad ($y = 1$). Predicting 1 means refusing the loan. The data come with their own costs: accepting a bad loan costs $c_{01} = 5$, refusing a good one costs $c_{10} = 1$, and there are no rewards. We fitted a logistic regression for you. Each loan's $p$ comes from a fit that did not see that loan, so the costs below are held-out costs.
 #
-# **Predict first.** Rank these three banks from cheapest to dearest: one uses your Bayes classifier, one refuses when default is likelier than not ($p > 1/2$), and one has no model and refuses everybody.
+# **Predict first.** Rank these three banks from the lowest cost to the highest: one uses your Bayes classifier, one refuses when default is likelier than not ($p > 1/2$), and one has no model and refuses everybody.
 
 # %%
 demos.credit_costs(bayes_classifier, empirical_risk)
 
 # %% [markdown] when="demos.credit_costs"
-# At the stated costs, the bank that thresholds at $1/2$ makes the fewest mistakes of the three, and yet it pays the most: more than the bank with no model at all. The same probabilities, cut at the Bayes threshold of $1/6$, cost the least. The lowest point of the curve is near the Bayes threshold but need not be exactly on it, since $p$ is an estimate and the sample is finite. Estimates are called **calibrated** if they come true as often as they say: of the loans given $p = 0.2$, about a fifth go bad.
+# <% filter fold %>At the stated costs, the bank that thresholds at $1/2$ makes the fewest mistakes of the three, and yet it pays the most: more than the bank with no model at all. The same probabilities, cut at the Bayes threshold of $1/6$, cost the least. The lowest point of the curve is near the Bayes threshold but need not be exactly on it, since $p$ is an estimate and the sample is finite.<% endfilter %>
 
 # %% [markdown] question="accuracy_versus_cost" needs=["bayes_classifier", "empirical_risk"]
-# A manager wants to keep the threshold at $1/2$ "because it has the best accuracy". In three or four sentences, explain how the most accurate of the three rules can be the most expensive. Then name one property of the model's probabilities that makes the Bayes threshold the right cut-off, and say what you would do if they lacked it.
+# A manager wants to keep the threshold at $1/2$ "because it has the best accuracy". In three or four sentences, explain how the most accurate of the three rules can be the most expensive.
+#
+# The model's probabilities are only estimates. They are **calibrated** if they come true as often as they say: of the loans given $p = 0.2$, about a fifth go bad. Say why that is enough to make the Bayes threshold the best cut-off for them, and what you would do if they were not calibrated.
 
 # %% [markdown] tags=["hint"]
 # Which table of costs makes the risk equal to the error rate?
@@ -198,11 +200,11 @@ demos.credit_costs(bayes_classifier, empirical_risk)
 # %% [markdown] tags=["answer"]
 # Accuracy charges both kinds of mistake equally, so it is the risk for a different loss, whose optimal threshold is $1/2$. That rule refuses few loans, so most of its mistakes are accepted bad loans, at 5 each. Lowering the threshold avoids many of these at the price of a larger number of refused good loans, at 1 each: there are more mistakes, but they cost less in total.
 #
-# The derivation took $p$ to be the true conditional probability, so the forecasts must be calibrated: of the loans given $p = 0.2$, about a fifth must go bad. If they are not, recalibrate them on held-out data, or pick the cut-off that has the least cost on held-out data.
+# A calibrated forecast is the true probability of a bad loan among all loans with that forecast. So the derivation applies, with the forecast in the role of $x$. (Calibration is enough, but it is not necessary: any forecasts that put each loan on the right side of the threshold give the same decisions.) If they are not calibrated, recalibrate them on held-out data, or pick the cut-off that has the least cost on held-out data.
 
 # %% [markdown] tags=["rubric"]
 # - (2) Explains that accuracy weighs both errors equally, while the rule at one half commits many more of the expensive kind.
-# - (1) Names calibration, or says that the forecasts must match the true conditional probabilities.
+# - (1) Says that calibrated forecasts are the true probabilities which the derivation assumes. Do not require that calibration is necessary: it is not.
 # - (1) Proposes recalibrating, or tuning the cut-off by its cost on held-out data.
 
 # %% [markdown]

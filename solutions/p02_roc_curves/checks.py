@@ -265,13 +265,16 @@ CHECKS: dict[str, Check] = {
         hidden=mixing_probability_tests,
     ),
     "flip_roc": Code(
-        public=curves(
+        public=Cases(
             "small examples",
             [
-                call([0.0, 0.6, 1.0], [0.0, 0.1, 1.0]),
+                call([0.0, 0.7, 1.0], [0.0, 0.25, 1.0]),
                 call([0.0, 0.5, 0.5, 1.0], [0.0, 0.0, 0.2, 1.0]),
                 call([0.0, 0.1, 0.7, 1.0], [0.0, 0.4, 0.5, 1.0]),
             ],
+            compare=same_curve,
+            # The flipped point is what the written part (c) asks for.
+            shows_expected=False,
         ),
         hidden=flip_roc_tests,
         parts=("fpr", "tpr"),

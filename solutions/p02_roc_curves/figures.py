@@ -232,3 +232,42 @@ def opposite_labels(flip_roc: Callable[..., Any], roc_auc: Callable[..., float])
         )
 
     return Explorer(draw, {"fpr": Slider("C's false positive rate", 0, 1, 0.6, 0.05)})
+
+
+@demo
+def costs_and_rarity(roc_points: Callable[..., Any]) -> Explorer:
+    y = np.arange(600) % 2
+    fpr, tpr = _in_order(roc_points(np.random.default_rng(3).normal(1.8 * y), y))
+    has_alarms = fpr + tpr > 0
+
+    def draw(share: float, miss: float) -> Picture:
+        best = int(np.argmin((1 - share) * fpr + miss * share * (1 - tpr)))
+        slope = (1 - share) / (miss * share)
+        precision = share * tpr / np.where(has_alarms, share * tpr + (1 - share) * fpr, 1)
+        figure, (left, right) = panels(RATES, ("recall (TPR)", "precision"))
+        left.plot(fpr, tpr, color=GREEN, label="your curve")
+        left.axline((fpr[best], tpr[best]), slope=slope, color=RED, ls="--", label="equal risk")
+        left.plot(fpr[best], tpr[best], "o", color=BLACK, label="best point")
+        _square(left)
+        left.legend(loc="lower right", fontsize="small")
+        right.plot(tpr[has_alarms], precision[has_alarms], color=BLUE)
+        right.set(xlim=(-0.03, 1.03), ylim=(-0.03, 1.03))
+        outcome = "It never predicts 1."
+        if has_alarms[best]:
+            right.plot(tpr[best], precision[best], "o", color=BLACK)
+            outcome = f"Its precision is {precision[best]:.2f}."
+        return Picture(
+            figure,
+            f"Left: your ROC curve, and the dashed line of equal risk, of slope {slope:.2f}. "
+            "Right: "
+            f"precision against recall, when {share:.0%} of cases are positive. The best point has "
+            f"FPR {fpr[best]:.2f} and TPR {tpr[best]:.2f}. {outcome}",
+        )
+
+    return Explorer(
+        draw,
+        {
+            "share": Slider("π, the share of positives", 0.01, 0.5, 0.5, 0.01),
+            "miss": Slider("cost of a miss (a false alarm costs 1)", 1, 20, 1, 1),
+        },
+    )

@@ -30,11 +30,15 @@ from course_utils.demos import p02_roc_curves as demos
 # | we predict $\hat y = 0$ | true negatives, TN | false negatives, FN |
 # | we predict $\hat y = 1$ | false positives, FP | true positives, TP |
 #
-# Two numbers sum it up, the **false positive rate** and the **true positive rate**:
+# Here the rows are predictions and the columns are true labels. Some books, and scikit-learn, exchange the two, so always read the headings.
+#
+# Two numbers summarise it, the **false positive rate** and the **true positive rate**:
 #
 # $$\mathrm{FPR} = P(\hat y = 1 \mid y = 0), \qquad \mathrm{TPR} = P(\hat y = 1 \mid y = 1).$$
 #
 # On a sample these probabilities become shares: $\mathrm{FP}/(\mathrm{FP} + \mathrm{TN})$ and $\mathrm{TP}/(\mathrm{TP} + \mathrm{FN})$.
+#
+# **An example.** Three negatives have the scores 1, 2 and 5, and two positives have 3 and 6. At $t = 4$ we predict 1 for the scores 5 and 6. So the top row is TN = 2 and FN = 1, and the bottom row is FP = 1 and TP = 1. Each rate stays within one column: FPR = 1/3 and TPR = 1/2.
 #
 # Each threshold gives one point, with FPR across and TPR up. The **ROC curve** joins the points of all thresholds, in order, by straight lines. (The name, *receiver operating characteristic*, comes from radar.) The ideal is the top left corner, $(0, 1)$. The line from $(0, 0)$ to $(1, 1)$ is called the **diagonal**.
 
@@ -65,7 +69,7 @@ demos.threshold(roc_points)
 
 # %% [markdown]
 # <% if demos.threshold %>
-# Raising the threshold can only take cases out of the bottom row of the matrix, so the dot travels down and to the left: fewer false alarms, paid for with more misses. The threshold chooses a point *on* the curve. A wider gap makes a better score, and moves the whole curve towards the top left corner.
+# <% filter fold %>Raising the threshold can only take cases out of the bottom row of the matrix, so the dot travels down and to the left: fewer false alarms, paid for with more misses. The threshold chooses a point *on* the curve. A wider gap makes a better score, and moves the whole curve towards the top left corner.<% endfilter %>
 # <% endif %>
 #
 # ## One number for the whole curve
@@ -95,7 +99,7 @@ from reference import roc_auc
 demos.tumour_features(roc_points, roc_auc)
 
 # %% [markdown] when="demos.tumour_features"
-# Size wins. Mean texture has an AUC of 0.776, while the best single feature, worst perimeter, reaches 0.975: in about 39 of every 40 pairs of a malignant and a benign tumour, the malignant one has the larger value.
+# <% filter fold %>Size wins. Mean texture has an AUC of 0.776, while the best single feature, worst perimeter, reaches 0.975: in about 39 of every 40 pairs of a malignant and a benign tumour, the malignant one has the larger value.<% endfilter %>
 
 # %% [markdown] question="roc_invariance" points=2 core="off"
 # Which of these changes leave a sample's ROC curve exactly as it was, *whatever* the scores and labels? Give a list of all that do, such as `["b", "c"]`.
@@ -116,7 +120,7 @@ from reference import roc_invariance
 
 # %% [markdown]
 # <% if roc_invariance %>
-# Whatever leaves the curve unchanged is something that the curve, and so the AUC, cannot tell you about a model.
+# If a change to a model leaves its ROC curve the same, then neither the curve nor the AUC can detect that change.
 # <% endif %>
 #
 # <% if noise_roc_plot or noise_roc_shape or noise_roc_proof %>
@@ -159,7 +163,7 @@ plt.show()
 # <% if noise_roc_plot %>Now take the rates<% else %>Take the rates<% endif %> to be exact probabilities, not shares of a sample. What is the ROC curve of this model? Give one letter, such as `"a"`.
 #
 # - `"a"`: An S-shaped curve, like the normal distribution function.
-# - `"b"`: A curve that sags under the diagonal, because positives are rare.
+# - `"b"`: A curve that bends below the diagonal, because positives are rare.
 # - `"c"`: The diagonal.
 # - `"d"`: A curve that bows above the diagonal, because predicting 0 is usually right.
 
@@ -195,16 +199,16 @@ from reference import noise_roc_shape
 # %% [markdown] tags=["rubric"]
 # - (2) Uses independence to show that both rates equal P(x > t).
 # - (1) Concludes that the curve is the diagonal, and argues that the common rate takes every value between 0 and 1.
-# - (1) Puts the wobble down to sampling error in two rates that are estimated from different cases.
+# - (1) Explains the differences by sampling error in two rates that are estimated from different cases.
 
 # %% [markdown]
 # <% if noise_roc_plot or noise_roc_shape or noise_roc_proof %>
-# This is the baseline against which every ROC curve is read. <% if noise_roc_plot %>Your plot adds a warning:<% else %>Take care, though:<% endif %> with few cases, a worthless score can stray a long way from its true curve.
+# This is the baseline against which every ROC curve is read. <% if noise_roc_plot %>Your plot adds a warning:<% else %>Take care, though:<% endif %> with few cases, a worthless score can lie a long way from its true curve.
 # <% endif %>
 #
 # ## (b) Two mediocre classifiers
 #
-# Two teams have built scores, A and B, for the same task. You can compute both scores for any case and set any threshold on each, but you cannot retrain them. Here are their exact curves.
+# Two teams have built scores, A and B, for the same task. You can compute both scores for any case and set any threshold on each, but you cannot retrain them. You know their exact curves, shown here, but not how the two scores vary together.
 
 # %%
 demos.crossing_curves()
@@ -231,98 +235,15 @@ demos.crossing_curves()
 # At $f = 0.1$ it uses A and gets a TPR of about 0.53, where B gets 0.20. At $f = 0.5$ it uses B and gets about 0.92, where A gets 0.75.
 #
 # **Randomising** does better still near the crossing. Take the line that touches both curves from above, at about $(0.11, 0.54)$ on A and $(0.46, 0.89)$ on B. Outside that range of FPRs, switch as before. Inside it, toss a coin for each case to choose between those two classifiers. Both rates are then averages of theirs, weighted by the coin's probabilities, so a suitable coin gives the point of the line at $f$. The line is above both curves there: at the crossing it gives a TPR of 0.76 in place of 0.67. The resulting curve is the upper convex hull of the two.
+#
+# A rule that uses both scores at once, such as "predict 1 when both are high", can beat even the hull. But its rates depend on the joint distribution of the scores, which the two curves do not give.
 
 # %% [markdown] tags=["rubric"]
-# - (2) Gives a rule that says which score and threshold to use for every tolerated FPR. Switching by FPR range and randomising along the convex hull each earn full credit, here and below.
+# - (2) Gives a rule that says which score and threshold to use for every tolerated FPR. Switching by FPR range and randomising along the convex hull each earn full credit, here and below. So does a rule that combines both scores, if it states what it assumes of their joint distribution or estimates that from data.
 # - (1) Argues that the resulting curve is never under either one, and is strictly above each somewhere.
 # - (1) Uses A at 0.1, for a TPR near 0.53, and B at 0.5, for a TPR near 0.92.
 
-# %% [markdown] when="mixture_chord_proof or roc_hull or mixing_probability"
-# ### Filling the gaps between points
-#
-# Here is a tool that works for any two classifiers. Fix one threshold for A and one for B, so that each is a single point: $(f_A, r_A)$ and $(f_B, r_B)$, with the FPR first. Their **mixture** tosses a coin for each case, independently of the case and its label. With probability $q$ it gives A's prediction, and otherwise it gives B's.
-
-# %% [markdown] question="mixture_chord_proof" part="b" core="off"
-# Derive the mixture's FPR and TPR. Show that as $q$ runs from 0 to 1, its point traces the whole **chord** (the straight segment) between the points of A and B. Say where you use the coin's independence, and whether you need A's and B's predictions to be independent of each other.
-
-# %% [markdown] tags=["hint"]
-# Start from the definition of the FPR, and split the event $\hat y = 1$ according to how the coin fell.
-
-# %% [markdown] tags=["hint"]
-# Write the two rates together as one vector that depends on $q$. How does it depend on $q$?
-
-# %% [markdown] tags=["answer"]
-# Let $H$ be the event that the coin picks A, and let $\hat y_A$ and $\hat y_B$ be the two predictions. For either class $k$, splitting on the coin gives
-#
-# $$P(\hat y = 1 \mid y = k) = P(H, \hat y_A = 1 \mid y = k) + P(H^c, \hat y_B = 1 \mid y = k).$$
-#
-# The coin is independent of the case and its label, so each term factorises, and the sum is
-#
-# $$q\,P(\hat y_A = 1 \mid y = k) + (1 - q)\,P(\hat y_B = 1 \mid y = k).$$
-#
-# Taking $k = 0$ and $k = 1$, the mixture's point is $q\,(f_A, r_A) + (1 - q)\,(f_B, r_B)$. The same $q$ weights both coordinates, so this moves along a straight line, from B's point at $q = 0$ to A's at $q = 1$, and passes through everything in between.
-#
-# No term involves both predictions, so they may depend on each other in any way.
-
-# %% [markdown] tags=["rubric"]
-# - (1) Splits on the coin within each class, and uses its independence to factorise.
-# - (1) Obtains both rates as averages with the same weights, and concludes that they trace the segment.
-# - (1) Says that the two classifiers need not be independent of each other.
-
 # %% [markdown]
-# <% if mixture_chord_proof %>
-# This is why it is fair to join the points of an ROC curve by straight lines: every point on those lines belongs to a classifier that we could really run.
-# <% endif %>
-#
-# <% if roc_hull %>
-# Now pool the points of several models, and draw every chord<% if not mixture_chord_proof %> (the straight segment between two points)<% endif %>. The upper edge of all this is the **upper convex hull**. Picture a nail at each point, and a string tied at $(0, 0)$, passed over the top of all the nails and pulled tight at $(1, 1)$.
-# <% endif %>
-
-# %% [markdown] question="roc_hull" points=4 part="b" core="off"
-# Return `(fpr, tpr)` for the upper convex hull of the given points, in order along it from either end.
-#
-# The points lie in the unit square and come in **any order**. They include $(0, 0)$ and $(1, 1)$, and so must your result: if the hull starts by going straight up from $(0, 0)$, keep that vertical edge. Points may repeat, share an FPR, lie on the sides of the square, or lie under the diagonal (even all but the two ends). Some may be in a line, but never all of them.
-
-# %% [markdown] tags=["hint"]
-# Sort the points by FPR, and by TPR where the FPRs are equal. Among three consecutive points, when can the middle one not be a corner of the hull?
-
-# %% [markdown] tags=["hint"]
-# Go from left to right with a list of the corners so far. Each new point may show that the last corner was a dent, and then perhaps the one before it too.
-
-# %% [markdown] tags=["hint"]
-# A vertical edge has no slope, so compare two slopes by cross-multiplying. Or use `scipy.spatial.ConvexHull`, remembering that it goes all the way round.
-
-# %% tags=["answer"]
-from reference import roc_hull
-
-# %% [markdown] when="roc_hull"
-# A threshold whose point lies under the hull is never needed, since a mixture gets a higher TPR at the same FPR.<% if mixing_probability %> To run that mixture we need to know how to weight the coin.<% endif %>
-
-# %% [markdown] question="mixing_probability" points=2 part="b" core="off"
-# Return the probability $q$ of using **A** that gives the mixture an FPR of `target_fpr`.
-#
-# All three arguments are single numbers from 0 to 1. `fpr_a` and `fpr_b` differ, and either may be the larger. The target lies between them, ends included.
-
-# %% [markdown] tags=["hint"]
-# <% if mixture_chord_proof %>You derived the mixture's FPR as a function of $q$.<% else %>Write the mixture's FPR as a function of $q$.<% endif %> Now the FPR is known and $q$ is not.
-
-# %% [markdown] tags=["hint"]
-# Test your result at both ends. What must $q$ be when the target is `fpr_a`? And when it is `fpr_b`?
-
-# %% tags=["answer"]
-from reference import mixing_probability
-
-# %% [markdown] when="demos.mixture"
-# **Predict first.** The explorer pools 15 thresholds of A with 15 of B and draws your hull. Then it tosses your coin, case by case, to mix the two classifiers marked by squares. At which target will the mixture gain most over both curves? Can a coin that knows nothing about the case really raise the TPR?
-
-# %%
-demos.mixture(roc_hull, mixing_probability)
-
-# %% [markdown]
-# <% if demos.mixture %>
-# The star lands on the chord, up to sampling error. The gain is greatest where the curves cross: at an FPR of 0.33 the hull has a TPR of 0.76, against 0.67 for either model alone. The coin adds no information. It only lets us average two classifiers that are each used where they are at their best.
-# <% endif %>
-#
 # ## (c) A curve far under the diagonal
 #
 # A third team brings you a score C, measured on a large test set. They are embarrassed by its curve, and propose to throw it away.
@@ -336,7 +257,7 @@ demos.low_curve()
 # Finally, is C more useful or less useful than <% if noise_roc_plot or noise_roc_shape or noise_roc_proof %>the score in part (a)<% else %>a score that is independent of the label<% endif %>? Explain.
 
 # %% [markdown] tags=["hint"]
-# At $(0.6, 0.1)$, imagine 100 negatives and 100 positives, and fill in the confusion matrix. When C says 1, what would you bet on?
+# At $(0.6, 0.1)$, imagine 100 negatives and 100 positives, and fill in the confusion matrix. When C says 1, which true label is the more likely?
 
 # %% [markdown] tags=["hint"]
 # Derive each new rate from its definition, keeping the true class fixed.
@@ -364,8 +285,116 @@ demos.low_curve()
 # - (2) Derives the area 1 − AUC, by a half turn, an integral or the ranking of pairs, and gets 0.82.
 # - (1) Explains that C carries information about the label, while an independent score has none to recover.
 
+# %% [markdown] when="demos.costs_and_rarity"
+# ## Which point to use
+#
+# Take the costs of Problem 1, with no rewards, and let a share $\pi$ of the cases be positive. The risk at a point of the ROC plane is
+#
+# $$c_{10}\,(1 - \pi)\,\mathrm{FPR} + c_{01}\,\pi\,(1 - \mathrm{TPR}).$$
+#
+# So points of equal risk lie on a straight line, and the best threshold is where the highest such line touches the curve.
+#
+# When positives are rare, two other numbers are common. **Recall** is another name for the TPR. **Precision** is $P(y = 1 \mid \hat y = 1)$, the share of alarms that are right.
+#
+# **Predict first.** Make the positives rare. Which changes: the ROC curve, the best point on it, or the precision?
+
+# %%
+demos.costs_and_rarity(roc_points)
+
+# %% [markdown] when="demos.costs_and_rarity"
+# <% filter fold %>The ROC curve stays as it is. The line gets steeper, so the best point moves towards fewer alarms. At any one threshold the precision falls, because a small FPR among many negatives can outnumber all the positives. With rare positives, report precision too.<% endfilter %>
+
+# %% [markdown] when="mixture_chord_proof or roc_hull or mixing_probability or flip_roc"
+# ## After the two puzzles
+#
+# **Write your answers to (b) and (c) before you go on.** The rest of the questions explore ideas that those puzzles ask you to find, so their text is folded.
+
+# %% [markdown] when="mixture_chord_proof or roc_hull or mixing_probability"
+# <% filter fold("More on (b): filling the gaps between points") %>Here is a tool that works for any two classifiers. Fix one threshold for A and one for B, so that each is a single point: $(f_A, r_A)$ and $(f_B, r_B)$, with the FPR first. Their **mixture** tosses a coin for each case, independently of the case and its label. With probability $q$ it gives A's prediction, and otherwise it gives B's.<% endfilter %>
+
+# %% [markdown] question="mixture_chord_proof" part="b" core="off"
+# <% filter fold("Open this after the two puzzles") %>Derive the mixture's FPR and TPR. Show that as $q$ runs from 0 to 1, its point traces the whole **chord** (the straight segment) between the points of A and B. Say where you use the coin's independence, and whether you need A's and B's predictions to be independent of each other.<% endfilter %>
+
+# %% [markdown] tags=["hint"]
+# Start from the definition of the FPR, and split the event $\hat y = 1$ according to how the coin fell.
+
+# %% [markdown] tags=["hint"]
+# Write the two rates together as one vector that depends on $q$. How does it depend on $q$?
+
+# %% [markdown] tags=["answer"]
+# Let $H$ be the event that the coin picks A, and let $\hat y_A$ and $\hat y_B$ be the two predictions. For either class $k$, splitting on the coin gives
+#
+# $$P(\hat y = 1 \mid y = k) = P(H, \hat y_A = 1 \mid y = k) + P(H^c, \hat y_B = 1 \mid y = k).$$
+#
+# The coin is independent of the case and its label, so each term factorises, and the sum is
+#
+# $$q\,P(\hat y_A = 1 \mid y = k) + (1 - q)\,P(\hat y_B = 1 \mid y = k).$$
+#
+# Taking $k = 0$ and $k = 1$, the mixture's point is $q\,(f_A, r_A) + (1 - q)\,(f_B, r_B)$. The same $q$ weights both coordinates, so this moves along a straight line, from B's point at $q = 0$ to A's at $q = 1$, and passes through everything in between.
+#
+# No term involves both predictions, so they may depend on each other in any way.
+
+# %% [markdown] tags=["rubric"]
+# - (1) Splits on the coin within each class, and uses its independence to factorise.
+# - (1) Obtains both rates as averages with the same weights, and concludes that they trace the segment.
+# - (1) Says that the two classifiers need not be independent of each other.
+
+# %% [markdown]
+# <% if mixture_chord_proof %>
+# <% filter fold("What this shows") %>This is why it is fair to join the points of an ROC curve by straight lines: every point on those lines belongs to a classifier that we could really run.<% endfilter %>
+# <% endif %>
+#
+# <% if roc_hull %>
+# <% filter fold("More on (b): the hull") %>Now pool the points of several models, and draw every chord<% if not mixture_chord_proof %> (the straight segment between two points)<% endif %>. The upper edge of all this is the **upper convex hull**. Picture a nail at each point, and a string tied at $(0, 0)$, passed over the top of all the nails and pulled tight at $(1, 1)$.<% endfilter %>
+# <% endif %>
+
+# %% [markdown] question="roc_hull" points=4 part="b" core="off"
+# Return `(fpr, tpr)` for the upper convex hull of the given points, in order along it from either end.
+#
+# The points lie in the unit square and come in **any order**. They include $(0, 0)$ and $(1, 1)$, and so must your result: if the hull starts by going straight up from $(0, 0)$, keep that vertical edge. Points may repeat, share an FPR, lie on the sides of the square, or lie under the diagonal (even all but the two ends). Some may be in a line, but never all of them.
+
+# %% [markdown] tags=["hint"]
+# Sort the points by FPR, and by TPR where the FPRs are equal. Among three consecutive points, when can the middle one not be a corner of the hull?
+
+# %% [markdown] tags=["hint"]
+# Go from left to right with a list of the corners so far. Each new point may show that the last corner lies under the hull, and then perhaps the one before it too.
+
+# %% [markdown] tags=["hint"]
+# A vertical edge has no slope, so compare two slopes by cross-multiplying. Or use `scipy.spatial.ConvexHull`, remembering that it goes all the way round.
+
+# %% tags=["answer"]
+from reference import roc_hull
+
+# %% [markdown] when="roc_hull"
+# <% filter fold("What this shows") %>A threshold whose point lies under the hull is never needed, since a mixture gets a higher TPR at the same FPR.<% if mixing_probability %> To run that mixture we need to know how to weight the coin.<% endif %><% endfilter %>
+
+# %% [markdown] question="mixing_probability" points=2 part="b" core="off"
+# <% filter fold("Open this after the two puzzles") %>Return the probability $q$ of using **A** that gives the mixture an FPR of `target_fpr`.<% endfilter %>
+#
+# All three arguments are single numbers from 0 to 1. `fpr_a` and `fpr_b` differ, and either may be the larger. The target lies between them, ends included.
+
+# %% [markdown] tags=["hint"]
+# <% if mixture_chord_proof %>You derived the mixture's FPR as a function of $q$.<% else %>Write the mixture's FPR as a function of $q$.<% endif %> Now the FPR is known and $q$ is not.
+
+# %% [markdown] tags=["hint"]
+# Test your result at both ends. What must $q$ be when the target is `fpr_a`? And when it is `fpr_b`?
+
+# %% tags=["answer"]
+from reference import mixing_probability
+
+# %% [markdown] when="demos.mixture"
+# <% filter fold("Open this after the two puzzles") %>**Predict first.** The explorer pools 15 thresholds of A with 15 of B and draws your hull. Then it tosses your coin, case by case, to mix the two classifiers marked by squares. At which target will the mixture gain most over both curves? Can a coin that knows nothing about the case really raise the TPR?<% endfilter %>
+
+# %%
+demos.mixture(roc_hull, mixing_probability)
+
+# %% [markdown]
+# <% if demos.mixture %>
+# <% filter fold %>The star lands on the chord, up to sampling error. The gain is greatest where the curves cross: at an FPR of 0.33 the hull has a TPR of 0.76, against 0.67 for either model alone. The coin adds no information. It only lets us average two classifiers that are each used where they are at their best.<% endfilter %>
+# <% endif %>
+
 # %% [markdown] question="flip_roc" points=2 part="c" core="off"
-# Given a classifier's curve, return `(fpr, tpr)` for the classifier that gives the opposite label to every case, at every threshold. <% if roc_auc %>The input is any curve that `roc_auc` accepts, and your result<% else %>The input's points run in order from $(0, 0)$ to $(1, 1)$, and may be unevenly spaced or repeated. Your result<% endif %> may run in either direction.
+# <% filter fold("Open this after the two puzzles") %>Given a classifier's curve, return `(fpr, tpr)` for the classifier that gives the opposite label to every case, at every threshold. <% if roc_auc %>The input is any curve that `roc_auc` accepts, and your result<% else %>The input's points run in order from $(0, 0)$ to $(1, 1)$, and may be unevenly spaced or repeated. Your result<% endif %> may run in either direction.<% endfilter %>
 
 # %% [markdown] tags=["hint"]
 # Suppose that a classifier predicts 1 for 30 out of 100 negatives. For how many of them does its opposite predict 1?
@@ -377,14 +406,14 @@ demos.low_curve()
 from reference import flip_roc
 
 # %% [markdown] when="demos.opposite_labels"
-# **Predict first.** The explorer runs C on simulated cases, then reverses each prediction and counts again. If your `flip_roc` is right, the star will stay on your curve. As C's dot moves to the right, which way will the star move?
+# <% filter fold("Open this after the two puzzles") %>**Predict first.** The explorer runs C on simulated cases, then reverses each prediction and counts again. If your `flip_roc` is right, the star will stay on your curve. As C's dot moves to the right, which way will the star move?<% endfilter %>
 
 # %%
 demos.opposite_labels(flip_roc, roc_auc)
 
 # %% [markdown]
-# <% if demos.opposite_labels %>The star and the dot travel in opposite directions, since one classifier grows cautious exactly as the other grows bold. <% endif %>In practice, choose any such repair on one set of data and measure it on another: a small sample's curve can sag by chance alone.
+# <% if demos.opposite_labels %><% filter fold %>The star and the dot travel in opposite directions, since one classifier predicts 1 less often exactly as the other does so more often.<% endfilter %><% endif %>In practice, choose any repair of a score on one set of data and measure it on another: a small sample's curve can fall below the diagonal by chance alone.
 #
 # ## What to remember
 #
-# A score is a whole family of classifiers, and its ROC curve shows the trade between false alarms and misses that the family offers. The AUC is a handy summary, but curves with equal areas can suit very different users. Before you discard a model, look at its curve, and ask which other points it lets you reach. Which point to *use* is a question of costs, as in Problem 1.
+# A score is a whole family of classifiers, and its ROC curve shows the trade between false alarms and misses that the family offers. The AUC is a handy summary, but curves with equal areas can suit very different users. Before you discard a model, look at its curve, and ask which other points it lets you reach. Which point to *use* depends on the costs, and on how common the positives are.

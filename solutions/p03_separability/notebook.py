@@ -7,7 +7,7 @@
 #
 # - say what separable data do to the logistic risk, and prove it;
 # - predict what gradient descent does on such data, and judge a solver's report of success<% if find_separator %>;
-# - test a data set for separability<% endif %><% if ridge_fit %>;
+# - find a separator, and say what it means to find none<% endif %><% if ridge_fit %>;
 # - fit a penalised model<% endif %>.
 #
 # **Time:** <%= time %>. **You need:** gradients, limits, convex functions and basic NumPy.
@@ -50,7 +50,7 @@ from reference import separates
 # %% [markdown] when="separates and scaled_separator_proof"
 # You can now test any candidate. The next question is whether a separator can ever be the only one.
 
-# %% [markdown] question="scaled_separator_proof" part="a"
+# %% [markdown] question="scaled_separator_proof" part="a" core="off"
 # Suppose that $\beta^*$ separates the data. Show that $C\beta^*$ separates them too, for every number $C > 0$. What goes wrong when $C = 0$, and when $C < 0$?
 
 # %% [markdown] tags=["hint"]
@@ -69,20 +69,20 @@ from reference import separates
 # - (1) Says that zero puts every row on the boundary, and that a negative C misclassifies every row.
 
 # %% [markdown]
-# <% if scaled_separator_proof %>One separator brings a whole ray of them, and<% else %>Every positive multiple of a separator is a separator too, and<% endif %> counting mistakes cannot choose between these. A loss that looks at probabilities may be able to.
+# <% if scaled_separator_proof %>One separator brings a whole ray of them, and<% else %>If there is one separator there are many, and<% endif %> counting mistakes cannot choose between these. A loss that looks at probabilities may be able to.
 #
 # ## The risk along the ray
 #
 # The **margin** of a row is its score, with the sign reversed when the label is 0: $m_n = (2y_n - 1)\,\beta^\top x_n$. It is positive on the row's own side of the boundary. Since $1 - \sigma(z) = \sigma(-z)$, the model gives the observed label the probability $\sigma(m_n)$.
 #
-# A row's loss is minus the natural logarithm of that probability. The **logistic risk** is the mean loss,
+# A row's loss is minus the natural logarithm of that probability. The mean loss on the rows is what Problem 1 calls an *empirical* risk, and the hat marks that. Here we call it the **logistic risk**, or just the risk:
 #
-# $$R(\beta) = -\frac{1}{N}\sum_{n=1}^N \log \sigma(m_n) = \frac{1}{N}\sum_{n=1}^N \log\left(1 + e^{-m_n}\right).$$
+# $$\hat R(\beta) = -\frac{1}{N}\sum_{n=1}^N \log \sigma(m_n) = \frac{1}{N}\sum_{n=1}^N \log\left(1 + e^{-m_n}\right).$$
 #
-# Fitting by maximum likelihood means minimising $R$.
+# Fitting by maximum likelihood means minimising $\hat R$.
 
 # %% [markdown] question="logistic_risk" points=3 part="b"
-# Return $R(\beta)$ as one number. It must be finite and right for margins as large as $\pm 1000$, on rows of either label, so do not clip anything. Errors under $10^{-9}$ are ignored, which makes underflow harmless.
+# Return $\hat R(\beta)$ as one number. It must be finite and right for margins as large as $\pm 1000$, on rows of either label, so do not clip anything. Errors under $10^{-9}$ are ignored, which makes underflow harmless.
 
 # %% [markdown] tags=["hint"]
 # On paper, roughly what is the loss of a row whose margin is $-1000$? Now try `np.exp(1000)` and `1 - 1 / (1 + np.exp(-40))`.
@@ -94,10 +94,10 @@ from reference import separates
 from reference import logistic_risk
 
 # %% [markdown] when="logistic_risk"
-# Your risk can now be trusted with very large coefficients, which is where we are going.
+# Your risk can now be trusted with very large coefficients, which the next questions need.
 
-# %% [markdown] question="risk_along_ray_proof" part="b"
-# Suppose that $\beta^*$ separates the data. Show that $R(C\beta^*)$ is strictly decreasing in $C > 0$. Find its limit as $C \to \infty$, with proof, and decide whether any finite $C$ reaches that limit. Say where you use that the inequalities are strict.
+# %% [markdown] question="risk_along_ray_proof" part="b" core="off"
+# Suppose that $\beta^*$ separates the data. Show that $\hat R(C\beta^*)$ is strictly decreasing in $C > 0$. Find its limit as $C \to \infty$, with proof, and decide whether any finite $C$ reaches that limit. Say where you use that the inequalities are strict.
 
 # %% [markdown] tags=["hint"]
 # Let $m_n$ be the margins of $\beta^*$. What do you know about them, and what are the margins of $C\beta^*$?
@@ -108,11 +108,11 @@ from reference import logistic_risk
 # %% [markdown] tags=["answer"]
 # Let $m_n$ be the margins of $\beta^*$. Separation says exactly that every $m_n > 0$. The margins of $C\beta^*$ are $C m_n$, so
 #
-# $$R(C\beta^*) = \frac{1}{N}\sum_{n=1}^N \log\left(1 + e^{-C m_n}\right).$$
+# $$\hat R(C\beta^*) = \frac{1}{N}\sum_{n=1}^N \log\left(1 + e^{-C m_n}\right).$$
 #
-# As $m_n > 0$, the exponential $e^{-C m_n}$ is strictly decreasing in $C$ and tends to 0. The logarithm is strictly increasing and continuous, so each term is strictly decreasing and tends to $\log 1 = 0$. There are finitely many terms, so the same holds for their mean: $R(C\beta^*) \to 0$.
+# As $m_n > 0$, the exponential $e^{-C m_n}$ is strictly decreasing in $C$ and tends to 0. The logarithm is strictly increasing and continuous, so each term is strictly decreasing and tends to $\log 1 = 0$. There are finitely many terms, so the same holds for their mean: $\hat R(C\beta^*) \to 0$.
 #
-# For finite $C$ each exponential is positive, so each term exceeds $\log 1$ and $R(C\beta^*) > 0$. The limit is never reached.
+# For finite $C$ each exponential is positive, so each term exceeds $\log 1$ and $\hat R(C\beta^*) > 0$. The limit is never reached.
 #
 # Strictness gave $m_n > 0$. A row with $m_n = 0$ would have the loss $\log 2$ at every $C$.
 
@@ -122,8 +122,30 @@ from reference import logistic_risk
 # - (2) Proves that the limit is 0, and points to the use of strictly positive margins (1 each). No credit for minus infinity.
 # - (1) Shows that the risk is positive at every finite C.
 
+# %% [markdown] question="ray_proof" part="a, b" full="off"
+# Suppose that $\beta^*$ separates the data.
+#
+# (a) Show that $C\beta^*$ separates them too, for every $C > 0$. (b) Show that $\hat R(C\beta^*)$ is strictly decreasing in $C$. Find its limit as $C \to \infty$, with proof, and decide whether any finite $C$ reaches that limit.
+
+# %% [markdown] tags=["hint"]
+# Say what separation means for the margins of $\beta^*$. What are the margins of $C\beta^*$?
+
+# %% [markdown] tags=["hint"]
+# Follow one row's loss as $C$ grows: first the exponent, then the exponential, then the logarithm.
+
+# %% [markdown] tags=["answer"]
+# **(a)** A vector separates the data exactly when all its margins are positive. If $\beta^*$ has the margins $m_n > 0$, then $C\beta^*$ has the margins $C m_n > 0$.
+#
+# **(b)** Row $n$ has the loss $\log(1 + e^{-C m_n})$. Because $m_n > 0$, this falls strictly as $C$ grows, and tends to $\log 1 = 0$. The risk is a mean of finitely many such losses, so it too falls strictly, to the limit 0. At any finite $C$ every loss is still positive, so no finite $C$ reaches it.
+
+# %% [markdown] tags=["rubric"]
+# - (2) Takes C out of the score, and keeps the strict inequality for both labels.
+# - (2) Shows that each loss, and so the mean, strictly decreases.
+# - (3) Proves that the limit is 0, using that every margin is strictly positive. No credit for minus infinity.
+# - (1) Shows that the risk is positive at every finite C.
+
 # %% [markdown] question="risk_limit" points=1 part="b" core="off"
-# Enter the limit of $R(C\beta^*)$ as $C \to \infty$, for a separator $\beta^*$. You may use the number of rows `N` if you need it. SymPy writes infinity as `sp.oo`.
+# Enter the limit of $\hat R(C\beta^*)$ as $C \to \infty$, for a separator $\beta^*$. You may use the number of rows `N` if you need it. SymPy writes infinity as `sp.oo`.
 
 # %% [markdown] tags=["hint"]
 # What probability does the model give to a row's observed label when $C$ is enormous?
@@ -144,7 +166,7 @@ from reference import risk_limit
 # <% endif %>
 
 # %% [markdown] question="quasi_separated_limit" points=1 core="off"
-# Suppose that $\beta$ gives $k$ of the $N$ rows a margin of exactly 0, and gives the others positive margins. Enter the limit of $R(C\beta)$ as $C \to \infty$, in terms of `k` and `N`.
+# Suppose that $\beta$ gives $k$ of the $N$ rows a margin of exactly 0, and gives the others positive margins. Enter the limit of $\hat R(C\beta)$ as $C \to \infty$, in terms of `k` and `N`.
 
 # %% [markdown] tags=["hint"]
 # Split the sum into the two kinds of row. Part (b) deals with one kind.
@@ -156,7 +178,7 @@ from reference import risk_limit
 from reference import quasi_separated_limit
 
 # %% [markdown]
-# <% if quasi_separated_limit and (risk_limit or risk_along_ray_proof) %>Compare your two limits: the difference is why the definition insists on strict inequalities.<% endif %>
+# <% if quasi_separated_limit and (risk_limit or risk_along_ray_proof or ray_proof) %>Compare your two limits: the difference is why the definition insists on strict inequalities.<% endif %>
 #
 # <% if demos.scaling %>
 # **Predict first.** The explorer scales a fixed vector by $C$, on eight rows with an intercept and one feature. Sketch the risk against $C$ for separated data, for data with two rows on the boundary, and for data with one row on the wrong side. Then try all three.
@@ -167,19 +189,19 @@ demos.scaling(separates, logistic_risk)
 
 # %% [markdown]
 # <% if demos.scaling %>
-# As $C$ grows the boundary stays put, while the probability curve sharpens towards a step. One row on the wrong side changes the picture: its loss grows almost in proportion to $C$, so the risk turns back up and confidence has a price.
+# <% filter fold %>As $C$ grows the boundary does not move, while the probability curve sharpens towards a step. One row on the wrong side changes the picture: its loss grows almost in proportion to $C$, so the risk turns back up and confidence has a price.<% endfilter %>
 # <% endif %>
 #
 # <% if stationary_point_count or stationary_point_proof %>
 # ## Setting the gradient to zero
 #
-# The usual way to minimise a smooth function is to look for a **stationary point**, a $\beta$ at which the gradient $\nabla R(\beta)$ is the zero vector. You may use without proof that $R$ is differentiable and **convex**, so that it lies on or above each of its tangent planes:
+# The usual way to minimise a smooth function is to look for a **stationary point**, a $\beta$ at which the gradient $\nabla \hat R(\beta)$ is the zero vector. You may use without proof that $\hat R$ is differentiable and **convex**, so that it lies on or above each of its tangent planes:
 #
-# $$R(\beta') \ge R(\beta) + \nabla R(\beta)^\top (\beta' - \beta) \quad \text{for all } \beta \text{ and } \beta'.$$
+# $$\hat R(\beta') \ge \hat R(\beta) + \nabla \hat R(\beta)^\top (\beta' - \beta) \quad \text{for all } \beta \text{ and } \beta'.$$
 # <% endif %>
 
 # %% [markdown] question="stationary_point_count" points=2 part="c" core="off"
-# The data are separable. How many stationary points does $R$ have, among all vectors $\beta$? Answer with one letter, in quotes.
+# The data are separable. How many stationary points does $\hat R$ have, among all vectors $\beta$? Answer with one letter, in quotes.
 #
 # - `"a"`: Exactly one.
 # - `"b"`: Infinitely many.
@@ -190,28 +212,28 @@ demos.scaling(separates, logistic_risk)
 # Put a zero gradient into the inequality above. What kind of point must $\beta$ then be?
 
 # %% [markdown] tags=["hint"]
-# Try the smallest example: $D = 1$, with $x = 1$ labelled 1 and $x = -1$ labelled 0. Sketch $R$, then ask how much of the sketch carries over to other data.
+# Try the smallest example: $D = 1$, with $x = 1$ labelled 1 and $x = -1$ labelled 0. Sketch $\hat R$, then ask how much of the sketch carries over to other data.
 
 # %% tags=["answer"]
 from reference import stationary_point_count
 
-# %% [markdown] question="stationary_point_proof" part="c" core=6 needs=["risk_along_ray_proof"]
-# <% if stationary_point_count %>Prove your choice.<% else %>The data are separable. How many stationary points does $R$ have? Prove your answer.<% endif %> Your argument must cover every $\beta$, and not only the multiples of $\beta^*$. What does it mean for the maximum-likelihood estimate on separable data?
+# %% [markdown] question="stationary_point_proof" part="c" core=6
+# <% if stationary_point_count %>Prove your choice.<% else %>The data are separable. How many stationary points does $\hat R$ have? Prove your answer.<% endif %> Your argument must cover every $\beta$, and not only the multiples of $\beta^*$. What does it mean for the maximum-likelihood estimate on separable data?
 
 # %% [markdown] tags=["hint"]
-# Use convexity to compare the risk at a stationary point with the risk at $C\beta^*$. Then bring in part (b).
+# Suppose that there is a stationary point. What does convexity say about it?
 
 # %% [markdown] tags=["hint"]
-# Another route needs no convexity: at an arbitrary $\beta$, work out the slope of $R$ in the direction $\beta^*$.
+# Another route needs no convexity. From an arbitrary $\beta$, is there a direction that is sure to lead downhill?
 
 # %% [markdown] tags=["answer"]
-# There is none. Suppose that $\nabla R(\beta) = 0$. By convexity $R(\beta') \ge R(\beta)$ for every $\beta'$, and in particular $R(C\beta^*) \ge R(\beta)$ for every $C > 0$. Letting $C \to \infty$ and using (b) gives $R(\beta) \le 0$. But each term $\log(1 + e^{-m_n})$ is positive whatever the margin, so $R(\beta) > 0$, a contradiction.
+# There is none. Suppose that $\nabla \hat R(\beta) = 0$. By convexity $\hat R(\beta') \ge \hat R(\beta)$ for every $\beta'$, and in particular $\hat R(C\beta^*) \ge \hat R(\beta)$ for every $C > 0$. The risk along that ray tends to 0, as in (b), which gives $\hat R(\beta) \le 0$. But each term $\log(1 + e^{-m_n})$ is positive whatever the margin, so $\hat R(\beta) > 0$, a contradiction.
 #
-# Thus the infimum of $R$ is 0 and no vector attains it. Any fit can be beaten, so the maximum-likelihood estimate does not exist.
+# Thus the infimum of $\hat R$ is 0 and no vector attains it. Any fit can be beaten, so the maximum-likelihood estimate does not exist.
 #
 # *A second proof.* Write $m_n$ for the margins of $\beta$ and $m_n^*$ for those of $\beta^*$. By the chain rule,
 #
-# $$\nabla R(\beta)^\top \beta^* = -\frac{1}{N}\sum_{n=1}^N \sigma(-m_n)\, m_n^* < 0,$$
+# $$\nabla \hat R(\beta)^\top \beta^* = -\frac{1}{N}\sum_{n=1}^N \sigma(-m_n)\, m_n^* < 0,$$
 #
 # since both factors of every term are positive. So the gradient cannot vanish.
 
@@ -221,19 +243,19 @@ from reference import stationary_point_count
 # - (1) Concludes that there is no maximum-likelihood estimate.
 
 # %% [markdown]
-# That settles the theory. Software does not read proofs, though, so let us see what it does with such data.
+# That is the theory. Now let us see what software does with such data.
 #
 # ## What an optimiser does
 #
 # **Gradient descent** with step size $\eta$ starts here from $\beta_0 = 0$, and repeats
 #
-# $$\beta_{t+1} = \beta_t - \eta\, \nabla R(\beta_t).$$
+# $$\beta_{t+1} = \beta_t - \eta\, \nabla \hat R(\beta_t).$$
 
 # %% [markdown] question="descent_path" points=3 part="d" core=4
-# Take exactly `n_steps` steps with $\eta$ = `step_size`, using the exact gradient of $R$. Return all the iterates $\beta_0, \beta_1, \dots$ in order, as the rows of an array of shape `(n_steps + 1, D)`. The data may or may not be separable, and `n_steps` may be 0.
+# Take exactly `n_steps` steps with $\eta$ = `step_size`, using the exact gradient of $\hat R$. Return all the iterates $\beta_0, \beta_1, \dots$ in order, as the rows of an array of shape `(n_steps + 1, D)`. The data may or may not be separable, and `n_steps` may be 0.
 
 # %% [markdown] tags=["hint"]
-# <% if full %>$R$ is the mean cross-entropy of the warm-up, so you have met its gradient. To derive it afresh, differentiate<% else %>To find the gradient, differentiate<% endif %> one row's loss with respect to its margin, then apply the chain rule.
+# <% if full %>$\hat R$ is the mean cross-entropy of the warm-up, so you have met its gradient. To derive it afresh, differentiate<% else %>To find the gradient, differentiate<% endif %> one row's loss with respect to its margin, then apply the chain rule.
 
 # %% [markdown] tags=["hint"]
 # Test your first step: if it is small, your `logistic_risk` should go down.
@@ -254,7 +276,7 @@ demos.descent(descent_path, logistic_risk)
 
 # %% [markdown]
 # <% if demos.descent %>
-# Moving one row changes the whole long-run behaviour.<% if descent_on_separable_data %> Note the norm and the angle at each power of ten, since you will need them below.<% endif %>
+# <% filter fold %>Moving one row changes the whole long-run behaviour.<% endfilter %><% if descent_on_separable_data %> Note the norm and the angle at each power of ten, since you will need them below.<% endif %>
 # <% endif %>
 #
 # <% if demos.solver_reports %>
@@ -267,17 +289,17 @@ demos.descent(descent_path, logistic_risk)
 demos.solver_reports(logistic_risk)
 
 # %% [markdown] when="demos.solver_reports"
-# The solver's verdict is the same on both data sets. The coefficients that come with it tell two very different stories.
+# <% filter fold %>The solver's verdict is the same on both data sets. But the coefficients that come with it behave very differently.<% endfilter %>
 
 # %% [markdown] question="descent_on_separable_data" part="d" needs=["descent_path", "logistic_risk"]
-# Gradient descent is run on separable data. You may use this fact: with a small enough step size, $R(\beta_t)$ converges to the infimum (the greatest lower bound) of $R$.
+# Gradient descent is run on separable data. You may use this fact: with a small enough step size, $\hat R(\beta_t)$ converges to the infimum (the greatest lower bound) of $\hat R$.
 #
 # 1. What happens to $\|\beta_t\|$ as $t \to \infty$? Prove it.
 # 2. From the explorer, describe how the norm depends on $t$ late in the run, and what the direction $\beta_t / \|\beta_t\|$ does. No proof is needed.
 # 3. A colleague says: "The solver converged, so these are the maximum-likelihood coefficients, and their size shows how strong the effects are." Explain why the gradient became small enough for the solver to stop, and reply in two or three sentences.
 
 # %% [markdown] tags=["hint"]
-# If $\|\beta\| \le B$, how large can a margin be? The Cauchy–Schwarz inequality will tell you. How small can the risk then be?
+# Suppose that the norm stayed under some bound. Would that fit with the fact that you were given?
 
 # %% [markdown] tags=["hint"]
 # By how much does the norm change each time that $t$ is multiplied by ten? Which function behaves like that?
@@ -288,11 +310,11 @@ demos.solver_reports(logistic_risk)
 # %% [markdown] tags=["answer"]
 # **1.** The norm tends to infinity. Let $M$ be the largest of the norms $\|x_n\|$, and fix any $B > 0$. If $\|\beta\| \le B$, then by Cauchy–Schwarz no margin exceeds $BM$. The loss decreases with the margin, so
 #
-# $$R(\beta) \ge \log\left(1 + e^{-BM}\right) > 0.$$
+# $$\hat R(\beta) \ge \log\left(1 + e^{-BM}\right) > 0.$$
 #
-# The infimum of $R$ is 0, so $R(\beta_t) \to 0$, and from some step onwards the risk is under this bound. From then on $\|\beta_t\| > B$. As $B$ was arbitrary, $\|\beta_t\| \to \infty$.
+# The infimum of $\hat R$ is 0, so $\hat R(\beta_t) \to 0$, and from some step onwards the risk is under this bound. From then on $\|\beta_t\| > B$. As $B$ was arbitrary, $\|\beta_t\| \to \infty$.
 #
-# **2.** At steps 100, 1,000 and 10,000 the norm is 4.3, 7.2 and 10.5. Each factor of ten adds about 3, so it grows about as $\log t$. Meanwhile the direction settles: the angles are 49.9°, 51.6° and 51.9°. Late steps hardly turn the boundary, and only make the probabilities more extreme.
+# **2.** At steps 100, 1,000 and 10,000 the norm is 4.3, 7.2 and 10.5. Each factor of ten adds about 3, so it grows about as $\log t$. Meanwhile the direction settles: the angles are 49.9°, 51.6° and 51.9°. Late steps hardly turn the boundary, and only make the probabilities more extreme. (The limit is the direction of maximum margin. Students need not say so.)
 #
 # **3.** A row's share of the gradient has the factor $\sigma(-m_n)$, which decays exponentially with its margin. So the gradient drops under any tolerance without ever being zero, and the solver stops. There are no maximum-likelihood coefficients to find: the size that is reported reflects the tolerance (norms from about 6 to about 20 on the same data), and says nothing about the strength of the effects.
 
@@ -303,10 +325,15 @@ demos.solver_reports(logistic_risk)
 # - (1) Explains that large positive margins make the gradient tiny, although it is never zero.
 # - (1) Replies that the size of the coefficients comes from the stopping rule and should not be interpreted.
 
+# %% [markdown] when="descent_on_separable_data"
+# <% filter fold("Open this after you have answered") %>The direction tends to that of the **maximum margin**: the separator of norm 1 whose smallest margin is largest. A support vector machine picks the same one (Soudry and others 2018).<% endfilter %>
+
 # %% [markdown] when="find_separator"
-# ## Testing for separability
+# ## Looking for a separator
 #
-# A report of success does not tell you which kind of data you have, and with more than two features you cannot simply look. We need a test.
+# A report of success does not tell you which kind of data you have, and with more than two features you cannot simply look. So we search for a separator.
+#
+# Take care with the result. If you find one, there is no maximum-likelihood estimate. **If you find none, there may still be no estimate**, because quasi-separated data have no separator and no estimate either.
 #
 # A **linear programme** minimises a linear function $c^\top v$ over the vectors $v$ that meet a list of linear inequalities, $Av \le b$. A solver such as `scipy.optimize.linprog` either returns a solution or reports why it cannot, for instance because no $v$ meets them all.
 
@@ -339,7 +366,7 @@ demos.penguins(find_separator)
 
 # %% [markdown]
 # <% if demos.penguins %>
-# Two ordinary measurements separate hundreds of real birds, so this is no mere curiosity. The other pair fails: separability belongs to the features as much as to the labels. Your line is one of many, and a classmate's may differ.
+# <% filter fold %>Two ordinary measurements separate hundreds of real birds, so separable data do occur in practice. The other pair fails: separability belongs to the features as much as to the labels. Your line is one of many, and a classmate's may differ.<% endfilter %>
 # <% endif %>
 #
 # <% if ridge_fit %>
@@ -347,15 +374,15 @@ demos.penguins(find_separator)
 #
 # The usual safeguard is a **ridge penalty** of strength $\lambda > 0$. We minimise
 #
-# $$R(\beta) + \frac{\lambda}{2}\,\|\beta\|^2.$$
+# $$\hat R(\beta) + \frac{\lambda}{2}\,\|\beta\|^2.$$
 #
 # This objective is strictly convex and grows without bound in every direction. So it has exactly one minimiser on any data set, and you need not test the data first.
 # <% endif %>
 
 # %% [markdown] question="ridge_fit" points=3 core="off"
-# Return that minimiser for $\lambda$ = `penalty`, with each coordinate right to within $10^{-3}$. Penalise every coordinate, the intercept included. The data may or may not be separable.
+# Return that minimiser for $\lambda$ = `penalty`, with each coordinate right to within $10^{-3}$. Penalise every coordinate, the intercept included. (That keeps the code short, but it is unusual: most software leaves the intercept free.) The data may or may not be separable.
 #
-# Use any optimiser. The tests have a few dozen rows at most, features of size about 1 that may be strongly correlated, and penalties from 0.1 to 1. There `scipy.optimize.minimize` is accurate enough as it comes (BFGS) or with L-BFGS-B, and so are Newton's method and 1,000 steps of gradient descent of size 0.1. Other methods of `minimize` can stop too early at their default tolerances.
+# <% filter fold("Which optimisers are accurate enough? Most are.") %>Use any optimiser. The tests have a few dozen rows at most, features of size about 1 that may be strongly correlated, and penalties from 0.1 to 1. There `scipy.optimize.minimize` is accurate enough with its default method (BFGS) or with L-BFGS-B, and so are Newton's method and 1,000 steps of gradient descent of size 0.1. Other methods of `minimize` can stop too early at their default tolerances.<% endfilter %>
 
 # %% [markdown] tags=["hint"]
 # Inside `ridge_fit`, define the objective as a function of `beta` alone.<% if logistic_risk %> You already have its first term.<% endif %>
@@ -369,16 +396,16 @@ from reference import ridge_fit
 # %% [markdown] when="demos.penalised_penguins"
 # **Predict first.** The explorer fits both penguin data sets with your function. The dashed lines mark where the probability $p$ of a Gentoo is 0.1 and 0.9. As the penalty shrinks, what happens to the band between them in each panel?
 #
-# The slider goes far below the penalties in the tests. A fixed number of gradient steps will stop short there, so use `minimize` or Newton's method to see the full effect.
+# The slider goes far below the penalties in the tests. A fixed number of gradient steps will stop too early there, so use `minimize` or Newton's method to see the full effect.
 
 # %%
 demos.penalised_penguins(ridge_fit)
 
 # %% [markdown]
 # <% if demos.penalised_penguins %>
-# Where the classes overlap, the norm levels off near 5.3 and the band stops narrowing: the data decide how confident the model is. Where they are separable, the band narrows until it holds no birds, and it is the penalty that decides. Choose $\lambda$ with care, for example by the loss on held-out data.
+# <% filter fold %>Where the classes overlap, the norm levels off near 5.3 and the band stops narrowing: the data decide how confident the model is. Where they are separable, the band narrows until it holds no birds, and it is the penalty that decides. Choose $\lambda$ with care, for example by the loss on held-out data.<% endfilter %>
 # <% endif %>
 #
 # ## What to remember
 #
-# A separator's direction fixes the labels, and its length fixes the confidence. When a fit makes no mistakes on its training data, do not take the size of its coefficients, or the solver's report, on trust. The usual safeguard is to add a penalty on large coefficients to the risk. Problem 4 reaches a linear boundary by a different route, by modelling each class.
+# A separator's direction fixes the labels, and its length fixes the confidence. When a fit makes no mistakes on its training data, do not trust the size of its coefficients, or the solver's report. Nor is a fit safe just because the data have no separator: if the classes touch at the boundary without crossing it, the coefficients still grow without limit. A penalty on large coefficients guards against both cases. Problem 4 reaches a linear boundary by a different route, by modelling each class.

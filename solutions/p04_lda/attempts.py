@@ -826,3 +826,39 @@ def fit_looped(X: Array, y: Array) -> list[Any]:
     for x, label in zip(X, y, strict=True):
         total += np.outer(x - mu[label], x - mu[label])
     return [mu[0].tolist(), mu[1].tolist(), (total / len(X)).tolist()]
+
+
+attempts.right_value(
+    "affine_log_ratio_steps",
+    (
+        "(mu1 - mu0) @ Sigma.I @ (x - mu0) / 2 + (mu1 - mu0) @ Sigma.I @ (x - mu1) / 2",
+        "mu1 @ Sigma.I @ x - mu0 @ Sigma.I @ x - 0.5 * (mu1 @ Sigma.I @ mu1 - mu0 @ Sigma.I @ mu0)",
+        "(Sigma.I @ (mu1 - mu0)) @ (x - (mu0 + mu1) / 2)",
+    ),
+)
+attempts.wrong_value(
+    "affine_log_ratio_steps",
+    ("(x - mu0) @ Sigma @ (x - mu0) / 2 - (x - mu1) @ Sigma @ (x - mu1) / 2",),
+    "The covariance is used in place of its inverse",
+    "Look at the density's exponent again.",
+)
+attempts.wrong_value(
+    "affine_log_ratio_steps",
+    ("(mu1 - mu0) @ Sigma.I @ x - (mu1 - mu0) @ Sigma.I @ (mu1 - mu0) / 2",),
+    "A difference of squares is taken for the square of a difference",
+    "Multiply your constant out, and compare.",
+)
+attempts.right_value(
+    "sigmoid_posterior_steps",
+    (
+        "1 - 1 / (1 + exp(log(pi1) + log(f1) - log(pi0) - log(f0)))",
+        "pi1 * exp(beta @ x) / (pi0 * exp(c) + pi1 * exp(beta @ x))",
+        "sigma(beta @ x + log(pi1) - log(1 - pi1) - c)",
+    ),
+)
+attempts.wrong_value(
+    "sigmoid_posterior_steps",
+    ("1 / (1 + f0 / f1)",),
+    "The priors are taken to be equal",
+    "In this question they need not be.",
+)

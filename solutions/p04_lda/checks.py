@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.random import Generator
 
-from autograder.authoring import Call, Cases, Check, Choice, Code, call
+from autograder.authoring import Call, Cases, Check, Choice, Code, Derivation, Form, call
 from course_utils.arrays import Array
 from course_utils.checking import Mismatch
 from course_utils.checking.results import ATOL, RTOL
@@ -193,6 +193,8 @@ def unbiased_fit(X: Array, y: Array) -> Fit:
     return mu0, mu1, Sigma * len(y) / (len(y) - 2)
 
 
+DENSITY = "exp(-(x - mu{k}).T @ inv(Sigma) @ (x - mu{k}) / 2) / sqrt((2 * sp.pi) ** D * det(Sigma))"
+
 CHECKS: dict[str, Check] = {
     "posterior_from_log_ratio": Code(
         public=Cases(
@@ -248,5 +250,49 @@ CHECKS: dict[str, Check] = {
         hidden=fit_tests,
         parts=("mu0", "mu1", "Sigma"),
         also=[unbiased_fit],
+    ),
+    "affine_log_ratio_steps": Derivation(
+        {"x": (-2, 2), "mu0": (-1, 1), "mu1": (-1, 1), "Sigma": "covariance"},
+        facts={f"f{k}": DENSITY.format(k=k) for k in (0, 1)},
+        forms=[
+            Form(
+                "a line with both densities written out and no exponential left, in which `x` is "
+                "still inside brackets",
+                has=["x in a bracket"],
+                lacks=["f0", "f1", "exp"],
+            ),
+            Form(
+                "a line with every bracket that holds `x` multiplied out, and the terms in `x` "
+                "not yet collected",
+                has=["x"],
+                lacks=["f0", "f1", "x in a bracket"],
+            ),
+            Form(
+                "a line in which `x` is written only once",
+                lacks=["f0", "f1", "exp"],
+                at_most={"x": 1},
+            ),
+        ],
+    ),
+    "sigmoid_posterior_steps": Derivation(
+        {"x": (-1, 1), "beta": (-1, 1), "c": (-1, 1), "pi1": (0.1, 0.9), "f0": (0.1, 0.9)},
+        facts={"pi0": "1 - pi1", "f1": "f0 * exp(x.T @ beta - c)"},
+        forms=[
+            Form(
+                "a line in which `f0` and `f1` are each written only once",
+                has=["f0", "f1"],
+                at_most={"f0": 1, "f1": 1},
+            ),
+            Form(
+                "a line with an exponential, and with neither density",
+                has=["exp"],
+                lacks=["f0", "f1"],
+            ),
+            Form(
+                "a line that is `sigma(...)` of an expression with no density and no exponential",
+                outermost="sigma",
+                lacks=["f0", "f1", "exp"],
+            ),
+        ],
     ),
 }

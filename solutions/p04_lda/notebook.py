@@ -1,7 +1,7 @@
 # %% [markdown]
 # # Problem 4. Linear discriminant analysis
 #
-# One way to tell two species of penguin apart is to describe what each species looks like, and then ask which description suits a new bird better. If both descriptions are Gaussian clouds of the same shape, that comparison boils down to a straight line. The method is called **linear discriminant analysis**, or LDA.
+# One way to tell two species of penguin apart is to describe what each species looks like, and then ask which description suits a new bird better. If both descriptions are Gaussian clouds of the same shape, that comparison reduces to a straight line. The method is called **linear discriminant analysis**, or LDA.
 #
 # **By the end you can**
 #
@@ -31,7 +31,7 @@ from course_utils.demos import p04_lda as demos
 #
 # $$\frac{p(x \mid y = 1)}{p(x \mid y = 0)} \qquad\text{and}\qquad \frac{P(y = 1 \mid x)}{P(y = 0 \mid x)}.$$
 #
-# We write $\ell(x)$ for the natural logarithm of the first, the **log likelihood ratio**.
+# We write $\Lambda(x)$ for the natural logarithm of the first, the **log likelihood ratio**.
 
 # %% [markdown] question="posterior_odds_proof" part="a" core="off"
 # Show that, with equal priors, the posterior odds equal the likelihood ratio. Then say what the posterior odds are when the priors are not equal.
@@ -63,7 +63,7 @@ from course_utils.demos import p04_lda as demos
 # On paper, use Bayes' rule to write the posterior odds in terms of the likelihood ratio and the priors. Note what is left when the priors are equal, since later parts use it. Then put your result into code.
 # <% endif %>
 #
-# Return $P(y = 1 \mid x)$ for each value of $\ell(x)$ in the array `log_ratio`, of shape `(N,)`. The prior `prior1` $= \pi_1$ is any one number from $10^{-19}$ to $1 - 10^{-8}$.
+# Return $P(y = 1 \mid x)$ for each value of $\Lambda(x)$ in the array `log_ratio`, of shape `(N,)`. The prior `prior1` $= \pi_1$ is any one number from $10^{-19}$ to $1 - 10^{-8}$.
 #
 # Log ratios get large when there are many features, so your results must be finite and right for values as extreme as $\pm 1000$. A result that rounds to 0 or 1 is fine, and warnings cost nothing.
 
@@ -77,7 +77,7 @@ from course_utils.demos import p04_lda as demos
 from reference import posterior_from_log_ratio
 
 # %% [markdown]
-# Nothing so far has used the Gaussian. In any model with two classes, all that $x$ says about the label is in the one number $\ell(x)$.
+# Nothing so far has used the Gaussian. In any model with two classes, all that $x$ says about the label is in the one number $\Lambda(x)$.
 #
 # ## The log likelihood ratio of two Gaussians
 #
@@ -111,13 +111,13 @@ from reference import gaussian_log_density
 demos.log_ratio_contours(gaussian_log_density)
 
 # %% [markdown]
-# <% if demos.log_ratio_contours %>Two curved surfaces have a flat difference: its contours are straight, parallel and evenly spaced. That is the mark of an **affine** function, one of the form<% else %>This density is far from linear in $x$, and yet $\ell(x)$ turns out to be simple. An **affine** function is one of the form<% endif %> $a^\top x + b$ for a fixed vector $a$ and number $b$.<% if demos.log_ratio_contours and affine_log_ratio_proof %> One picture is not a proof, though.<% endif %>
+# <% if demos.log_ratio_contours %><% filter fold %>Two curved surfaces have a flat difference: its contours are straight, parallel and evenly spaced.<% endfilter %><% endif %>The density is far from linear in $x$, and yet $\Lambda(x)$ turns out to be simple. An **affine** function is one of the form $a^\top x + b$ for a fixed vector $a$ and number $b$.<% if demos.log_ratio_contours and affine_log_ratio_proof %> One picture is not a proof, though.<% endif %>
 
-# %% [markdown] question="affine_log_ratio_proof" part="b" core=6
-# Show that, under our model, $\ell(x)$ is an affine function of $x$. Point out every step that relies on the two classes having the same covariance.
+# %% [markdown] question="affine_log_ratio_proof" part="b" core="off"
+# Show that, under our model, $\Lambda(x)$ is an affine function of $x$. Point out every step that relies on the two classes having the same covariance.
 
 # %% [markdown] tags=["hint"]
-# Write $\ell(x)$ as a difference of two log densities, and see what cancels before you expand anything.
+# Write $\Lambda(x)$ as a difference of two log densities, and see what cancels before you expand anything.
 
 # %% [markdown] tags=["hint"]
 # Expand each quadratic form into four terms, and sort them by how many times $x$ appears.
@@ -132,7 +132,7 @@ demos.log_ratio_contours(gaussian_log_density)
 #
 # *Because the covariance is shared*, the first two terms do not depend on $k$, and they cancel:
 #
-# $$\ell(x) = \frac{1}{2} (x - \mu_0)^\top \Sigma^{-1} (x - \mu_0) - \frac{1}{2} (x - \mu_1)^\top \Sigma^{-1} (x - \mu_1).$$
+# $$\Lambda(x) = \frac{1}{2} (x - \mu_0)^\top \Sigma^{-1} (x - \mu_0) - \frac{1}{2} (x - \mu_1)^\top \Sigma^{-1} (x - \mu_1).$$
 #
 # The matrix $\Sigma^{-1}$ is symmetric, so the two cross terms of each form are equal, and
 #
@@ -140,9 +140,9 @@ demos.log_ratio_contours(gaussian_log_density)
 #
 # *Again because the covariance is shared*, $x^\top \Sigma^{-1} x$ is the same in both forms, and it cancels. We are left with
 #
-# $$\ell(x) = x^\top \Sigma^{-1} (\mu_1 - \mu_0) - \frac{1}{2} \left(\mu_1^\top \Sigma^{-1} \mu_1 - \mu_0^\top \Sigma^{-1} \mu_0\right).$$
+# $$\Lambda(x) = x^\top \Sigma^{-1} (\mu_1 - \mu_0) - \frac{1}{2} \left(\mu_1^\top \Sigma^{-1} \mu_1 - \mu_0^\top \Sigma^{-1} \mu_0\right).$$
 #
-# The first term is linear in $x$ and the second is constant, so $\ell$ is affine. It is the second cancellation that matters: unequal determinants would only have changed the constant.
+# The first term is linear in $x$ and the second is constant, so $\Lambda$ is affine. It is the second cancellation that matters: unequal determinants would only have changed the constant.
 
 # %% [markdown] tags=["rubric"]
 # - (1) Subtracts the two log densities, and notes that the normalising constants cancel since the covariance is shared.
@@ -150,8 +150,20 @@ demos.log_ratio_contours(gaussian_log_density)
 # - (1) Cancels the term that is quadratic in x, and attributes this to the shared covariance.
 # - (1) Reaches a correct linear term plus a constant, and concludes that the function is affine.
 
+# %% [markdown] question="affine_log_ratio_steps" points=5 part="b" full="practice"
+# <% if affine_log_ratio_proof %>Have the algebra of your proof checked, line by line.<% else %>Show that $\Lambda(x)$ is an affine function of $x$.<% endif %> `f0` and `f1` are the two densities $p(x \mid y = 0)$ and $p(x \mid y = 1)$. The vectors are columns of length `D`, and `Sigma` is symmetric.
+
+# %% [markdown] tags=["hint"]
+# See what cancels between the two log densities before you expand anything.
+
+# %% [markdown] tags=["hint"]
+# A number equals its own transpose. So how are $u^\top M v$ and $v^\top M u$ related, when $M$ is symmetric?
+
+# %% tags=["answer"]
+from reference import affine_log_ratio_steps
+
 # %% [markdown]
-# <% if affine_log_ratio_proof or demos.log_ratio_contours %>
+# <% if affine_log_ratio_proof or affine_log_ratio_steps or demos.log_ratio_contours %>
 # So comparing the two densities takes just one weighted sum of the features, however many there are.
 # <% endif %>
 #
@@ -159,7 +171,7 @@ demos.log_ratio_contours(gaussian_log_density)
 #
 # When both kinds of mistake cost the same, the best prediction is the class with the larger posterior. The set of points where the two posteriors are equal is the **decision boundary**.
 
-# %% [markdown] question="lda_rule_proof" part="c" core=6 needs=["affine_log_ratio_proof"]
+# %% [markdown] question="lda_rule_proof" part="c" core="off" needs=["affine_log_ratio_proof"]
 # With equal priors, prove that there are a vector $\beta$ and a number $c$ such that class 1 has the larger posterior exactly when $x^\top \beta > c$. Give $\beta$ and $c$ in terms of $\mu_0$, $\mu_1$ and $\Sigma$. Explain why $\beta \ne 0$, so that the boundary is a hyperplane: a line when $D = 2$.
 
 # %% [markdown] tags=["hint"]
@@ -172,9 +184,9 @@ demos.log_ratio_contours(gaussian_log_density)
 # For the last claim: which of the model's assumptions have you not used yet?
 
 # %% [markdown] tags=["answer"]
-# Both posteriors are positive, so $P(y = 1 \mid x) > P(y = 0 \mid x)$ if and only if the posterior odds exceed 1. By (a), with equal priors, this holds if and only if the likelihood ratio exceeds 1. The logarithm is strictly increasing, so that in turn is equivalent to $\ell(x) > 0$.
+# Both posteriors are positive, so $P(y = 1 \mid x) > P(y = 0 \mid x)$ if and only if the posterior odds exceed 1. By (a), with equal priors, this holds if and only if the likelihood ratio exceeds 1. The logarithm is strictly increasing, so that in turn is equivalent to $\Lambda(x) > 0$.
 #
-# By (b), $\ell(x) = x^\top \beta - c$, where
+# By (b), $\Lambda(x) = x^\top \beta - c$, where
 #
 # $$\beta = \Sigma^{-1} (\mu_1 - \mu_0), \qquad c = \frac{1}{2} \left(\mu_1^\top \Sigma^{-1} \mu_1 - \mu_0^\top \Sigma^{-1} \mu_0\right) = \frac{1}{2} (\mu_1 + \mu_0)^\top \beta.$$
 #
@@ -188,13 +200,37 @@ demos.log_ratio_contours(gaussian_log_density)
 # - (1) Gives the right c, in any form, with its sign and its factor of one half.
 # - (1) Deduces that β is not zero from the distinct means and the invertible covariance.
 
+# %% [markdown] question="lda_rule_argument" part="b, c" full="off" needs=["affine_log_ratio_steps"]
+# (b) Which steps of your derivation need the two classes to share a covariance?
+#
+# (c) Write its last line as $\Lambda(x) = x^\top \beta - c$. With equal priors, prove that class 1 has the larger posterior exactly when $x^\top \beta > c$. Explain why $\beta \ne 0$, so that the boundary is a hyperplane: a line when $D = 2$.
+
+# %% [markdown] tags=["hint"]
+# "Exactly when" needs every step to work in both directions. Start from the posterior odds.
+
+# %% [markdown] tags=["hint"]
+# For the last claim: which of the model's assumptions have you not used yet?
+
+# %% [markdown] tags=["answer"]
+# **(b)** Two cancellations need it. The constants in front of the densities are equal only because the determinants are, and the two terms $x^\top \Sigma^{-1} x$ cancel only because they hold the same matrix. The second is what makes the result affine.
+#
+# **(c)** With equal priors the posterior odds are the likelihood ratio. So class 1 is likelier if and only if that ratio exceeds 1. The logarithm is strictly increasing, which makes this equivalent to $\Lambda(x) > 0$, that is, to $x^\top \beta > c$.
+#
+# Here $\Sigma \beta = \mu_1 - \mu_0$, and the means differ, so $\beta$ cannot be the zero vector.
+
+# %% [markdown] tags=["rubric"]
+# - (1) Says that the normalising constants cancel because the covariance is shared.
+# - (1) Says that the term quadratic in x cancels for the same reason.
+# - (1) Reduces the comparison of posteriors to the sign of the log ratio, by steps that can be reversed.
+# - (1) Deduces that β is not zero from the distinct means and the invertible covariance.
+
 # %% [markdown] question="lda_boundary" points=3 part="c"
 # Return the pair `(beta, c)`: an array of shape `(D,)` and a number. The means have shape `(D,)` and `Sigma` has shape `(D, D)`. $D$ may be 1.
 #
-# <% if not lda_rule_proof %>With equal priors, class 1 has the larger posterior exactly when $x^\top \beta > c$. <% endif %>Multiplying $\beta$ and $c$ by the same positive number does not change the classifier, so we fix the scale from now on: **$x^\top \beta - c$ must equal $\ell(x)$ itself**, at every $x$.
+# <% if not (lda_rule_proof or lda_rule_argument) %>With equal priors, class 1 has the larger posterior exactly when $x^\top \beta > c$. <% endif %>Multiplying $\beta$ and $c$ by the same positive number does not change the classifier, so we fix the scale from now on: **$x^\top \beta - c$ must equal $\Lambda(x)$ itself**, at every $x$.
 
 # %% [markdown] tags=["hint"]
-# Match $x^\top \beta - c$, term by term, with <% if affine_log_ratio_proof %>your last line in part (b)<% else %>the difference of the two log densities<% endif %>. Mind the minus sign.
+# Match $x^\top \beta - c$, term by term, with <% if affine_log_ratio_proof or affine_log_ratio_steps %>your last line in part (b)<% else %>the difference of the two log densities<% endif %>. Take care with the minus sign.
 
 # %% [markdown] tags=["hint"] when="not gaussian_log_density"
 # To multiply a vector by $\Sigma^{-1}$, use `np.linalg.solve`. Operators such as `/` and `**` do not invert a matrix.
@@ -214,7 +250,7 @@ from reference import lda_boundary
 demos.moving_boundary(lda_boundary, posterior_from_log_ratio)
 
 # %% [markdown] when="demos.moving_boundary"
-# Correlation can turn the boundary, so it need not be perpendicular to the segment that joins the means. The prior only slides it: as a class becomes more common, it claims more of the plane. Moving one mean straight away from the other pulls the dotted and dashed lines together, since the classes then overlap less and fewer points are in doubt.
+# <% filter fold %>Correlation can turn the boundary, so it need not be perpendicular to the segment that joins the means. The prior only slides it: as a class becomes more common, it claims more of the plane. Moving one mean straight away from the other pulls the dotted and dashed lines together, since the classes then overlap less and fewer points are in doubt.<% endfilter %>
 
 # %% [markdown] question="lda_rule_properties" points=2 part="c" core="off"
 # With equal priors, which of these statements are true for *every* $\mu_0$, $\mu_1$ and $\Sigma$ that the model allows? Give a list of all that are, such as `["b", "c"]`.
@@ -236,7 +272,7 @@ from reference import lda_rule_properties
 
 # %% [markdown]
 # <% if lda_rule_properties %>
-# With $\beta$ and $c$ in hand, questions about geometry have become a line or two of algebra.
+# Once you have $\beta$ and $c$, questions about geometry have become a line or two of algebra.
 # <% endif %>
 #
 # <% if not lda_rule_properties %>
@@ -247,7 +283,7 @@ from reference import lda_rule_properties
 #
 # $$P(y = 1 \mid x) = \sigma(x^\top w + b), \qquad \sigma(z) = \frac{1}{1 + e^{-z}},$$
 #
-# for some weights $w$ and intercept $b$. <% if lda_posterior_is_logistic %>Is the resemblance an accident?<% else %>LDA's posterior has exactly this form, because the logarithm of its odds is affine in $x$.<% endif %>
+# for some weights $w$ and intercept $b$. <% if lda_posterior_is_logistic %>Is the resemblance an accident?<% else %>LDA's posterior has exactly this form.<% endif %>
 
 # %% [markdown] question="lda_posterior_is_logistic" part="c" core="off"
 # Show that under the LDA model, with any priors, the posterior has exactly this form. Give $w$ and $b$ in terms of $\beta$, $c$ and the priors.
@@ -259,7 +295,7 @@ from reference import lda_rule_properties
 # If a probability $p$ has log odds $z$, that is $\log(p / (1 - p)) = z$, what is $p$?
 
 # %% [markdown] tags=["answer"]
-# Write $p = P(y = 1 \mid x)$, so that $P(y = 0 \mid x) = 1 - p$. Taking logarithms in (a) and using $\ell(x) = x^\top \beta - c$,
+# Write $p = P(y = 1 \mid x)$, so that $P(y = 0 \mid x) = 1 - p$. Taking logarithms in (a) and using $\Lambda(x) = x^\top \beta - c$,
 #
 # $$\log \frac{p}{1 - p} = x^\top \beta - c + \log \frac{\pi_1}{\pi_0}.$$
 #
@@ -270,6 +306,18 @@ from reference import lda_rule_properties
 # %% [markdown] tags=["rubric"]
 # - (1) Solves the odds, or Bayes' rule directly, for the posterior and obtains the sigmoid of an affine function.
 # - (1) Identifies w and b, with the log prior odds and the sign of c both right.
+
+# %% [markdown] question="sigmoid_posterior_steps" points=3 part="c" full="practice"
+# <% if lda_posterior_is_logistic %>Have that algebra checked, line by line.<% else %>Show this, for any priors.<% endif %> The first line is Bayes' rule for $P(y = 1 \mid x)$, with the densities `f0` and `f1` and the priors `pi0` and `pi1`. You may use that $\Lambda(x) = \log(f_1 / f_0) = x^\top \beta - c$.
+
+# %% [markdown] tags=["hint"]
+# Divide the top and the bottom of the fraction by the same thing.
+
+# %% [markdown] tags=["hint"]
+# Any positive number is the exponential of its logarithm.
+
+# %% tags=["answer"]
+from reference import sigmoid_posterior_steps
 
 # %% [markdown]
 # <% if lda_posterior_is_logistic %>So the resemblance is no accident, and it<% else %>It<% endif %> is natural to ask whether the two methods give the same answer on data. To find out, we must first fit LDA.
@@ -314,7 +362,7 @@ from reference import fit_lda
 demos.penguin_boundaries(fit_lda, lda_boundary, posterior_from_log_ratio)
 
 # %% [markdown] when="demos.penguin_boundaries"
-# On the real birds the two lines are close but not the same, and each misclassifies 9 of the 219. The bill of 150 mm leaves logistic regression where it was, but swings LDA's line round and triples its mistakes, to 27. A bill of 10 mm, far on the wrong side, turns both lines: neither method is immune to bad data.
+# <% filter fold %>On the real birds the two lines are close but not the same, and each misclassifies 9 of the 219. The bill of 150 mm leaves logistic regression where it was, but turns LDA's line a long way and triples its mistakes, to 27. A bill of 10 mm, far on the wrong side, turns both lines: neither method is immune to bad data.<% endfilter %>
 
 # %% [markdown] question="lda_versus_logistic" part="c" needs=["fit_lda", "lda_boundary", "posterior_from_log_ratio"]
 # A friend says: "The LDA posterior is logistic, so LDA and logistic regression are the same method." Reply in a few sentences for each of these questions.

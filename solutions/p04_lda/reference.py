@@ -1,7 +1,9 @@
 """Reference answers for linear discriminant analysis."""
 
 import numpy as np
+import sympy as sp
 
+from course_utils.algebra import det, exp, inv, log, matrices, scalars, sigma, sizes, sqrt, vectors
 from course_utils.arrays import Array
 
 
@@ -36,3 +38,31 @@ def fit_lda(X: Array, y: Array) -> tuple[Array, Array, Array]:
     residuals = np.vstack([X[y == 0] - mu0, X[y == 1] - mu1])
     # Dividing by len(y) - 2 instead gives the unbiased estimate, which is accepted too.
     return mu0, mu1, residuals.T @ residuals / len(y)
+
+
+D = sizes("D")
+x, mu0, mu1 = vectors("x mu0 mu1", D)
+Sigma = matrices("Sigma", D, D)
+f0, f1 = scalars("f0 f1")
+
+affine_log_ratio_steps = [
+    log(f1 / f0),
+    log(exp(-(x - mu1).T @ inv(Sigma) @ (x - mu1) / 2) / sqrt((2 * sp.pi) ** D * det(Sigma)))
+    - log(exp(-(x - mu0).T @ inv(Sigma) @ (x - mu0) / 2) / sqrt((2 * sp.pi) ** D * det(Sigma))),
+    (x - mu0).T @ inv(Sigma) @ (x - mu0) / 2 - (x - mu1).T @ inv(Sigma) @ (x - mu1) / 2,
+    x.T @ inv(Sigma) @ mu1
+    - x.T @ inv(Sigma) @ mu0
+    + mu0.T @ inv(Sigma) @ mu0 / 2
+    - mu1.T @ inv(Sigma) @ mu1 / 2,
+    x.T @ inv(Sigma) @ (mu1 - mu0) - (mu1 + mu0).T @ inv(Sigma) @ (mu1 - mu0) / 2,
+]
+
+beta = vectors("beta", D)
+c, pi0, pi1 = scalars("c pi0 pi1")
+
+sigmoid_posterior_steps = [
+    pi1 * f1 / (pi0 * f0 + pi1 * f1),
+    1 / (1 + pi0 * f0 / (pi1 * f1)),
+    1 / (1 + pi0 / pi1 * exp(c - x.T @ beta)),
+    sigma(x.T @ beta - c + log(pi1 / pi0)),
+]

@@ -219,7 +219,7 @@ attempts.wrong_value(
     "best_constant_in_sample",
     "0",
     "The rarer label is chosen",
-    "Always predicting 0 is wrong whenever y = 1, which is most of the time in the sample.",
+    "Always predicting 0 is wrong whenever y = 1, which is most of the time in the source.",
 )
 attempts.right_value("best_constant_in_sample", "True")
 
@@ -238,7 +238,7 @@ attempts.right_value("target_positive_rate", "0.5 - 2 * (eps - 0.5) ** 2")
 attempts.wrong_value(
     "best_constant_in_target",
     "1",
-    "The sample's constant is kept",
+    "The source's constant is kept",
     "Most of the target has x = 0, where y is usually 0, so always predicting 1 is usually wrong.",
 )
 attempts.right_value("best_constant_in_target", "0.0")
@@ -382,14 +382,14 @@ attempts.wrong_value(
 attempts.wrong_value(
     "constant_regret",
     "2 * eps * (1 - eps)",
-    "This is a single risk, such as the sample's",
+    "This is a single risk, such as the source's",
     "Regret is a difference of two risks, and both are taken in the target.",
 )
 attempts.wrong_value(
     "constant_regret",
     "0",
     "The constant is chosen and judged in the same population",
-    "Choose it in the sample, then take both risks in the target.",
+    "Choose it in the source, then take both risks in the target.",
 )
 attempts.wrong_value("constant_regret", "(1 - eps) ** 2 + eps**2 - eps", *OTHER_CLASS)
 attempts.wrong_value("constant_regret", "1 - 2 * eps", *X_FOR_Y)
@@ -400,7 +400,7 @@ attempts.right_value("constant_regret", "(1 - eps) ** 2 + eps**2 - 2 * eps * (1 
 # With two values of x, inverting the weights and exchanging them differ only by a factor.
 INVERTED = (
     "The weights are inverted, or given to the wrong rows",
-    "Should a value of x that is scarce in the sample but common in the target count more or less?",
+    "Should a value of x that is scarce in the source but common in the target count more or less?",
 )
 
 
@@ -416,7 +416,7 @@ def weights_exchanged(x: Array, source_p_x1: float, target_p_x1: float) -> Array
 
 NO_SOURCE = (
     "source_p_x1 makes no difference to the rows' shares of the weight",
-    "The rows already arrive in the sample's proportions. With no shift, all must weigh the same.",
+    "The rows already arrive in the source's proportions. With no shift, all must weigh the same.",
 )
 
 
@@ -544,3 +544,21 @@ def weights_without_division(x: Array, source_p_x1: float, target_p_x1: float) -
 @attempts.right("importance_weights")
 def weights_tiny(x: Array, source_p_x1: float, target_p_x1: float) -> Array:
     return 1e-15 * reference.importance_weights(x, source_p_x1, target_p_x1)
+
+
+attempts.right_value(
+    "constant_regret_steps",
+    ("2 * R_trained - 1", "1 - 4 * eps + 4 * eps * eps", "4 * (eps - 0.5) ** 2"),
+)
+attempts.wrong_value(
+    "constant_regret_steps",
+    ("1 - 2 * R_best", "1 - 4 * eps - 4 * eps**2"),
+    "A sign has slipped in the algebra",
+    "This line is negative at eps = 0.24, which no regret can be. Multiply out again.",
+)
+attempts.wrong_value(
+    "constant_regret_steps",
+    ("R_trained - eps",),
+    "The best classifier is taken from the flexible class",
+    "Regret compares two classifiers of the same class.",
+)

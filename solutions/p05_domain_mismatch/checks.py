@@ -6,7 +6,7 @@ No public input comes from the notebook's own two populations: its result would 
 import numpy as np
 from numpy.random import Generator
 
-from autograder.authoring import Call, Cases, Check, Choice, Code, Formula, call
+from autograder.authoring import Call, Cases, Check, Choice, Code, Derivation, Form, Formula, call
 from course_utils.arrays import Array
 from course_utils.checking import Mismatch
 
@@ -16,7 +16,7 @@ CONSTANTS = [(0, 0), (1, 1)]
 RESPONSIVE = [(0, 1), (1, 0)]
 IN_EPS = Formula({"eps": (0, 0.25)})
 RARE_VALUES = (
-    "The weights go wrong when a value of x is rare in the sample",
+    "The weights go wrong when a value of x is rare in the source",
     "Such a row may deserve a huge weight. Use no cap, clipping, tolerance or small constant.",
 )
 
@@ -125,6 +125,8 @@ def importance_weights_tests(rng: Generator) -> list[Cases]:
     ]
 
 
+RISKS = "R_trained or R_best"
+
 CHECKS: dict[str, Check] = {
     "population_risk": Code(
         public=Cases(
@@ -169,5 +171,24 @@ CHECKS: dict[str, Check] = {
             compare=proportional,
         ),
         hidden=importance_weights_tests,
+    ),
+    "constant_regret_steps": Derivation(
+        {"eps": (0, 0.25)},
+        facts={"R_best": "2 * eps * (1 - eps)", "R_trained": "1 - R_best"},
+        forms=[
+            Form(
+                "a line in which just one of the two risks is left as a symbol",
+                has=[RISKS],
+                at_most={RISKS: 1},
+            ),
+            Form(
+                "a line in `eps` alone, with every bracket multiplied out", lacks=[RISKS, "bracket"]
+            ),
+            Form(
+                "a line in `eps` alone, in which `eps` is written only once",
+                lacks=[RISKS],
+                at_most={"eps": 1},
+            ),
+        ],
     ),
 }

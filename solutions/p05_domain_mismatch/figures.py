@@ -35,45 +35,52 @@ def regrets(
     constant_regret: Any,
 ) -> Explorer:
     names = list(CLASSIFIERS)
+    looks = (("flexible class", BLUE, "o", "-"), ("constant class", RED, "s", "--"))
 
-    def measure(eps: float) -> tuple[Array, Array, list[int], list[float]]:
-        """Risks in both populations, then the sample's pick and its regret for each class."""
+    def measure(eps: float) -> tuple[Array, Array, Array]:
+        """For the classifier that each class picks: its source risk, target risk and regret."""
         p_y1_given_x, shares = np.array([eps, 1 - eps]), (1 - eps, eps)
-        sample, target = (_risks(population_risk, share, p_y1_given_x) for share in shares)
+        source, target = (_risks(population_risk, share, p_y1_given_x) for share in shares)
         labels = (int(best_constant(share, p_y1_given_x).item()) for share in shares)
         constant, rival = (names.index(f"({label}, {label})") for label in labels)
-        flexible = int(sample.argmin())
-        regret = [target[flexible] - target.min(), target[constant] - target[rival]]
-        return sample, target, [flexible, constant], regret
+        picks = [int(source.argmin()), constant]
+        return source[picks], target[picks], target[picks] - [target.min(), target[rival]]
 
     grid = np.linspace(0.005, 0.245, 13).tolist()
+    formulas = (flexible_regret, constant_regret)
     measured = np.transpose([measure(eps)[-1] for eps in grid])
-    claimed = np.array([[_value(f, e) for e in grid] for f in (flexible_regret, constant_regret)])
-    verdict = "agree with" if np.allclose(claimed, measured, atol=1e-6) else "differ from"
+    claimed = np.array([[_value(formula, eps) for eps in grid] for formula in formulas])
+    # The measurements would give the formulas away, so they appear only beside a right one.
+    agree = np.isclose(claimed, measured, atol=1e-6).all(axis=1)
 
     def draw(eps: float) -> Picture:
-        sample, target, picks, regret = measure(eps)
-        figure, (left, right) = panels(("classifier (f(0), f(1))", "risk"), ("ε", "target regret"))
-        places = np.arange(len(names))
-        left.bar(places - 0.2, sample, 0.4, color=SKY, label="in the sample")
-        left.bar(places + 0.2, target, 0.4, color=ORANGE, hatch="//", label="in the target")
-        left.set(xticks=places, xticklabels=names, ylim=(0, 1.05))
+        source, target, _ = measure(eps)
+        figure, (left, right) = panels(
+            ("the classifier picked from", "risk"), ("ε", "target regret")
+        )
+        places = np.arange(2)
+        left.bar(places - 0.2, source * agree, 0.4, color=SKY, label="in the source")
+        left.bar(places + 0.2, target * agree, 0.4, color=ORANGE, hatch="//", label="in the target")
+        left.set(xticks=places, xticklabels=[look[0] for look in looks], ylim=(0, 1.05))
         left.legend(ncols=2, **ABOVE)
-        looks = (("flexible class", BLUE, "o", "-"), ("constant class", RED, "s", "--"))
-        handles = []
-        for (_, colour, marker, style), dots, line in zip(looks, measured, claimed, strict=True):
-            curve = right.plot(grid, line, style, color=colour)
-            handles.append((*curve, *right.plot(grid, dots, marker, color=colour, ms=5)))
+        sentences = []
+        for place, (name, colour, marker, style) in enumerate(looks):
+            right.plot(grid, claimed[place], style, color=colour, label=name)
+            said = f"For the {name}, your formula gives {_value(formulas[place], eps):.3f}"
+            if agree[place]:
+                right.plot(grid, measured[place], marker, color=colour, ms=5)
+                sentences.append(f"{said}, and your functions (markers) agree with it.")
+            else:
+                sentences.append(
+                    f"{said}, but your functions differ from it, so they are not drawn."
+                )
         right.axvline(eps, color=BLACK, ls=":", lw=1)
         right.set(xlim=(0, 0.25))
-        right.legend(handles, [look[0] for look in looks], ncols=2, handlelength=3, **ABOVE)
+        right.legend(ncols=2, handlelength=3, **ABOVE)
         return Picture(
             figure,
-            f"Left: all four risks in both populations at ε = {eps:.2f}. Right: each class's "
-            f"regret against ε. Your formulas (lines) {verdict} your functions (markers). At this "
-            f"ε the sample picks {names[picks[0]]} from the flexible class, with regret "
-            f"{regret[0]:.3f}, and {names[picks[1]]} from the constant class, with regret "
-            f"{regret[1]:.3f}.",
+            f"Left: the risks of each class's trained classifier at ε = {eps:.2f}. Right: each "
+            f"class's regret against ε. {' '.join(sentences)}",
         )
 
     return Explorer(draw, {"eps": Slider("ε", 0.01, 0.24, 0.1, 0.01)})
@@ -150,7 +157,7 @@ def hospitals(importance_weights: Callable[..., Array]) -> Explorer:
     return Explorer(
         draw,
         {
-            "source": Menu("sample from", HOSPITALS),
+            "source": Menu("source", HOSPITALS),
             "classifier": Menu("classifier (f(0), f(1))", list(CLASSIFIERS)),
         },
     )

@@ -44,3 +44,14 @@ def importance_weights(x: Array, source_p_x1: float, target_p_x1: float) -> Arra
     weight_of_0 = (1 - target_p_x1) / (1 - source_p_x1)
     weight_of_1 = target_p_x1 / source_p_x1
     return np.where(x == 1, weight_of_1, weight_of_0)
+
+
+R_trained, R_best = sp.symbols("R_trained R_best")
+
+constant_regret_steps = [
+    R_trained - R_best,
+    R_trained - ((1 - eps) * eps + eps * (1 - eps)),
+    (1 - eps) * (1 - eps) + eps * eps - 2 * eps * (1 - eps),
+    4 * eps**2 - 4 * eps + 1,
+    (1 - 2 * eps) ** 2,
+]

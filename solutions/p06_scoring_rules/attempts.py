@@ -436,8 +436,8 @@ attempts.wrong_value(
 attempts.wrong_value(
     CHANGES,
     '["d"]',
-    "Both terms of a sum are taken to need strictness",
-    "Adding a weak inequality to a strict one gives a strict one.",
+    "An added term is taken to spoil strictness",
+    "Can that term make any forecast better than the truth, or as good?",
 )
 attempts.right_value(CHANGES, '("D", "B")')
 
@@ -1074,3 +1074,54 @@ def log_guarded(pi: Array, y: int) -> float:
 @attempts.wrong("my_loss", *LOG_COPY)
 def log_by_differences(pi: Array, y: int) -> float:
     return central(lambda q: q @ np.log(q), pi, y, 1e-5)
+
+
+attempts.right_value(
+    "squared_risk_steps",
+    (
+        "Sum(p[y] * Sum((pi[c] - indicator(c, y)) ** 2, c), y)",
+        "Sum(pi[c] ** 2, c) - 2 * Sum(p[y] * pi[c] * indicator(y, c), c, y) + 1",
+        "Sum(pi[j] * pi[j], j) - 2 * Sum(p[y] * pi[y], y) + 1",
+        "1 + Sum((p[c] - pi[c]) ** 2 - p[c] ** 2, c)",
+    ),
+)
+attempts.wrong_value(
+    "squared_risk_steps",
+    ("Sum(p[y] * (1 - pi[y]) ** 2, y)",),
+    "Only the class that occurs is charged",
+    "The squared loss has a term for every class.",
+)
+attempts.wrong_value(
+    "squared_risk_steps",
+    ("Sum((pi[c] - p[c]) ** 2, c)",),
+    "The mean of a square is taken for the square of the mean",
+    "What is the square of an indicator, and what is the mean of that?",
+)
+attempts.right_value(
+    "squared_generator_steps",
+    (
+        "Sum(pi[c] * (1 - pi[c]), c) + Sum(slope[j] * pi[j], j) - slope[y]",
+        "Sum(pi[c] * (1 - pi[c]), c) + Sum((2 * pi[j] - 1) * pi[j], j) - (2 * pi[y] - 1)",
+        "Sum((indicator(c, y) - pi[c]) ** 2, c)",
+    ),
+)
+attempts.wrong_value(
+    "squared_generator_steps",
+    ("-(Sum(pi[c] ** 2, c) - Sum(slope[c] * pi[c], c) + slope[y])",),
+    "The generator is off by a constant",
+    "What must it be at a forecast that is certain?",
+)
+attempts.right_value(
+    "log_generator_steps",
+    (
+        "Sum(pi[c] * (slope[c] - log(pi[c])), c) - slope[y]",
+        "Sum(pi[c] * (1 + log(pi[c]) - log(pi[c])), c) - 1 - log(pi[y])",
+        "log(1 / pi[y])",
+    ),
+)
+attempts.wrong_value(
+    "log_generator_steps",
+    ("-(-Sum(pi[c] * log(pi[c]), c) - Sum(slope[c] * pi[c], c) + slope[y])",),
+    "The generator has the wrong sign",
+    "A generator is convex. Is yours?",
+)

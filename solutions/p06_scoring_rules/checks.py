@@ -5,7 +5,18 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from autograder.authoring import Cases, Check, Choice, Code, Fn, Formula, Property, call
+from autograder.authoring import (
+    Cases,
+    Check,
+    Choice,
+    Code,
+    Derivation,
+    Fn,
+    Form,
+    Formula,
+    Property,
+    call,
+)
 from course_utils.arrays import Array
 from course_utils.checking import Mismatch
 from course_utils.checking.results import ATOL, RTOL, Compare
@@ -211,6 +222,12 @@ def my_loss_tests(rng: Generator) -> list[Property]:
 
 THREE_CLASSES = Formula({"pi0": (0.02, 0.48), "pi1": (0.02, 0.48)})
 
+GENERATOR_PUT_IN = Form(
+    "a line with your generator put in for `g_pi`, and `slope` left as it is",
+    has=["slope"],
+    lacks=["g_pi"],
+)
+
 CHECKS: dict[str, Check] = {
     "expected_loss": Code(
         public=Cases(
@@ -259,4 +276,60 @@ CHECKS: dict[str, Check] = {
     "squared_generator": THREE_CLASSES,
     "log_generator": THREE_CLASSES,
     "my_loss": Code(public=Property("a few fixed forecasts", screen, SHEETS), hidden=my_loss_tests),
+    "squared_risk_steps": Derivation(
+        {"pi": "probabilities", "p": "probabilities"},
+        facts={"L[y]": "Sum((pi[c] - indicator(y, c)) ** 2, c)"},
+        forms=[
+            Form(
+                "a line with the loss written out and its square multiplied out, which still has "
+                "an `indicator`",
+                has=["indicator"],
+                lacks=["L", "squared bracket"],
+            ),
+            Form(
+                "a line with the expectation taken, so that no `indicator` is left, and with no "
+                "squared bracket",
+                lacks=["L", "indicator", "squared bracket"],
+            ),
+            Form(
+                "a line with no `indicator`, in which `pi` is written only once",
+                lacks=["L", "indicator"],
+                at_most={"pi": 1},
+            ),
+        ],
+    ),
+    "squared_generator_steps": Derivation(
+        {"pi": "probabilities", "y": "K"},
+        facts={"g_pi": "Sum(pi[c] ** 2, c) - 1", "slope[c]": "2 * pi[c]"},
+        forms=[
+            GENERATOR_PUT_IN,
+            Form(
+                "a line with your gradient put in for `slope` too, and no `indicator` yet",
+                lacks=["g_pi", "slope", "indicator"],
+            ),
+            Form(
+                "a line that is the definition of the squared loss: one sum, in which `pi` is "
+                "written only once",
+                outermost="sum",
+                lacks=["g_pi", "slope"],
+                at_most={"pi": 1},
+            ),
+        ],
+    ),
+    "log_generator_steps": Derivation(
+        {"pi": "probabilities", "y": "K"},
+        facts={"g_pi": "Sum(pi[c] * log(pi[c]), c)", "slope[c]": "log(pi[c]) + 1"},
+        forms=[
+            GENERATOR_PUT_IN,
+            Form(
+                "a line with your gradient put in for `slope` too, which still has a sum",
+                has=["sum"],
+                lacks=["g_pi", "slope"],
+            ),
+            Form(
+                "a line that is the definition of the log loss, with no sum",
+                lacks=["g_pi", "slope", "sum", "product"],
+            ),
+        ],
+    ),
 }

@@ -1,7 +1,9 @@
 # %% [markdown]
 # # Problem 6. Losses that reward honest probabilities
 #
-# A forecaster says "70% chance of rain", and it rains. How much should she be charged? Choose the charge badly, and she will do better by saying something that she does not believe. A model trained to minimise that charge will learn the same lie. This notebook finds the losses under which honesty is the best policy.
+# A forecaster says "70% chance of rain", and it rains. How much should she be charged? Choose the charge badly, and she will do better by saying something that she does not believe. A model trained to minimise that charge will learn the same lie. This notebook finds the losses under which it is best to report what you believe.
+#
+# They matter for classifiers too. The 0–1 loss has no slope to follow, so we train on a smooth **proxy loss** in its place. The losses here are the usual proxies.
 #
 # **By the end you can**
 #
@@ -20,7 +22,7 @@ from course_utils.demos import p06_scoring_rules as demos
 # %% [markdown]
 # ## Forecasts and their losses
 #
-# There are $K \ge 2$ classes, numbered $0, \dots, K - 1$. A **forecast** $\pi$ gives each a probability, so it is a point of the **simplex**: the set of vectors with $\pi_c \ge 0$ and $\sum_c \pi_c = 1$. It lies *inside* the simplex when every $\pi_c > 0$. Then a class $y$ occurs, and we pay a loss $L(\pi, y)$.
+# There are $K \ge 2$ classes, numbered $0, \dots, K - 1$. A **forecast** $\pi$ (not a prior, in this notebook) gives each a probability, so it is a point of the **simplex**: the set of vectors with $\pi_c \ge 0$ and $\sum_c \pi_c = 1$. It lies *inside* the simplex when every $\pi_c > 0$. Then a class $y$ occurs, and we pay a loss $L(\pi, y)$.
 #
 # Suppose that $y$ is really drawn from $p$, another point of the simplex. (In a classification problem, $p$ is the distribution of $y$ at one value of $x$.) The **expected loss**, or risk, of the forecast is
 #
@@ -46,7 +48,7 @@ from reference import expected_loss
 
 # %% [markdown]
 # <% if demos.tempting_losses %>
-# With this one function we can put any loss on trial. Here are three tempting candidates:
+# With this one function we can test any loss. Here are three tempting candidates:
 #
 # - the **linear** loss $1 - \pi_y$, the probability that was not given to what happened;
 # - the **steep** loss $(1 - \pi_y)^5$, which cares mostly about big misses;
@@ -62,7 +64,7 @@ demos.tempting_losses(expected_loss)
 
 # %% [markdown]
 # <% if demos.tempting_losses %>
-# The linear loss pays you to exaggerate, by putting all that you can on the likeliest class. At $p = (0.5, 0.3, 0.2)$, the steep loss pays you to hedge, by reporting something flatter. Neither is proper. The 0–1 loss is proper, but not strictly: every forecast with the right favourite ties with the truth, so it gives no reason to get the probabilities right.
+# <% filter fold %>The linear loss pays you to exaggerate, by putting all that you can on the likeliest class. At $p = (0.5, 0.3, 0.2)$, the steep loss pays you to report something flatter. Neither is proper. The 0–1 loss is proper, but not strictly: every forecast with the right likeliest class ties with the truth, so it gives no reason to get the probabilities right.<% endfilter %>
 # <% endif %>
 #
 # ## Two losses that work
@@ -86,7 +88,7 @@ from reference import squared_loss
 # %% [markdown]
 # This loss runs from 0, for a forecast that is certain and right, to 2, for one that is certain and wrong.
 
-# %% [markdown] question="squared_propriety_proof" part="a"
+# %% [markdown] question="squared_propriety_proof" part="a" core="off"
 # Prove that the squared loss is strictly proper for every $K$, by minimising $R(\pi, p)$ over $\pi$. Show that $\pi = p$ is a minimiser, and that there is no other. Work from the definition, without the theorem that comes later.
 
 # %% [markdown] tags=["hint"]
@@ -111,8 +113,20 @@ from reference import squared_loss
 # - (2) Shows that the truth is a global minimiser, by completing the square or by a stationary point together with convexity.
 # - (1) Shows that the minimiser is unique.
 
+# %% [markdown] question="squared_risk_steps" points=4 part="a" full="practice"
+# <% if squared_propriety_proof %>Have the algebra of your proof checked, line by line.<% else %>Rewrite the risk $R(\pi, p)$ of the squared loss, until you can see which forecast minimises it.<% endif %> `L[y]` is $L_{\text{sq}}(\pi, y)$. The indices `y`, `c` and `j` all run over the classes. The entries of `pi` add up to 1, and so do those of `p`.
+
+# %% [markdown] tags=["hint"]
+# What is the square of an indicator? What is its mean?
+
+# %% [markdown] tags=["hint"]
+# At the end, complete the square in each entry of the forecast.
+
+# %% tags=["answer"]
+from reference import squared_risk_steps
+
 # %% [markdown]
-# The **log loss** looks only at the probability that was given to what happened. With the natural logarithm,
+# The **log loss**, also called the **cross-entropy**, looks only at the probability that was given to what happened. With the natural logarithm,
 #
 # $$L_{\log}(\pi, y) = -\log \pi_y.$$
 
@@ -129,7 +143,7 @@ from reference import squared_loss
 from reference import log_loss
 
 # %% [markdown]
-# Unlike the squared loss, this one has no ceiling: calling something impossible is unforgivable if it then happens.
+# Unlike the squared loss, this one has no upper bound: if you call something impossible and it then happens, the loss is infinite.
 
 # %% [markdown] question="log_propriety_proof" part="b"
 # Prove that the log loss is strictly proper for every $K$, again by minimising the risk directly. Cover the cases in which $p$ or $\pi$ has zero entries. You may use Jensen's inequality or other standard facts about the logarithm. If you use the Kullback–Leibler divergence, prove the property of it that you need.
@@ -165,15 +179,15 @@ from reference import log_loss
 demos.honest_losses(expected_loss, squared_loss, log_loss)
 
 # %% [markdown] when="demos.honest_losses"
-# Wherever you move the truth, the best forecast follows it. But the two losses rank *wrong* forecasts differently. The bands of the squared loss keep their shape as $p$ moves, while those of the log loss are squeezed near an edge: it cares greatly whether a rare class is given 1% or 5%.
+# <% filter fold %>Wherever you move the truth, the best forecast follows it. But the two losses rank *wrong* forecasts differently. The bands of the squared loss keep their shape as $p$ moves, while those of the log loss are squeezed near an edge: it cares greatly whether a rare class is given 1% or 5%.<% endfilter %>
 
 # %% [markdown] question="propriety_preserving_changes" points=2 core="off"
 # Let $L$ be a strictly proper loss. Which of these are strictly proper too, *whatever* $L$ is? Give a list of all that are, such as `["a", "b"]`.
 #
 # - `"a"`: $w_y \, L(\pi, y)$, for any positive class weights $w_0, \dots, w_{K-1}$.
-# - `"b"`: $L(\pi, y)$ <% if demos.tempting_losses %>plus the 0–1 loss.<% else %>plus the 0–1 loss, which is 0 if $y$ has the largest forecast (the first, at a tie) and 1 otherwise.<% endif %>
+# - `"b"`: $L(\pi, y) + w_y$, for any numbers $w_0, \dots, w_{K-1}$.
 # - `"c"`: $\exp(L(\pi, y))$.
-# - `"d"`: $L(\pi, y) + M(\pi, y)$, for any other strictly proper loss $M$.
+# - `"d"`: $L$ with the classes renumbered, in the same way in the forecast and in $y$.
 
 # %% [markdown] tags=["hint"]
 # For each option, try to write the new risk in terms of risks that you know something about.
@@ -192,7 +206,7 @@ from reference import propriety_preserving_changes
 # <% if demos.credit_forecasts %>
 # ## Honesty on real loans
 #
-# The German credit data (Hofmann 1994) describe 1,000 loans, of which 300 went bad. For each loan we have a logistic regression's probability that it goes bad, from a fit that did not see that loan. Now let the forecaster distort these, by raising the odds of each to a power that we call **boldness**. At 1 she reports the model honestly. Above 1 she *sharpens* every forecast towards 0 or 1, and below 1 she *hedges* towards one half.
+# The German credit data (Hofmann 1994) describe 1,000 loans, of which 300 went bad. For each loan we have a logistic regression's probability that it goes bad, from a fit that did not see that loan. Now let the forecaster distort these, by raising the odds of each to a power that we call **boldness**. At 1 she reports the model honestly. Above 1 she *sharpens* every forecast towards 0 or 1, and below 1 she moves them towards one half.
 #
 # The left panel is a **reliability diagram**. It sorts the loans by forecast into ten groups, and plots the share of each group that went bad against its mean forecast. **Calibrated** forecasts, those that come true as often as they say, lie along the diagonal.
 #
@@ -204,12 +218,12 @@ demos.credit_forecasts(squared_loss, log_loss)
 
 # %% [markdown]
 # <% if demos.credit_forecasts %>
-# Both strictly proper losses are least at a boldness of 0.9, close to honesty. They do not pick exactly 1, since the model only estimates the truth and the sample is finite. The linear loss keeps falling as the forecasts get bolder, from 0.32 at boldness 1 to 0.26 at 3, while the reliability diagram swings away from the diagonal. Had we chosen a model by that loss, we would have chosen a badly overconfident one.
+# <% filter fold %>Both strictly proper losses are least at a boldness of 0.9, close to honesty. They do not pick exactly 1, since the model only estimates the truth and the sample is finite. The linear loss keeps falling as the forecasts get bolder, from 0.32 at boldness 1 to 0.26 at 3, while the reliability diagram swings away from the diagonal. Had we chosen a model by that loss, we would have chosen a badly overconfident one.<% endfilter %>
 # <% endif %>
 #
 # ## Where strictly proper losses come from
 #
-# A function $g$ on the simplex is **strictly convex** if every chord lies strictly above its graph, except at the chord's two ends. A vector $g'(\pi)$ is a **subgradient** at $\pi$ if $g(p) \ge g(\pi) + g'(\pi)^\top (p - \pi)$ for every $p$ in the simplex. Where a convex $g$ is differentiable, its gradient is one, and the right-hand side is its tangent plane. A loss is **regular** if it is finite, except that $L(\pi, y)$ may be $+\infty$ when $\pi_y = 0$.
+# A function $g$ on the simplex is **strictly convex** if every chord lies strictly above its graph, except at the chord's two ends. A vector $g'(\pi)$ is a **subgradient** at $\pi$ if $g(p) \ge g(\pi) + g'(\pi)^\top (p - \pi)$ for every $p$ in the simplex. Where a convex $g$ is differentiable, its gradient is a subgradient, and the right-hand side is its tangent plane. A loss is **regular** if it is finite, except that $L(\pi, y)$ may be $+\infty$ when $\pi_y = 0$.
 #
 # **Theorem** (Gneiting and Raftery 2007, *Journal of the American Statistical Association* 102(477), 359–378, Theorem 2). A regular loss is strictly proper if and only if there is a strictly convex $g$ on the simplex, with subgradients $g'$, such that
 #
@@ -241,10 +255,10 @@ demos.tangent_gap(loss_from_convex)
 
 # %% [markdown]
 # <% if demos.tangent_gap %>
-# The line is the tangent at the forecast, and the gap at $p$ is the price of reporting $\pi$ instead of $p$. A convex curve never dips under its tangents, so the price is never negative. But along a straight stretch it is zero (try forecast 0.4 and truth 0.6), and without convexity a lie can pay. Strict convexity rules out both.
+# <% filter fold %>The line is the tangent at the forecast, and the gap at $p$ is the price of reporting $\pi$ instead of $p$. A convex curve never dips under its tangents, so the price is never negative. But along a straight stretch it is zero (try forecast 0.4 and truth 0.6), and without convexity a lie can pay. Strict convexity rules out both.<% endfilter %>
 # <% endif %>
 #
-# <% if squared_generator or squared_from_generator or log_generator or log_from_generator %>
+# <% if squared_generator or squared_from_generator or squared_generator_steps or log_generator or log_from_generator or log_generator_steps %>
 # ## The two losses again
 #
 # The theorem promises that each of our two losses has a generator. Find them.
@@ -265,7 +279,7 @@ from reference import squared_generator
 # %% [markdown] when="squared_generator and squared_from_generator"
 # That gives a candidate for three classes. It remains to check that it does the job, for any number of them.
 
-# %% [markdown] question="squared_from_generator" part="c" core=4.5
+# %% [markdown] question="squared_from_generator" part="c" core="off"
 # <% if squared_generator %>State the generator of the squared loss<% else %>Find the generator of the squared loss<% endif %> for a general $K$. Show that it is strictly convex, and that the theorem's formula turns it into $L_{\text{sq}}$.<% if squared_propriety_proof %> This is a second proof of part (a).<% endif %>
 
 # %% [markdown] tags=["hint"] when="not squared_generator"
@@ -292,6 +306,18 @@ from reference import squared_generator
 # - (1) States a correct generator for a general K, and shows that it is strictly convex.
 # - (2) Substitutes it and its gradient into the formula, and reaches the squared loss with the right sign and constant.
 
+# %% [markdown] question="squared_generator_steps" points=3 part="c" full="practice"
+# <% if squared_from_generator %>Have that algebra checked, line by line.<% else %>Find the generator of the squared loss, and show that the theorem turns it into $L_{\text{sq}}$.<% endif %> The first line is the theorem's $L(\pi, y)$. `g_pi` is the value $g(\pi)$ of the squared loss's generator, and `slope[c]` is entry $c$ of its gradient. The entries of `pi` add up to 1. Replace every `slope` in the same line.
+
+# %% [markdown] tags=["hint"]
+# To find $g$, take the expectation of the theorem's equation when $y$ is drawn from $\pi$. Two of its terms cancel.
+
+# %% [markdown] tags=["hint"]
+# Treat $g$ as a function of all $K$ entries, and take its ordinary gradient.
+
+# %% tags=["answer"]
+from reference import squared_generator_steps
+
 # %% [markdown] question="log_generator" points=2 part="d" core="off"
 # Enter the generator $g$ that gives exactly the log loss, for $K = 3$ and $\pi$ inside the simplex. Again use `pi0` and `pi1`, with `sp.log` for the logarithm.
 
@@ -307,7 +333,7 @@ from reference import log_generator
 # %% [markdown] when="log_generator and log_from_generator"
 # Once more, a candidate is not yet a proof.
 
-# %% [markdown] question="log_from_generator" part="d" core=4.5
+# %% [markdown] question="log_from_generator" part="d" core="off"
 # <% if log_generator %>State the generator of the log loss<% else %>Find the generator of the log loss<% endif %> for a general $K$. Show that it is strictly convex, and that the theorem's formula turns it into $L_{\log}$. You may work inside the simplex.
 
 # %% [markdown] tags=["hint"] when="not log_generator"
@@ -317,7 +343,7 @@ from reference import log_generator
 # Your $g$ is a sum of functions of one entry each. What does that say about its Hessian?
 
 # %% [markdown] tags=["hint"]
-# If a stray constant will not cancel, remember what the entries of $\pi$ add up to.
+# If a constant will not cancel, remember what the entries of $\pi$ add up to.
 
 # %% [markdown] tags=["answer"]
 # As in part (c), the candidate is $-R(\pi, \pi)$, the negative of the entropy:
@@ -334,6 +360,44 @@ from reference import log_generator
 # - (1) States a correct generator for a general K, and shows that it is strictly convex.
 # - (2) Substitutes it and its gradient into the formula, and uses the sum of the probabilities to reach the log loss.
 
+# %% [markdown] question="log_generator_steps" points=3 part="d" full="practice"
+# <% if log_from_generator %>Have that algebra checked, line by line.<% else %>Find the generator of the log loss, and show that the theorem turns it into $L_{\log}$.<% endif %> Here `g_pi` is the value $g(\pi)$ of the log loss's generator, and `slope[c]` is entry $c$ of its gradient, inside the simplex. Replace every `slope` in the same line.
+
+# %% [markdown] tags=["hint"]
+# Average the theorem's equation over $y$ drawn from $\pi$, to find $g$.
+
+# %% [markdown] tags=["hint"]
+# If a constant will not cancel, remember what the entries of $\pi$ add up to.
+
+# %% tags=["answer"]
+from reference import log_generator_steps
+
+# %% [markdown] question="propriety_argument" part="a, c, d" full="off" needs=["squared_risk_steps", "squared_generator_steps", "log_generator_steps"]
+# Your derivations did the algebra. Now give the reasoning, in a few sentences.
+#
+# (a) From the last line of your risk, prove that the squared loss is *strictly* proper.
+#
+# (c), (d) Show that each of your two generators is strictly convex, as the theorem requires. You may work inside the simplex.
+
+# %% [markdown] tags=["hint"]
+# Which part of the risk can the forecaster change, and when is that part least?
+
+# %% [markdown] tags=["hint"]
+# A positive definite Hessian is enough for strict convexity.
+
+# %% [markdown] tags=["answer"]
+# **(a)** The risk is $\sum_c (\pi_c - p_c)^2$ plus a term that is free of $\pi$. The sum is never negative and is 0 at $\pi = p$, so no forecast beats the truth. It is 0 only if every one of its terms is, so every other forecast does worse.
+#
+# **(c)** For $g(\pi) = \sum_c \pi_c^2 - 1$ the Hessian is $2I$.
+#
+# **(d)** For $g(\pi) = \sum_c \pi_c \log \pi_c$ it is diagonal, with the entries $1/\pi_c$. Both are positive definite, so both generators are strictly convex.
+
+# %% [markdown] tags=["rubric"]
+# - (1) Argues that the sum of squares is least at the truth, and that the rest does not depend on the forecast.
+# - (1) Shows that the minimiser is unique.
+# - (1) Shows that the squared loss's generator is strictly convex.
+# - (1) Shows that the log loss's generator is strictly convex.
+
 # %% [markdown]
 # Two losses that look unrelated are one construction applied to two convex functions. There are many more such functions.
 #
@@ -344,11 +408,16 @@ from reference import log_generator
 # %% [markdown] question="my_loss" points=4 part="e"
 # Invent a loss, and return it as one number. One function must serve every $K$ from 2 to 6, which it can read from `len(pi)`.<% if loss_from_convex or squared_loss or log_loss %> You may call your earlier functions.<% endif %> The loss must be:
 #
-# - **finite** inside the simplex. The tests use only forecasts whose entries are all at least 0.002, so there is no need to clip. Keep your values under $10^{100}$.
-# - **strictly proper** at each of these $K$. The tests search for a truth $p$ and a forecast, at least 0.002 away in some entry, that does as well or better. They allow for rounding error.
-# - **new.** A loss is a copy if, at every $K$, it equals $a\,L(\pi, y) + b(y)$ for some number $a$ and function $b$, where $L$ is the squared loss throughout or the log loss throughout. Differences at the level of rounding error (about $10^{-9}$ of the loss's range), or from a guard such as `pi + 1e-12`, do not make it new.
+# - **finite** inside the simplex;
+# - **strictly proper** at each of these $K$;
+# - **new**, that is, not a copy $a\,L(\pi, y) + b(y)$ of the squared loss or of the log loss, for a number $a$ and a function $b$.
 #
-# The check below tells you for certain whether your loss counts as a copy, and shows any counterexample that it finds. But it tries only a few forecasts, and the hidden test tries many more. Your proof is the real guarantee.
+# <% filter fold("Exactly what the tests do") %>
+# - They use only forecasts whose entries are all at least 0.002, so there is no need to clip. Keep your values under $10^{100}$.
+# - They search for a truth $p$ and a forecast, at least 0.002 away in some entry, that does as well or better. They allow for rounding error.
+# - A loss is a copy only if it copies the same one of the two losses at every $K$. Differences at the level of rounding error (about $10^{-9}$ of the loss's range), or from a guard such as `pi + 1e-12`, do not make it new.
+# - The check below tells you for certain whether your loss counts as a copy, and shows any counterexample that it finds. But it tries only a few forecasts, and the hidden test tries many more. Your proof is the real guarantee.
+# <% endfilter %>
 
 # %% [markdown] tags=["hint"]
 # Guessing a loss and hoping that it is proper rarely works. Let the theorem do the work: you need only a generator and its gradient.
@@ -398,4 +467,4 @@ demos.your_loss(expected_loss, my_loss)
 # %% [markdown]
 # ## What to remember
 #
-# A model learns whatever its loss rewards, so if you want probabilities, train and compare models with a strictly proper loss. There is one for every strictly convex function on the simplex. They all agree that the truth is best, and they differ in which errors they mind most, which matters as soon as the model cannot represent the truth exactly.
+# A model learns whatever its loss rewards, so if you want probabilities, train and compare models with a strictly proper loss. There is one for every strictly convex function on the simplex. They all agree that the truth is best, and they differ in which errors they penalise most, which matters as soon as the model cannot represent the truth exactly.

@@ -5,6 +5,7 @@ from collections.abc import Callable
 import numpy as np
 import sympy as sp
 
+from course_utils.algebra import Sum, arrays, indicator, indices, log, scalars, sizes
 from course_utils.arrays import Array
 
 pi0, pi1 = sp.symbols("pi0 pi1", positive=True)
@@ -48,3 +49,34 @@ def my_loss(pi: Array, y: int) -> float:
     """A strictly proper loss of your own, for a forecast pi over any number of classes."""
     # The spherical loss, whose generator is the Euclidean length of pi.
     return -pi[y] / np.linalg.norm(pi)
+
+
+K = sizes("K")
+y, c, j = indices("y c j", K)
+pi = arrays("pi", K)
+p, L = arrays("p L", K)
+
+squared_risk_steps = [
+    Sum(p[y] * L[y], y),
+    Sum(p[y] * Sum(pi[c] ** 2 - 2 * pi[c] * indicator(y, c) + indicator(y, c), c), y),
+    Sum(pi[c] ** 2 - 2 * pi[c] * p[c] + p[c], c),
+    Sum((pi[c] - p[c]) ** 2, c) + Sum(p[c] * (1 - p[c]), c),
+]
+
+g_pi = scalars("g_pi")
+slope = arrays("slope", K)
+
+squared_generator_steps = [
+    -(g_pi - Sum(slope[c] * pi[c], c) + slope[y]),
+    -(Sum(pi[c] ** 2, c) - 1 - Sum(slope[c] * pi[c], c) + slope[y]),
+    Sum(pi[c] ** 2, c) - 2 * pi[y] + 1,
+    Sum((pi[c] - indicator(y, c)) ** 2, c),
+]
+
+log_generator_steps = [
+    -(g_pi - Sum(slope[c] * pi[c], c) + slope[y]),
+    -(Sum(pi[c] * log(pi[c]), c) - Sum(slope[c] * pi[c], c) + slope[y]),
+    -(Sum(pi[c] * log(pi[c]), c) - Sum((log(pi[c]) + 1) * pi[c], c) + log(pi[y]) + 1),
+    Sum(pi[c], c) - log(pi[y]) - 1,
+    -log(pi[y]),
+]

@@ -780,3 +780,20 @@ def fit_by_coordinates(X: Array, y: Array) -> Array:
         rates = np.exp(X @ beta)
         beta[j] += X[:, j] @ (y - rates) / (X[:, j] ** 2 @ rates)
     return beta
+
+
+attempts.right_value(
+    "partition_derivatives_steps",
+    (
+        "diff(exp(-A) * Sum(ys[i] * exp(ys[i] * eta + H[i]), i), eta)",
+        "Sum(ys[i] * diff(prob[i], eta), i)",
+        "Sum(ys[i] ** 2 * prob[i], i) - Sum(ys[i] * prob[i], i) ** 2",
+        "Sum(prob[i] * (ys[i] - Sum(ys[j] * prob[j], j)) ** 2, i)",
+    ),
+)
+attempts.wrong_value(
+    "partition_derivatives_steps",
+    ("diff(Sum(ys[i] * prob[i], i), eta)", "Sum(ys[i] ** 2 * prob[i], i)"),
+    "The normaliser is treated as a constant",
+    "A depends on eta too, so the chain rule gives one more term.",
+)

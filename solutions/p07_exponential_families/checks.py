@@ -5,7 +5,18 @@ from itertools import product
 import numpy as np
 from numpy.random import Generator
 
-from autograder.authoring import Call, Cases, Check, Choice, Code, Fn, Formula, call
+from autograder.authoring import (
+    Call,
+    Cases,
+    Check,
+    Choice,
+    Code,
+    Derivation,
+    Fn,
+    Form,
+    Formula,
+    call,
+)
 from course_utils.arrays import Array
 from course_utils.checking import Mismatch
 
@@ -284,5 +295,32 @@ CHECKS: dict[str, Check] = {
         ),
         hidden=fit_poisson_tests,
         atol=FIT_TOLERANCE,
+    ),
+    "partition_derivatives_steps": Derivation(
+        {"eta": (-1, 1), "ys": (-2, 2), "H": (-1, 1)},
+        facts={
+            "A": "log(Sum(exp(ys[j] * eta + H[j]), j))",
+            "prob[i]": "exp(ys[i] * eta - A + H[i])",
+            "mu": "Sum(ys[j] * prob[j], j)",
+        },
+        forms=[
+            Form(
+                "a line with the first derivative worked out, as sums over the support, and the "
+                "second still to be taken",
+                has=["derivative", "sum"],
+                lacks=["second derivative"],
+            ),
+            Form(
+                "a line with no derivative left, as the rules of differentiation give it",
+                lacks=["derivative"],
+            ),
+            Form(
+                "a line that is the definition of the variance: one sum, with a squared bracket "
+                "and `prob`, and no exponential",
+                outermost="sum",
+                has=["squared bracket", "prob"],
+                lacks=["derivative", "exp"],
+            ),
+        ],
     ),
 }

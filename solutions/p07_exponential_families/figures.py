@@ -1,6 +1,7 @@
 """Figures for exponential families."""
 
 import functools
+import math
 from collections.abc import Callable
 from typing import Any
 
@@ -125,11 +126,10 @@ def _rates(poisson_eta: Any, etas: Array) -> Array:
 
 def _compare_counts(axes: Any, counts: Array, rates: Array, most: int) -> tuple[Array, Array]:
     """Draw and return how often each count up to `most` occurs, and how often it should."""
-    from scipy.stats import poisson
-
     values = np.arange(counts.min(), most + 1)
     distinct, repeats = np.unique(rates, return_counts=True)
-    expected = poisson.pmf(values[:, None], distinct) @ repeats
+    factorials = np.array([float(math.factorial(value)) for value in values])
+    expected = distinct ** values[:, None] * np.exp(-distinct) @ repeats / factorials
     observed = np.sum(counts == values[:, None], axis=1)
     axes.bar(values, observed, color=SKY, label="observed")
     axes.plot(values, expected, "o-", color=RED, lw=1, label="your fit")
@@ -167,8 +167,6 @@ def horse_kicks(fit_poisson: Callable[..., Array], poisson_eta: Any) -> Explorer
 
 @demo
 def doctor_visits(fit_poisson: Callable[..., Array], poisson_eta: Any) -> Explorer:
-    from scipy.stats import poisson
-
     table = load("doctor_visits")
     visits, features = table["visits"].to_numpy(), table[FEATURES].to_numpy()
     X = np.column_stack([np.ones(len(visits)), (features - features.mean(0)) / features.std(0)])
@@ -190,7 +188,7 @@ def doctor_visits(fit_poisson: Callable[..., Array], poisson_eta: Any) -> Explor
         means, variances = np.array([(each.mean(), each.var()) for each in members]).T
         line = np.array([0.01, 7])
         right.plot(means, variances, "s", color=BLUE, label="observed groups")
-        right.plot(line, poisson.var(line), color=GREY, ls="--", label="Poisson")
+        right.plot(line, line, color=GREY, ls="--", label="Poisson")
         right.set(xlim=(0, 7), ylim=(0, 50))
         _legend_above(right)
         ratios = variances / means

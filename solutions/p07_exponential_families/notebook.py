@@ -1,7 +1,7 @@
 # %% [markdown]
 # # Problem 7. Exponential families and generalised linear models
 #
-# Logistic regression predicts a label. What if you must predict a count, <% if demos.doctor_visits %>such as a patient's visits to the doctor<% else %>such as a number of accidents<% endif %>? You could start again, with a new likelihood, a new gradient and a new proof that the fit is a convex problem. This notebook does that work once, for a whole class of distributions, and then collects two regression models almost for free.
+# Logistic regression predicts a label. What if you must predict a count, <% if demos.doctor_visits %>such as a patient's visits to the doctor<% else %>such as a number of accidents<% endif %>? You could start again, with a new likelihood, a new gradient and a new proof that the fit is a convex problem. This notebook does that work once, for a whole class of distributions, and then gets two regression models from it with little more work.
 #
 # **By the end you can**
 #
@@ -70,13 +70,13 @@ from course_utils.demos import p07_exponential_families as demos
 from reference import log_partition
 
 # %% [markdown]
-# <% if log_partition %>You can now compute every probability in any family with a finite support. <% endif %>So far $A$ looks like mere bookkeeping, but it knows a great deal about the distribution.
+# <% if log_partition %>You can now compute every probability in any family with a finite support. <% endif %>So far $A$ only makes the probabilities add up to 1. But it also holds a great deal of information about the distribution.
 #
 # ## The derivatives of $A$
 #
 # Write $\mu(\eta) = \mathbb{E}[y \mid \eta]$ for the mean of $y$ under $p(y \mid \eta)$, and $v(\eta) = \mathrm{Var}(y \mid \eta)$ for its variance.
 
-# %% [markdown] question="partition_derivatives_proof" part="b"
+# %% [markdown] question="partition_derivatives_proof" part="b" core="off"
 # Show that $A'(\eta) = \mu(\eta)$ and $A''(\eta) = v(\eta)$. What does this say about the shape of $A$?
 
 # %% [markdown] tags=["hint"]
@@ -101,6 +101,18 @@ from reference import log_partition
 # - (2) Differentiates again, allowing for the normaliser's dependence on η, and identifies the variance.
 # - (1) Concludes that A is convex because a variance is non-negative. Strictness is not required.
 
+# %% [markdown] question="partition_derivatives_steps" points=5 part="b" full="practice"
+# <% if partition_derivatives_proof %>Have the algebra of your proof checked, line by line.<% else %>Show that $A''(\eta) = v(\eta)$. On the way you will see that $A'(\eta) = \mu(\eta)$.<% endif %> The support has `M` values, `ys[i]`. `H[i]` is $H(y)$ and `prob[i]` is $p(y \mid \eta)$ at $y$ = `ys[i]`, and `mu` is the mean. `A`, `prob[i]` and `mu` all depend on `eta`. Write a derivative with `diff`, not `sp.diff`, which would take them for constants.
+
+# %% [markdown] tags=["hint"]
+# Put in the formula of part (a), and differentiate it once. Can you recognise the probabilities in the result?
+
+# %% [markdown] tags=["hint"]
+# Write the derivative of $p(y \mid \eta)$ as $p(y \mid \eta)$ times something.
+
+# %% tags=["answer"]
+from reference import partition_derivatives_steps
+
 # %% [markdown] question="mean_and_variance" points=3 part="b" needs=["log_partition"]
 # Return the pair `(mean, variance)` of $y$ under $p(y \mid \eta)$. The arguments are as for `log_partition`, and both results must again be finite and right when $\eta$ or $H$ reaches $\pm 1000$. A variance that is off by less than $10^{-9}$ through rounding is accepted.
 
@@ -114,7 +126,7 @@ from reference import log_partition
 from reference import mean_and_variance
 
 # %% [markdown] when="demos.tilting"
-# The explorer draws a distribution beside your $A$. At the chosen $\eta$ it adds the line whose slope is your mean, and the parabola that also has your variance as its second derivative. If part (b) holds, both will hug the curve.
+# The explorer draws a distribution beside your $A$. At the chosen $\eta$ it adds the line whose slope is your mean, and the parabola that also has your variance as its second derivative. If part (b) holds, both will stay close to the curve.
 #
 # **Predict first.** The die has faces 1 to 6 and is fair at $\eta = 0$. Where does the probability go as $\eta$ grows, and what then happens to the slope of $A$? At which $\eta$ does $A$ bend most sharply? Decide, then move the slider and try the other families.
 
@@ -123,7 +135,7 @@ demos.tilting(log_partition, mean_and_variance)
 
 # %% [markdown]
 # <% if demos.tilting %>
-# Raising $\eta$ tilts the probability towards large values. Far to the right the die nearly always shows 6, so $A$ is almost a straight line of slope 6; far to the left its slope is almost 1. It bends most at $\eta = 0$, where the outcome is most variable. The family with one favoured value has two bends, one for each handover from one likeliest value to the next.
+# <% filter fold %>Raising $\eta$ tilts the probability towards large values. Far to the right the die nearly always shows 6, so $A$ is almost a straight line of slope 6; far to the left its slope is almost 1. It bends most at $\eta = 0$, where the outcome is most variable. The family with one favoured value has two bends, one at each $\eta$ where the likeliest value changes.<% endfilter %>
 # <% endif %>
 #
 # ## Learning from one observation
@@ -179,16 +191,18 @@ from reference import log_likelihood_curvature
 #
 # ## Adding features
 #
-# A **generalised linear model** (GLM) lets the natural parameter depend on features. We have $N$ pairs $(x_n, y_n)$, where $x_n \in \mathbb{R}^D$ is row $n$ of the $N \times D$ matrix $X$. Given the features, the $y_n$ are independent, and $y_n$ has the distribution $p(y \mid \eta_n)$ with
+# A **generalised linear model** (GLM) lets the distribution depend on features. We have $N$ pairs $(x_n, y_n)$, where $x_n \in \mathbb{R}^D$ is row $n$ of the $N \times D$ matrix $X$. Given the features, the $y_n$ are independent, and $y_n$ has the distribution $p(y \mid \eta_n)$ with
 #
 # $$\eta_n = x_n^\top \beta.$$
+#
+# Making the natural parameter itself linear is called using the **canonical link**. Other GLMs, such as probit regression, make another function of the mean linear. Our formulas and our proof of convexity do not cover those, so in this notebook "GLM" always means one with the canonical link.
 #
 # If we want an intercept, $X$ already holds a column of ones. We fit the coefficients $\beta \in \mathbb{R}^D$ by maximising the **mean log likelihood**
 #
 # $$\ell(\beta) = \frac{1}{N} \sum_{n=1}^N \log p(y_n \mid \eta_n).$$
 
 # %% [markdown] question="glm_convexity_proof" part="d"
-# Derive the gradient and the Hessian (the matrix of second derivatives) of $\ell$ with respect to $\beta$, in terms of the data, $\mu$ and $v$. Then prove that $-\ell$ is convex, for every exponential family and every data set.
+# Derive the gradient and the Hessian (the matrix of second derivatives) of $\ell$ with respect to $\beta$, in terms of the data, $\mu$ and $v$. Then prove that $-\ell$ is convex, for every exponential family and every data set.<% if not partition_derivatives_proof %> On the way, say what part (b) tells you about the shape of $A$.<% endif %>
 
 # %% [markdown] tags=["hint"]
 # Term $n$ depends on $\beta$ only through the number $\eta_n$. Use part (c) and the chain rule, one coordinate $\beta_j$ at a time if you like.
@@ -243,7 +257,7 @@ from reference import glm_gradient
 from reference import glm_hessian
 
 # %% [markdown] when="glm_gradient and glm_hessian"
-# These two functions serve every GLM: only `mean` and `variance` change. They are also all that **Newton's method** needs. It replaces $\ell$ by the parabola with the same value, gradient and Hessian at the current $\beta$, jumps to the top of that parabola, and repeats:
+# These two functions serve every GLM with the canonical link: only `mean` and `variance` change. They are also all that **Newton's method** needs. It replaces $\ell$ by the parabola with the same value, gradient and Hessian at the current $\beta$, jumps to the top of that parabola, and repeats:
 #
 # $$\beta \leftarrow \beta - \left(\nabla^2 \ell(\beta)\right)^{-1} \nabla \ell(\beta).$$
 #
@@ -258,12 +272,12 @@ demos.climbing(log_partition, mean_and_variance, glm_gradient, glm_hessian)
 
 # %% [markdown]
 # <% if demos.climbing %>
-# There is a single peak: convexity of $-\ell$ leaves no lesser summit on which an optimiser could get stuck. Near the peak, one Newton step lands almost on it. Far away, $\ell$ is nearly straight, the parabola is very wide, and the step overshoots badly. This is why careful solvers shorten a step that looks too long.
+# <% filter fold %>There is a single peak: convexity of $-\ell$ rules out a second, lower peak at which an optimiser could stop. Near the peak, one Newton step lands almost on it. Far away, $\ell$ is nearly straight, the parabola is very wide, and the step overshoots badly. This is why careful solvers shorten a step that looks too long.<% endfilter %>
 # <% endif %>
 #
 # ## A coin
 #
-# The **Bernoulli** distribution describes the number of heads $y$ in a single toss of a coin that shows heads with probability $p$, where $0 < p < 1$:
+# The **Bernoulli** distribution describes one toss of a coin. It has a parameter $p$, with $0 < p < 1$, and gives each $y$ in its support the probability
 #
 # $$P(y) = p^{y} (1 - p)^{1 - y}.$$
 #
@@ -341,7 +355,7 @@ from reference import bernoulli_support
 # - (1) Identifies the logistic loss with the negative log likelihood, and cites part (d) for convexity.
 
 # %% [markdown]
-# Logistic regression was no lucky guess, then: it is what this recipe produces for a coin. Let us see what it produces for a different kind of data.
+# Logistic regression is not an arbitrary choice, then: it is what this recipe produces for a coin. Let us see what it produces for a different kind of data.
 #
 # ## Counts
 #
@@ -421,16 +435,16 @@ from reference import poisson_support
 # %% [markdown] question="fit_poisson" points=4 part="f" core="off"
 # Fit the GLM for the Poisson family: return the $\beta$ that maximises $\ell$, with shape `(D,)` and every coordinate within $10^{-3}$. `X` has shape `(N, D)` and full column rank. It may hold integers, and its columns may be correlated. Use it as it is, whether or not it has a column of ones. `y` is an integer array of shape `(N,)`, and may hold any value of the support up to 12.
 #
-# Any method that gets there is fine: Newton's method, gradient ascent, or `scipy.optimize.minimize` with its default method or L-BFGS-B. (Some of its other methods stop too early unless you tighten `tol`.) In every test the maximum exists, the features are well scaled, and $\beta = 0$ is a good start. You are close enough once the gradient of $\ell$ is shorter than $10^{-4}$.
+# <% filter fold("Which optimisers are accurate enough? Most are.") %>Any method that gets there is fine: Newton's method, gradient ascent, or `scipy.optimize.minimize` with its default method or L-BFGS-B. (Some of its other methods stop too early unless you tighten `tol`.) In every test the maximum exists, the features are well scaled, and $\beta = 0$ is a good start. You are close enough once the gradient of $\ell$ is shorter than $10^{-4}$.<% endfilter %>
 
 # %% [markdown] tags=["hint"]
 # <% if poisson_family %>Differentiate your `poisson_A` once<% else %>Differentiate this family's $A$ once<% endif %> and twice, and write the results as NumPy functions. Those are the `mean` and `variance` that part (d) needs.
 
 # %% [markdown] tags=["hint"]
-# Twenty steps of Newton's method are plenty, and `np.linalg.solve` spares you the inverse. For gradient ascent, a step size of 0.1 and a few hundred steps are enough.
+# Twenty steps of Newton's method are plenty, and `np.linalg.solve` avoids the inverse. For gradient ascent, a step size of 0.1 and a few hundred steps are enough.
 
 # %% [markdown] tags=["hint"]
-# If your coefficients run away, check the direction: we *maximise* $\ell$, while `scipy.optimize.minimize` goes downhill.
+# If your coefficients grow without limit, check the direction: we *maximise* $\ell$, while `scipy.optimize.minimize` goes downhill.
 
 # %% tags=["answer"]
 from reference import fit_poisson
@@ -440,7 +454,7 @@ from reference import fit_poisson
 #
 # ## Two sets of real counts
 #
-# Von Bortkiewicz (1898) recorded how many soldiers were killed by horse kicks in each of fourteen Prussian army corps, in each of twenty years. The classic table keeps ten corps of similar make-up, which gives 200 records. We run your `fit_poisson` with an intercept alone, and turn the result into a rate by inverting your `poisson_eta`.
+# Von Bortkiewicz (1898) recorded how many soldiers were killed by horse kicks in each of fourteen Prussian army corps, in each of twenty years. The classic table keeps ten corps of similar size and kind, which gives 200 records. We run your `fit_poisson` with an intercept alone, and turn the result into a rate by inverting your `poisson_eta`.
 #
 # **Predict first.** There were 122 deaths in those 200 records. What rate will your fit find? (Set the gradient to zero.) Can one number get all five bars right?
 
@@ -448,17 +462,17 @@ from reference import fit_poisson
 demos.horse_kicks(fit_poisson, poisson_eta)
 
 # %% [markdown] when="demos.doctor_visits"
-# The rate is the sample mean, 0.61, and for the ten corps that one number matches every bar to within two records. Rare, unrelated accidents are just what the Poisson distribution describes.
+# <% filter fold %>The rate is the sample mean, 0.61, and for the ten corps that one number matches every bar to within two records. Rare, unrelated accidents are just what the Poisson distribution describes.<% endfilter %>
 #
 # The RAND Health Insurance Experiment gives 20,190 records, each of one person's visits to a doctor in one year. We use three standardised features: a score for chronic disease, a physical limitation, and the share of the bill that the patient pays (on a log scale). To keep things quick, your function sees every twentieth record; the pictures use them all. On the right, the records are sorted by their fitted rate into groups, and each group's variance is plotted against its mean. The dashed line is the variance that the Poisson model gives to each mean.
 #
-# **Predict first.** Are one person's visits unrelated events, like horse kicks? Will the counts be more or less spread out than the model expects, and will the features close the gap?
+# **Predict first.** Are one person's visits unrelated events, like horse kicks? Will the counts be more or less spread out than the model expects, and will the features explain the difference?
 
 # %%
 demos.doctor_visits(fit_poisson, poisson_eta)
 
 # %% [markdown] when="demos.doctor_visits"
-# The data have far more records at both extremes than the fit expects. In every group the variance is more than five times the mean, even with the features. Spread beyond what a model allows is called **overdispersion**.
+# <% filter fold %>The data have far more records at both extremes than the fit expects. In every group the variance is more than five times the mean, even with the features.<% endfilter %>Spread beyond what a model allows is called **overdispersion**.
 
 # %% [markdown] question="poisson_overdispersion" core="off" needs=["fit_poisson", "poisson_eta"]
 # Use part (b) to explain why no choice of $\beta$ can move the dashed line in the right-hand picture. Suggest one reason why visits to a doctor are overdispersed. Then name one use of this fit that would mislead, and one change to the model that would help. Four or five sentences are enough.

@@ -5,6 +5,7 @@ from collections.abc import Callable
 import numpy as np
 import sympy as sp
 
+from course_utils.algebra import Sum, arrays, diff, exp, indices, log, scalars, sizes
 from course_utils.arrays import Array
 
 # Students see these lines, so y carries no assumption that would reveal a support.
@@ -75,3 +76,18 @@ def fit_poisson(X: Array, y: Array) -> Array:
         if np.abs(step).max() < 1e-10:
             break
     return beta
+
+
+M = sizes("M")
+i, j = indices("i j", M)
+ys, H, prob = arrays("ys H prob", M)
+A = scalars("A")
+
+partition_derivatives_steps = [
+    diff(A, eta, 2),
+    diff(log(Sum(exp(ys[i] * eta + H[i]), i)), eta, 2),
+    diff(Sum(ys[i] * exp(ys[i] * eta + H[i]), i) / Sum(exp(ys[i] * eta + H[i]), i), eta),
+    diff(Sum(ys[i] * prob[i], i), eta),
+    Sum(ys[i] * (ys[i] - mu) * prob[i], i),
+    Sum((ys[i] - mu) ** 2 * prob[i], i),
+]

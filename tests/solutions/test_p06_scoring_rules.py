@@ -90,9 +90,9 @@ def test_which_changes_preserve_propriety():
     log, p = reference.log_loss, np.array([0.8, 0.2])
     changed = {
         "a": lambda pi, y: (1 + y) * log(pi, y),
-        "b": lambda pi, y: log(pi, y) + attempts.zero_one(pi, y),
+        "b": lambda pi, y: log(pi, y) + 3 * y,
         "c": lambda pi, y: np.exp(log(pi, y)),
-        "d": lambda pi, y: log(pi, y) + reference.squared_loss(pi, y),
+        "d": lambda pi, y: log(pi[::-1], 1 - y),
     }
     grid = [np.array([q, 1 - q]) for q in np.arange(1, 20) / 20]
     best = {name: min(grid, key=lambda pi: risk(loss, pi, p)) for name, loss in changed.items()}

@@ -4,13 +4,14 @@ import zlib
 
 import numpy as np
 
-from autograder.authoring import Choice, Code, Formula, Value
+from autograder.authoring import Choice, Code, Derivation, Formula, Value
 from autograder.course.authors_code import as_authoring_error
 from autograder.course.handed_out import beside_its_files
 from autograder.course.model import AuthoredQuestion, Problem
 from autograder.release.stored_tests.choice import ChoiceMaker
 from autograder.release.stored_tests.code import CodeMaker
 from autograder.release.stored_tests.common import PUBLIC_SHARE, StoredTest, answers_from
+from autograder.release.stored_tests.derivation import DerivationMaker
 from autograder.release.stored_tests.formula import FormulaMaker
 from autograder.release.stored_tests.value import ValueMaker
 
@@ -30,6 +31,8 @@ def stored_tests(problem: Problem, question: AuthoredQuestion, seed: int) -> lis
             return CodeMaker(folder, question).tests(check, rng)
         if isinstance(check, Formula):
             return FormulaMaker(folder, question).tests(check, rng)
+        if isinstance(check, Derivation):
+            return DerivationMaker(folder, question).tests(check, rng)
         if isinstance(check, Value):
             return ValueMaker(folder, question).tests(check)
         assert isinstance(check, Choice)

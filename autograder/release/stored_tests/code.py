@@ -65,6 +65,8 @@ class CodeMaker(Maker):
         }
         if check.ordered:
             stored["ordered"] = True
+        if not group.shows_expected:
+            stored["hides_expected"] = True
         mistakes = [
             (a, self._wrong_results(a, answers, stored, group)) for a, answers in self.mistakes
         ]

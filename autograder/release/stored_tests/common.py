@@ -55,9 +55,10 @@ class Maker:
             try:
                 return answers_from(self.question.reference)
             except NameError as error:
-                if self.question.kind != "formula":
+                if self.question.kind not in ("formula", "derivation"):
                     raise
-                message = f"the formula uses `{error.name}`. Add that symbol to its `domain`."
+                message = f"the {self.question.kind} uses `{error.name}`. "
+                message += "Add that symbol to its `domain`."
                 raise AuthoringError(self.folder / "checks.py", message, self.name) from error
 
     def _run_attempt(self, attempt: Attempt) -> LocalAnswers:

@@ -99,6 +99,9 @@ class Agent:
     def evaluate(self, name: str, samples: list[Any]) -> Iterator[Any]:
         yield self._answers.evaluate(name, samples)
 
+    def lines(self, name: str) -> Iterator[Any]:
+        yield self._answers.lines(name)
+
     def _execute(self, cell_index: int, index: int) -> None:
         cell, file, namespace = (
             self._cells[cell_index],

@@ -30,7 +30,7 @@ _WARM_MODULES = (
     *("numpy.linalg", "numpy.random", "numpy.ma", "numpy.testing", "pandas", "sympy"),
     *("scipy.linalg", "scipy.optimize", "scipy.special", "scipy.stats", "scipy.spatial"),
     *("matplotlib.pyplot", "matplotlib.backends.backend_agg", "fractions", "statistics"),
-    "course_utils.data",
+    *("course_utils.data", "course_utils.algebra", "course_utils.checking.derivations"),
 )
 _MOST_INPUTS = 10_000
 

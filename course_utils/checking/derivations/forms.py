@@ -1,0 +1,104 @@
+"""Recognise the forms that a derivation must pass through, by what a line is made of.
+
+Every line that holds equals the first. So "it has no logarithm" is enough to pick out a form, and
+no test need hold the form's expression. docs/authoring.md lists the features.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+from course_utils.checking.derivations.evaluating import NoValue, Point, are_equal
+from course_utils.checking.derivations.trees import (
+    Tree,
+    operands_of,
+    operation_of,
+    replaced,
+    subtrees,
+)
+
+_IN_A_BRACKET = " in a bracket"
+_ODD_FACTOR = 1.37
+
+
+def _brackets(tree: Tree) -> Iterator[Tree]:
+    """Yield each sum of terms that is still to be multiplied out. A mere number does not count."""
+    for node in subtrees(tree):
+        factors = [operand for operand in operands_of(node) if type(operand) is not float]
+        if operation_of(node) == "power" or (operation_of(node) == "multiply" and factors[1:]):
+            yield from (inner for inner in map(_bare, factors) if operation_of(inner) == "add")
+
+
+def _bare(tree: Tree) -> Tree:
+    return _bare(tree[1]) if operation_of(tree) == "transpose" else tree
+
+
+def _holds(outer: str, *inner: str) -> Callable[[Tree], bool]:
+    def test(node: Tree) -> bool:
+        below = subtrees(node[1]) if operation_of(node) == outer else ()
+        return any(operation_of(part) in inner for part in below)
+
+    return test
+
+
+def _is_square(node: Tree) -> bool:
+    return operation_of(node) == "power" and node[2] == 2.0 and operation_of(node[1]) == "add"
+
+
+def _is_log_of_a_product(node: Tree) -> bool:
+    inside = operation_of(node[1]) if operation_of(node) == "log" else ""
+    return inside in ("multiply", "power", "product", "exp")
+
+
+_OPERATIONS = ("sum", "product", "log", "exp", "sigma", "det", "derivative", "indicator")
+_PATTERNS: dict[str, Callable[[Tree], bool]] = {
+    "squared bracket": _is_square,
+    "second derivative": _holds("derivative", "derivative"),
+    "log of a product": _is_log_of_a_product,
+}
+WORDS = (*_OPERATIONS, *_PATTERNS, "bracket")
+
+
+def symbols_in(feature: str) -> list[str]:
+    """List the symbols that a feature names, so that an author's typo can be refused."""
+    words = (word.removesuffix(_IN_A_BRACKET) for word in feature.split(" or "))
+    return [word for word in words if word not in WORDS]
+
+
+def _places(tree: Tree, feature: str) -> list[Tree]:
+    """List each subtree that is an instance of the feature."""
+    if " or " in feature:
+        return [place for one in feature.split(" or ") for place in _places(tree, one)]
+    if feature == "bracket":
+        return list(_brackets(tree))
+    if feature.endswith(_IN_A_BRACKET):
+        symbol = feature.removesuffix(_IN_A_BRACKET)
+        return [bracket for bracket in _brackets(tree) if symbol in subtrees(bracket)]
+    if feature in _OPERATIONS:
+        return [node for node in subtrees(tree) if operation_of(node) == feature]
+    return list(filter(_PATTERNS.get(feature, lambda node: node == feature), subtrees(tree)))
+
+
+def _matters(line: Tree, part: Tree, point: Point) -> bool:
+    """Tell a real part of a line from padding, such as a term that is added and taken away."""
+    try:
+        changed = point.value(replaced(line, {part: ("multiply", _ODD_FACTOR, part)}))
+    except NoValue:
+        return True
+    return not are_equal(changed, point.value(line))
+
+
+def has_form(line: Tree, form: dict[str, Any], points: Sequence[Point]) -> bool:
+    """Judge a line by the fields of an author's `Form`."""
+    if form["outermost"] and not any(place is line for place in _places(line, form["outermost"])):
+        return False
+    limits = dict.fromkeys(form["lacks"], 0) | form["at_most"]
+    if any(len(_places(line, feature)) > most for feature, most in limits.items()):
+        return False
+    return all(
+        any(
+            _matters(line, part, point)
+            for point in points
+            for part in dict.fromkeys(_places(line, feature))
+        )
+        for feature in form["has"]
+    )
