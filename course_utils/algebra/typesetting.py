@@ -4,14 +4,34 @@ from collections.abc import Sequence
 from typing import Any
 
 import sympy as sp
-from sympy.printing.latex import LatexPrinter
+from sympy.printing.latex import LatexPrinter, translate
+from sympy.printing.precedence import PRECEDENCE
 
 GREEK = {"eps": r"\varepsilon", "lam": r"\lambda"}
 
 
 class _Printer(LatexPrinter):  # type: ignore[misc]
     def _print_Symbol(self, symbol: Any, style: str = "plain") -> str:
+        if len(symbol.name) > 3 and symbol.name.isalpha() and translate(symbol.name) == symbol.name:
+            return rf"\mathrm{{{symbol.name}}}"
         return GREEK.get(symbol.name) or super()._print_Symbol(symbol, style)
+
+    def _print_Idx(self, index: Any) -> str:
+        return self._print(index.label)
+
+    def _print_Sum(self, total: Any) -> str:
+        return self._over_indices(r"\sum", total) or super()._print_Sum(total)
+
+    def _print_Product(self, product: Any) -> str:
+        return self._over_indices(r"\prod", product) or super()._print_Product(product)
+
+    def _over_indices(self, sign: str, whole: Any) -> str:
+        """Leave out the limits, if each index runs over its own whole range."""
+        if any(limit != (limit[0], 0, getattr(limit[0], "upper", None)) for limit in whole.limits):
+            return ""
+        indices = ", ".join(self._print(index) for index in reversed(whole.variables))
+        term = self.parenthesize(whole.function, PRECEDENCE["Mul"], strict=True)
+        return rf"{sign}_{{{indices}}} {term}"
 
     def _print_KroneckerDelta(self, delta: Any, exp: Any = None) -> str:
         return rf"\mathbf{{1}}[{' = '.join(map(self._print, reversed(delta.args)))}]"
