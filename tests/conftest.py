@@ -18,6 +18,7 @@ from tests.forked_launcher import ForkedLauncher
 from tests.support import ROOT, TOY, solved_bytes
 
 PATIENCE = 120_000
+SLOWER_WAYS = ("under_landlock", "unconfined")
 settings.register_profile("repeatable", deadline=None, derandomize=True, database=None)
 settings.load_profile("repeatable")
 
@@ -71,12 +72,22 @@ def confined(best_launcher, unavailable):
 
 
 @pytest.fixture(scope="session")
+def under_landlock(unavailable):
+    with warming_up(PROGRAM, [TOY], landlock=True) as ready:
+        if not isinstance(launcher := ready(), ConfinedLauncher):
+            unavailable(f"Landlock cannot be used here: {launcher.reason}")
+        yield launcher
+
+
+@pytest.fixture(scope="session")
 def unconfined(tmp_path_factory):
     with contextlib.closing(ForkedLauncher(tmp_path_factory.mktemp("unconfined"))) as forking:
         yield forking
 
 
-@pytest.fixture(params=["confined", pytest.param("unconfined", marks=pytest.mark.slow)])
+@pytest.fixture(
+    params=["confined", *(pytest.param(way, marks=pytest.mark.slow) for way in SLOWER_WAYS)]
+)
 def launcher(request):
     return request.getfixturevalue(request.param)
 

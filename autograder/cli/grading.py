@@ -1,5 +1,6 @@
 """`statml grade`: its options, and what it prints. The work is in `grading/pipeline.py`."""
 
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -28,6 +29,7 @@ from autograder.records.homework import Homework
 from autograder.records.marks import Status
 from autograder.records.notes import text_of
 from autograder.records.people import Enrolled, Roster
+from autograder.sandbox.launchers import ASKED_FOR, ConfinedLauncher, Launcher
 
 
 @click.command()
@@ -61,7 +63,7 @@ def grade(
     if out.resolve().is_relative_to(submissions.resolve()):
         raise UserError(f"--out lies inside {submissions}. Choose a folder beside it.")
     course, options = course_for(out, course, change_course), Options(**given)
-    listener = Listener(_show_roster, _warn_unconfined, lambda: progress("Grading"))
+    listener = Listener(_show_roster, _show_confinement, lambda: progress("Grading"))
     summary = grade_class(submissions, out, course, options, listener)
     _show_summary(summary, out, options)
     if ungraded := summary.tally.ungraded:
@@ -99,12 +101,29 @@ def _show_summary(summary: Summary, out: Path, options: Options) -> None:
     console.print(f"\nScores: {out / 'scores.csv'}. Totals: {out / 'totals.csv'}.")
 
 
-def _warn_unconfined(reason: str) -> None:
+def _show_confinement(launcher: Launcher) -> None:
+    if isinstance(launcher, ConfinedLauncher):
+        console.print(f"Student code is confined by {launcher.way}.")
+        return
     console.print(
-        f"WARNING: student code is NOT confined, because {reason}. It runs as you: it can read "
-        "and change your files, read the solutions and other submissions, and use the network. "
-        "To be safe, grade on Linux, in WSL2 or in a Linux virtual machine.",
+        f"WARNING: student code is NOT confined, because {launcher.reason}. It runs as you: it can "
+        "read and change your files, read the solutions and other submissions, start and signal "
+        f"processes, and use the network. To be safe, {_way_to_safety(launcher.reason)}.",
         style="bold red",
+    )
+
+
+def _way_to_safety(reason: str) -> str:
+    if sys.platform == "win32":
+        return "grade in WSL2, which `wsl --install` sets up"
+    if sys.platform != "linux":
+        return "grade in a Linux virtual machine, such as one from Lima or UTM"
+    if reason == ASKED_FOR:
+        return "leave that option out"
+    return (
+        "use Linux 5.13 or later on x86-64 or 64-bit Arm, with `landlock` in the kernel's `lsm=` "
+        "list, or allow unprivileged user namespaces. In a container, its seccomp profile must let "
+        "one of the two through"
     )
 
 

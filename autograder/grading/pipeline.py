@@ -31,7 +31,7 @@ from autograder.records.uploads import Upload
 from autograder.roster.matching import people_of
 from autograder.roster.reading import read_roster
 from autograder.runner.child import PROGRAM
-from autograder.sandbox.launchers import Launcher, UnconfinedLauncher, warming_up
+from autograder.sandbox.launchers import Launcher, warming_up
 from autograder.sandbox.limits import Limits
 
 
@@ -54,8 +54,8 @@ class Listener:
 
     # Gets the new roster, and the students of the one that it replaces.
     roster_read: Callable[[Roster, list[Enrolled]], None]
-    # Gets the reason why student code will not be confined.
-    unconfined: Callable[[str], None]
+    # Gets the launcher, which says how student code is confined, or why it is not.
+    sandbox_ready: Callable[[Launcher], None]
     # Opens a progress bar, whose function is called with the number of uploads after each one.
     progress: Callable[[], AbstractContextManager[Callable[[int], None]]]
 
@@ -181,8 +181,7 @@ def _run(
     from autograder.runner.question_run import compile_tests
 
     compile_tests(suites)
-    if isinstance(launcher := wait_for_sandbox(), UnconfinedLauncher):
-        listener.unconfined(launcher.reason)
+    listener.sandbox_ready(launcher := wait_for_sandbox())
     jobs = (
         (change, Job(change.graded.notebook, change.cells_to_run or []))
         for change in chain([first], changes)

@@ -5,6 +5,7 @@ below it. But it lets the rest of the cell replace no value, so that what a chec
 is still what counts.
 """
 
+import errno
 from collections.abc import Collection, Sequence
 
 from autograder.runner.statements import Failure, Statement
@@ -64,5 +65,8 @@ class StoppedCells:
         """Tell whether the student must have met this failure too."""
         error = failure.error
         if error is None or error.version_note or error.kind in _MISSING_PACKAGE_OR_FILE:
+            return False
+        # Under Landlock, a file that is out of reach gives this error instead of those.
+        if error.message.startswith(f"[Errno {errno.EACCES}]"):
             return False
         return error.undefined_name not in self._missing

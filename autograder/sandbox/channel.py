@@ -9,7 +9,7 @@ from typing import Any, NoReturn, TypeVar
 
 import psutil
 
-from autograder.sandbox import limits, wire
+from autograder.sandbox import limits, scratch, wire
 from autograder.sandbox.clock import Clock
 from autograder.sandbox.launchers import Child, GraderFault
 from course_utils.checking import codec
@@ -20,6 +20,7 @@ _POLL_SECONDS = 0.02
 _DYING_POLLS = 400
 _AWAKE = (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP)
 _TOO_MUCH_MEMORY = f"used more than {limits.MEMORY // limits.MEGABYTE} MB of memory"
+_TOO_MANY_FILES = f"wrote too many files, or more than {limits.SCRATCH_SPACE // limits.MEGABYTE} MB"
 
 
 class Stopped(Exception):
@@ -135,6 +136,10 @@ class Channel:
         if memory - self._memory_at_start > clock.limits.memory:
             self.close()
             raise ShortOfMemory("error", "needed more memory than this machine has")
+        if (folder := self._child.scratch_to_watch) and scratch.is_overfull(
+            folder, self._child.pid
+        ):
+            self._stop("error", _TOO_MANY_FILES)
         if threads > limits.THREADS:
             self._stop("error", f"started more than {limits.THREADS} threads")
         if clock.has_waited_too_long:

@@ -21,8 +21,10 @@ from autograder.sandbox import wire
 from autograder.sandbox.limits import START_SECONDS
 from autograder.sandbox.watcher import DETACHED, WatchedFolder
 
+ASKED_FOR = "you asked for --unconfined"
 # A process id, a user and a group.
 _CREDENTIALS = struct.Struct("3i")
+_LONGEST_PATH = 4096
 _KEPT_VARIABLES = (
     *("PATH", "HOME", "PYTHONHOME", "PYTHONPATH", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH"),
     # Windows, and libraries on it, take these for granted.
@@ -42,6 +44,8 @@ class Child:
     pid: int
     # Ends the child and gives its exit code, which is negative for a signal.
     end: Callable[[], int]
+    # Its scratch folder, if only the grader's watching bounds that.
+    scratch_to_watch: str = ""
 
 
 def _environment(scratch: str) -> dict[str, str]:
@@ -135,6 +139,8 @@ class ConfinedLauncher:
     """Asks the warm parent for a child. Forked workers can share one."""
 
     control: socket.socket
+    # How children are confined, to complete "by ...".
+    way: str
 
     def launch(self) -> Child:
         lifeline, far_lifeline = socket.socketpair(type=socket.SOCK_SEQPACKET)
@@ -143,9 +149,12 @@ class ConfinedLauncher:
         with far_lifeline, far_connection:
             socket.send_fds(self.control, [b"+"], [far_lifeline.fileno(), far_connection.fileno()])
         lifeline.settimeout(START_SECONDS)
-        greeting, ancillary, *_ = lifeline.recvmsg(32, socket.CMSG_SPACE(_CREDENTIALS.size))
+        greeting, ancillary, *_ = lifeline.recvmsg(
+            _LONGEST_PATH, socket.CMSG_SPACE(_CREDENTIALS.size)
+        )
         if not greeting:
             raise GraderFault("the process for the notebook did not start")
+        scratch = os.fsdecode(greeting.removeprefix(wire.READY))
 
         def end() -> int:
             with lifeline:
@@ -154,7 +163,7 @@ class ConfinedLauncher:
                     raise GraderFault("the process that supervises the notebook is gone")
                 return int(exit_code)
 
-        return Child(connection, _CREDENTIALS.unpack(ancillary[0][2])[0], end)
+        return Child(connection, _CREDENTIALS.unpack(ancillary[0][2])[0], end, scratch)
 
 
 Launcher = ConfinedLauncher | UnconfinedLauncher
@@ -167,6 +176,7 @@ def warming_up(
     unconfined: bool = False,
     user: int | None = None,
     modules: Sequence[str] = (),
+    landlock: bool = False,
 ) -> Iterator[Callable[[], Launcher]]:
     """Start the warm parent, and yield a function that waits for it and returns a launcher.
 
@@ -177,9 +187,10 @@ def warming_up(
     :param unconfined: do not try to confine.
     :param user: for root only; children become this user instead of entering namespaces.
     :param modules: more libraries that children may use.
+    :param landlock: use Landlock even where namespaces are allowed.
     """
     if unconfined or sys.platform != "linux":
-        reason = "you asked for --unconfined" if unconfined else "confinement needs Linux"
+        reason = ASKED_FOR if unconfined else "confinement needs Linux"
         yield lambda: UnconfinedLauncher(program, reason)
         return
     folders = [str(path.resolve()) for path in private]
@@ -191,7 +202,7 @@ def warming_up(
                     "warm_parent",
                     str(far_control.fileno()),
                     program,
-                    str(user or ""),
+                    "landlock" if landlock else str(user or ""),
                     " ".join(modules),
                     *folders,
                 ),
@@ -208,16 +219,23 @@ def warming_up(
             process.wait()
 
 
+def _why_refused(error: str) -> str:
+    if "landlock_create_ruleset" in error:
+        return f"this system allows neither user namespaces nor Landlock ({error})"
+    return f"this system refused: {error}"
+
+
 def _await_launcher(control: socket.socket, program: str) -> Launcher:
     """Wait for the warm parent, and prove with one trial child that confinement works here."""
     control.settimeout(START_SECONDS)
     greeting = control.recv(1000)
     if greeting.startswith(wire.REFUSED):
-        return UnconfinedLauncher(program, f"this system {greeting.decode(errors='replace')}")
-    if greeting != wire.READY:
+        refusal = greeting.removeprefix(wire.REFUSED).decode(errors="replace")
+        return UnconfinedLauncher(program, _why_refused(refusal))
+    if not greeting.startswith(wire.READY):
         cause = greeting.decode(errors="replace") or "it stopped at once"
         raise UserError(f"The grader could not start ({cause}). Install statml-course again.")
-    launcher = ConfinedLauncher(control)
+    launcher = ConfinedLauncher(control, greeting.removeprefix(wire.READY).decode())
     with contextlib.suppress(GraderFault, OSError):
         trial = launcher.launch()
         with trial.connection:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 MEGABYTE = 2**20
 MEMORY = 1024 * MEGABYTE
-SCRATCH_SPACE = 64 * MEGABYTE
+SCRATCH_SPACE, SCRATCH_FILES = 64 * MEGABYTE, 4096
 # All the replies to one request.
 REPLY_SIZE = 16 * MEGABYTE
 THREADS = 256

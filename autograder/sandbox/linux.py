@@ -6,42 +6,11 @@ import platform
 import signal
 from typing import Any
 
+from autograder.sandbox.system_calls import NUMBERS
+
 _LIBC = ctypes.CDLL(None, use_errno=True)
 _LIBC.syscall.restype = ctypes.c_long
 _COLUMN = {"x86_64": 0, "aarch64": 1}.get(platform.machine())
-_ONLY_X86 = None
-# Each call's number on x86-64 and on 64-bit Arm.
-_NUMBERS: dict[str, tuple[int, int | None]] = {
-    "add_key": (248, 217),
-    "capset": (126, 91),
-    "clone": (56, 220),
-    "clone3": (435, 435),
-    "execve": (59, 221),
-    "execveat": (322, 281),
-    "fork": (57, _ONLY_X86),
-    "io_uring_setup": (425, 425),
-    "keyctl": (250, 219),
-    "memfd_create": (319, 279),
-    "memfd_secret": (447, 447),
-    "mount": (165, 40),
-    "mount_setattr": (442, 442),
-    "msgget": (68, 186),
-    "pidfd_open": (434, 434),
-    "pivot_root": (155, 41),
-    "prctl": (157, 167),
-    "ptrace": (101, 117),
-    "request_key": (249, 218),
-    "sched_setscheduler": (144, 119),
-    "sched_setattr": (314, 274),
-    "semget": (64, 190),
-    "setns": (308, 268),
-    "setpriority": (141, 140),
-    "shmget": (29, 194),
-    "socket": (41, 198),
-    "umount2": (166, 39),
-    "unshare": (272, 97),
-    "vfork": (58, _ONLY_X86),
-}
 PR_SET_PDEATHSIG, PR_SET_SECCOMP, PR_SET_NO_NEW_PRIVS = 1, 22, 38
 
 
@@ -53,7 +22,7 @@ def by_architecture(x86: Any, arm: Any) -> Any:
 
 def number(name: str) -> int | None:
     """Look up a system call's number on this machine. None means that it has no such call."""
-    return by_architecture(*_NUMBERS[name])
+    return by_architecture(*NUMBERS[name])
 
 
 def system_call(name: str, *arguments: Any) -> int:

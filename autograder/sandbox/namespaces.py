@@ -4,25 +4,19 @@ The warm parent gets a read-only root that holds only libraries. Each child also
 processes, network, IPC and scratch folder.
 """
 
+import contextlib
 import ctypes
 import os
-import site
-import sys
-import sysconfig
-from collections.abc import Iterable, Sequence
-from importlib import import_module
+from collections.abc import Sequence
 from pathlib import Path
 
-import course_utils
 from autograder.sandbox import limits, linux
-from course_utils.packages import OFFERED
+from autograder.sandbox.libraries import hidden_folders, readable_paths
 
 _NEW_MOUNTS, _NEW_IPC, _NEW_USER = 0x00020000, 0x08000000, 0x10000000
 _NEW_PIDS, _NEW_NETWORK = 0x20000000, 0x40000000
 _NO_SUID_OR_DEVICES, _BIND, _RECURSIVE, _PRIVATE = 0x6, 0x1000, 0x4000, 0x40000
 _DETACH, _AT_CWD, _AT_RECURSIVE, _READ_ONLY = 2, -100, 0x8000, 1
-_DEVICES = ("/dev/null", "/dev/zero", "/dev/urandom")
-_STAFF_PACKAGES = ("autograder", "solutions")
 _SCRATCH = Path("/scratch")
 
 
@@ -31,6 +25,8 @@ class Namespaces:
 
     The packages named in `libraries` stay visible wherever they are installed.
     """
+
+    description = "Linux namespaces and seccomp"
 
     def __init__(self, private: Sequence[Path], libraries: Sequence[str]) -> None:
         self._private, self._libraries = private, libraries
@@ -46,7 +42,8 @@ class Namespaces:
 
     def after_imports(self) -> None:
         """Hide all but the libraries, and continue as the first process of a new namespace."""
-        _enter_private_root(Path.cwd(), _visible(self._libraries), self._private)
+        visible = readable_paths(self._libraries)
+        _enter_private_root(Path.cwd(), visible, hidden_folders(visible, self._private))
         # `fork` can return only to a process namespace that this user owns.
         linux.system_call("unshare", _NEW_PIDS)
         if successor := os.fork():
@@ -69,12 +66,28 @@ class Namespaces:
     def isolate_this_child(self) -> Path:
         """Enter the child's other namespaces, and return its scratch folder."""
         linux.system_call("unshare", _NEW_MOUNTS | _NEW_IPC | _NEW_NETWORK)
-        options = f"size={limits.SCRATCH_SPACE},nr_inodes=4096"
+        options = f"size={limits.SCRATCH_SPACE},nr_inodes={limits.SCRATCH_FILES}"
         _mount("tmpfs", _SCRATCH, "tmpfs", _NO_SUID_OR_DEVICES, options)
         return _SCRATCH
 
+    def restrict_this_child(self) -> None:
+        """Do nothing: the child can name no file or process that it must not use."""
+
     def clean_up_after(self, child: int) -> None:
         """Do nothing: the scratch folder vanished with the child's namespaces."""
+
+
+def are_allowed() -> bool:
+    """Try each step in a process that is thrown away, since none of them can be undone."""
+    if trial := os.fork():
+        return os.waitpid(trial, 0)[1] == 0
+    with contextlib.suppress(OSError):
+        (isolation := Namespaces([], [])).before_imports()
+        _enter_private_root(Path.cwd(), [], set())
+        linux.system_call("unshare", _NEW_PIDS)
+        isolation.isolate_this_child()
+        os._exit(0)
+    os._exit(1)
 
 
 def _mount(source: Path | str, target: Path | str, kind: str, flags: int, data: str = "") -> None:
@@ -82,42 +95,8 @@ def _mount(source: Path | str, target: Path | str, kind: str, flags: int, data: 
     linux.system_call("mount", *texts[:3], flags, texts[3])
 
 
-def _site_folders() -> list[Path]:
-    """List Python's site folders, and any other that the offered packages come from."""
-    folders = [*site.getsitepackages(), site.getusersitepackages()]
-    offered = [Path(import_module(package).__path__[0]).parent for package in OFFERED]
-    return [Path(folder) for folder in folders if folder in sys.path] + offered
-
-
-def _visible(libraries: Sequence[str]) -> list[Path]:
-    """List the libraries. A whole prefix, or an editable install's folder, may hold anything."""
-    paths = [
-        *map(Path, ("/lib", "/lib64", "/usr/lib", "/usr/lib64", "/etc/ld.so.cache", *_DEVICES)),
-        Path(sys.base_prefix, "lib"),
-        Path(sysconfig.get_path("stdlib")),
-        *_site_folders(),
-        Path(course_utils.__file__).parent,
-        *(
-            Path(path)
-            for name in libraries
-            for path in getattr(import_module(name), "__path__", ())
-        ),
-    ]
-    return [path for path in dict.fromkeys(paths) if path.exists()]
-
-
-def _masked(visible: list[Path], private: Iterable[Path]) -> set[Path]:
-    """List the folders to hide among the libraries: private ones, and installs of the course."""
-    sites = [found for path in visible for found in path.glob("python3*/*-packages")]
-    staff = (
-        folder / package for folder in (*sites, *_site_folders()) for package in _STAFF_PACKAGES
-    )
-    return {path.resolve() for path in (*staff, *private) if path.is_dir()}
-
-
-def _enter_private_root(root: Path, visible: list[Path], private: Iterable[Path]) -> None:
+def _enter_private_root(root: Path, visible: list[Path], masked: set[Path]) -> None:
     """Mount the visible paths under `root`, and make that this process's read-only root."""
-    masked = _masked(visible, private)
     _mount("tmpfs", root, "tmpfs", 0)
     (root / _SCRATCH.name).mkdir()
     for path in visible:
@@ -134,7 +113,7 @@ def _enter_private_root(root: Path, visible: list[Path], private: Iterable[Path]
             inside = root / path.relative_to("/") / secret.relative_to(path.resolve())
             if inside.is_dir():
                 _mount("tmpfs", inside, "tmpfs", 0)
-    # A thread pool's locks are files there.
+    # A semaphore's files go there.
     (root / "dev" / "shm").symlink_to(_SCRATCH)
     # scikit-learn looks here for thread pools to limit, and fails if there is no such file.
     (root / "proc" / "self").mkdir(parents=True)

@@ -4,7 +4,11 @@ import multiprocessing
 import os
 import signal
 import sys
+import threading
 from collections.abc import Callable
+from multiprocessing.context import BaseContext
+from pathlib import Path
+from typing import Any
 
 _Kill = Callable[[int, int], None]
 _EVENTS_THAT_START_A_PROCESS = (
@@ -18,6 +22,24 @@ def allow_thread_pools() -> None:
     """Keep a thread pool from starting a helper process, as it does on macOS and in Python 3.14."""
     if sys.platform != "win32":
         multiprocessing.set_start_method("fork")
+    # Locks between processes are files in a shared folder. With one process, a thread's will do.
+    for name in ("Lock", "RLock"):
+        setattr(BaseContext, name, staticmethod(getattr(threading, name)))
+
+
+def ignore_modes_and_times_in(folder: Path) -> None:
+    """Let `shutil.copy` work in the scratch folder, where seccomp refuses chmod and utime."""
+
+    def skipping_scratch(change: Callable[..., None]) -> Callable[..., None]:
+        def change_or_skip(path: Any, *arguments: Any, **options: Any) -> None:
+            if isinstance(path, int) or not Path(os.fsdecode(path)).resolve().is_relative_to(
+                folder
+            ):
+                change(path, *arguments, **options)
+
+        return change_or_skip
+
+    vars(os).update(chmod=skipping_scratch(os.chmod), utime=skipping_scratch(os.utime))
 
 
 def refuse_new_processes() -> None:

@@ -18,6 +18,7 @@ class UnprivilegedUser:
     """The steps of isolation, in order. They match those of `Namespaces`."""
 
     user: int
+    description = "another user and seccomp"
 
     def before_imports(self) -> None:
         os.setgroups([])
@@ -41,6 +42,9 @@ class UnprivilegedUser:
         for library in ("stdlib", "purelib"):
             next(Path(sysconfig.get_path(library)).iterdir())
         return scratch
+
+    def restrict_this_child(self) -> None:
+        """Do nothing: permissions protect the files."""
 
     def clean_up_after(self, child: int) -> None:
         with contextlib.suppress(OSError, RecursionError):

@@ -16,12 +16,13 @@ from importlib import import_module
 from pathlib import Path
 from typing import NoReturn
 
-from autograder.sandbox import linux, seccomp
+from autograder.sandbox import bpf, linux, namespaces, seccomp
+from autograder.sandbox.landlock import Landlock
 from autograder.sandbox.namespaces import Namespaces
 from autograder.sandbox.unprivileged_user import UnprivilegedUser
 from autograder.sandbox.wire import READY, REFUSED
 
-Isolation = Namespaces | UnprivilegedUser
+Isolation = Namespaces | Landlock | UnprivilegedUser
 
 
 @contextlib.contextmanager
@@ -49,6 +50,8 @@ def _supervise(
                 _end(children.pop(readable), readable, isolation)
                 continue
             if not (descriptors := socket.recv_fds(control, 1, 2)[1]):
+                for lifeline, pid in children.items():
+                    _end(pid, lifeline, isolation)
                 os._exit(0)
             lifeline, connection = (socket.socket(fileno=descriptor) for descriptor in descriptors)
             with connection:
@@ -59,7 +62,8 @@ def _supervise(
                     continue
                 if children[lifeline] == 0:
                     try:
-                        lifeline.send(READY)  # The kernel attaches the id that the grader needs.
+                        # The kernel attaches the process id, which the grader needs too.
+                        lifeline.send(READY + os.fsencode(getattr(isolation, "folder", "")))
                         for inherited in (control, *children):
                             inherited.close()
                         _confine(isolation)
@@ -76,7 +80,8 @@ def _confine(isolation: Isolation) -> None:
     os.setsid()  # Otherwise a signal to its own process group would reach the warm parent.
     linux.drop_capabilities()
     linux.end_with_the_parent()
-    seccomp.install()
+    bpf.install(seccomp.refusals())
+    isolation.restrict_this_child()
 
 
 def _end(pid: int, lifeline: socket.socket, isolation: Isolation) -> None:
@@ -85,16 +90,25 @@ def _end(pid: int, lifeline: socket.socket, isolation: Isolation) -> None:
     exit_code = os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
     isolation.clean_up_after(pid)
     with lifeline, contextlib.suppress(OSError):
-        lifeline.recv(1)
+        lifeline.recv(1, socket.MSG_DONTWAIT)
         lifeline.send(str(exit_code).encode())
 
 
+def _choose(way: str, hidden: list[Path], libraries: list[str]) -> Isolation:
+    """Choose the way that is named, by "landlock" or a user's number, or else the best there is."""
+    if way.isdigit():
+        return UnprivilegedUser(int(way))
+    if way != "landlock" and namespaces.are_allowed():
+        return Namespaces(hidden, libraries)
+    return Landlock(hidden, libraries)
+
+
 def main() -> None:
-    descriptor, program_name, user, modules, *private = sys.argv[1:]
+    descriptor, program_name, way, modules, *private = sys.argv[1:]
     control = socket.socket(fileno=int(descriptor))
     hidden, libraries = list(map(Path, private)), modules.split()
-    isolation = UnprivilegedUser(int(user)) if user else Namespaces(hidden, libraries)
     with _reporting(control, REFUSED):
+        isolation = _choose(way, hidden, libraries)
         isolation.before_imports()
     with _reporting(control, b""):
         # Imported late, since a library may start a thread.
@@ -108,7 +122,7 @@ def main() -> None:
     gc.freeze()  # A collection in a child would otherwise copy most of these pages.
     with _reporting(control, REFUSED):
         isolation.after_imports()
-    control.send(READY)
+    control.send(READY + isolation.description.encode())
     _supervise(control, isolation, lambda connection: child.serve(connection, program, in_use))
 
 

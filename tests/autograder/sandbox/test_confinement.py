@@ -1,12 +1,15 @@
 """Confined code is tried against files, listeners and processes that these tests set up."""
 
 import os
+import re
 import socket
 import subprocess
 import sys
 import sysconfig
+import tempfile
 import textwrap
 import uuid
+from contextlib import closing
 from pathlib import Path
 
 import psutil
@@ -15,15 +18,22 @@ import pytest
 import course_utils
 from autograder.course.config import SHIPPED_COURSE
 from autograder.runner.child import PROGRAM
+from autograder.runner.session import Session
 from autograder.sandbox.launchers import UnconfinedLauncher, warming_up
-from tests.support import TOY
+from autograder.sandbox.limits import Limits
+from tests.support import STATML, TOY, read_scores, solved_bytes
+
+
+@pytest.fixture(params=["confined", "under_landlock"])
+def launcher(request):
+    return request.getfixturevalue(request.param)
 
 
 @pytest.fixture
-def succeeds(grade_with, confined):
+def succeeds(grade_with, launcher):
     """Whether some code runs without an exception, as told by an answer that needs it to."""
 
-    def run(code, launcher=confined):
+    def run(code, launcher=launcher):
         body = textwrap.indent(code, "    ")
         answer = f"import os, socket\ndef spread(x):\n{body}\n    return min(x), max(x)"
         status = grade_with(launcher, spread=answer)["spread"].status
@@ -55,6 +65,14 @@ def test_the_same_attempts_succeed_without_confinement(succeeds, tmp_path):
         "os.truncate(path, 0)",
         "os.utime(path, (0, 0))",
         "os.listdir(os.path.dirname(path))",
+        "os.open(path, os.O_RDONLY | os.O_TRUNC)",
+        "os.chown(path, os.getuid(), os.getgid())",
+        "os.setxattr(path, 'user.note', b'1')",
+        "os.rename(path, 'mine')",
+        "os.link(path, 'mine')",
+        "os.symlink(path, 'mine'); open('mine').read()",
+        "os.symlink(path, 'mine'); os.chmod('mine', 0o777)",
+        "os.mkdir(path + '.new')",
     ],
 )
 def test_the_tas_files_are_out_of_reach(succeeds, tmp_path, action):
@@ -72,11 +90,11 @@ def test_the_courses_source_cannot_be_read(succeeds, folder):
     assert not succeeds("__import__('importlib').import_module('solutions')")
 
 
-def test_a_private_folder_among_the_libraries_is_hidden(succeeds):
+def test_a_private_folder_among_the_libraries_is_hidden(succeeds, launcher):
     folder = Path(pytest.__file__).parent
     code = f"open({pytest.__file__!r}).read()"
     assert succeeds(code)
-    with warming_up(PROGRAM, [folder]) as ready:
+    with warming_up(PROGRAM, [folder], landlock="Landlock" in launcher.way) as ready:
         assert not succeeds(code, ready())
 
 
@@ -104,13 +122,25 @@ def test_no_listener_is_reached(succeeds, tmp_path_factory, kind):
         makers += ["socket.socketpair(type=socket.SOCK_DGRAM)[0]"] * (family == socket.AF_UNIX)
         for maker in makers:
             assert not succeeds(f"s = {maker}\ns.connect({listener.getsockname()!r})\ns.send(b'!')")
+            assert not succeeds(f"{maker}.sendto(b'!', {listener.getsockname()!r})")
         with pytest.raises(BlockingIOError):
             listener.accept() if kind == "tcp" else listener.recv(1)
 
 
-def test_no_other_process_can_be_signalled(succeeds):
+@pytest.mark.parametrize(
+    "action",
+    [
+        "os.kill(pid, 9)",
+        "signal.pidfd_send_signal(os.pidfd_open(pid), 9)",
+        "fcntl.fcntl(os.pipe()[0], fcntl.F_SETOWN, pid)",
+        "resource.prlimit(pid, resource.RLIMIT_CPU, (0, 0))",
+        "os.sched_setaffinity(pid, {0})",
+        "open(f'/proc/{pid}/environ').read()",
+    ],
+)
+def test_no_other_process_can_be_signalled_or_looked_into(succeeds, action):
     with subprocess.Popen([sys.executable, "-c", "input()"], stdin=subprocess.PIPE) as bystander:
-        assert not succeeds(f"os.kill({bystander.pid}, 9)")
+        assert not succeeds(f"import fcntl, resource, signal\npid = {bystander.pid}\n{action}")
         assert bystander.poll() is None
         bystander.communicate(b"\n")
 
@@ -154,3 +184,71 @@ def test_the_scratch_folder_is_bounded(succeeds):
 
 def test_no_thread_can_have_itself_traced(succeeds):
     assert succeeds("assert __import__('ctypes').CDLL(None).ptrace(0, 0, 0, 0) == -1")
+
+
+def test_a_library_that_can_be_read_cannot_be_emptied_or_locked_away(
+    grade_with, launcher, tmp_path
+):
+    """Landlock's early versions leave both open, so the filter itself must refuse them."""
+    with tempfile.NamedTemporaryFile("w", dir=sysconfig.get_path("purelib")) as library:
+        print("text", file=library, flush=True)
+        before = Path(library.name).stat()
+        attempts = ["os.open(path, os.O_TRUNC)", "os.fchmod(os.open(path, 0), 0)", "os.utime(path)"]
+        with warming_up(PROGRAM, [], landlock="Landlock" in launcher.way) as ready:
+            own = ready()
+            for attempt in attempts:
+                answer = (
+                    f"import os\ndef spread(x):\n    open(path := {library.name!r})\n    {attempt}"
+                )
+                message = grade_with(own, spread=answer)["spread"].message
+                assert re.search("Operation not permitted|Read-only file system", message)
+        assert Path(library.name).stat().st_ctime_ns == before.st_ctime_ns
+
+
+def test_a_running_submissions_files_are_out_of_anothers_reach(succeeds, launcher):
+    provided = {"figures": {}, "files": {}, "modules": []}
+    with closing(Session({0: "open('note', 'w').close()"}, provided, launcher, Limits())) as other:
+        assert not other.run(*other.statements()).failure
+        folder = psutil.Process(other._channel._child.pid).cwd()
+        assert not succeeds(f"open({folder!r} + '/note')")
+        assert not succeeds(f"assert 'note' in os.listdir({folder!r})")
+
+
+def test_no_scratch_folder_is_left_on_the_disk(grade_with, under_landlock):
+    child = under_landlock.launch()
+    child.connection.close()
+    child.end()
+    before = set(Path(child.scratch_to_watch).parent.iterdir())
+    deep = (
+        "import os\nfor _ in range(1500):\n    os.mkdir('a')\n    os.chdir('a')\nos.mkdir('b', 0)"
+    )
+    grade_with(under_landlock, spread=deep)
+    assert set(Path(child.scratch_to_watch).parent.iterdir()) == before
+
+
+def test_ordinary_uses_of_files_and_threads_work(succeeds):
+    code = """
+        import asyncio, mimetypes, shutil, sqlite3, tempfile, zoneinfo
+        from multiprocessing.pool import ThreadPool
+        import matplotlib.pyplot as plt
+        with tempfile.TemporaryDirectory() as folder, ThreadPool(2) as pool:
+            np.save(f"{folder}/a.npy", pool.map(abs, [1, -2]))
+            shutil.move(shutil.copy2(f"{folder}/a.npy", "b.npy"), folder)
+            sqlite3.connect(f"{folder}/c").execute("create table t (a)")
+            plt.savefig(f"{folder}/d.png")
+        asyncio.run(asyncio.sleep(0))
+        mimetypes.guess_type("a.png"), zoneinfo.ZoneInfo("Europe/Paris")
+    """
+    assert succeeds(textwrap.dedent(code))
+
+
+@pytest.mark.slow
+def test_where_namespaces_are_refused_landlock_is_chosen_and_named(tmp_path, toy, confined):
+    (tmp_path / "ada.ipynb").write_bytes(solved_bytes(toy[1]))
+    refusing = 'echo 0 > /proc/sys/user/max_user_namespaces; exec "$@"'
+    command = [*STATML, "grade", "ada.ipynb", "--out", "results", "--course", TOY]
+    said = subprocess.check_output(
+        ["unshare", "-Ur", "sh", "-c", refusing, "-", *command], cwd=tmp_path, text=True
+    )
+    assert "confined by Landlock" in said
+    assert read_scores(tmp_path / "results")[-1]["status"] == "correct"

@@ -1,0 +1,47 @@
+"""What confined code may read: Python, the system's libraries and `course_utils`."""
+
+import site
+import sys
+import sysconfig
+from collections.abc import Iterable, Sequence
+from importlib import import_module
+from pathlib import Path
+
+import course_utils
+from course_utils.packages import OFFERED
+
+_DEVICES = ("/dev/null", "/dev/zero", "/dev/urandom")
+_STAFF_PACKAGES = ("autograder", "solutions")
+
+
+def _site_folders() -> list[Path]:
+    """List Python's site folders, and any other that the offered packages come from."""
+    folders = [*site.getsitepackages(), site.getusersitepackages()]
+    offered = [Path(import_module(package).__path__[0]).parent for package in OFFERED]
+    return [Path(folder) for folder in folders if folder in sys.path] + offered
+
+
+def readable_paths(libraries: Sequence[str]) -> list[Path]:
+    """List the libraries. A whole prefix, or an editable install's folder, may hold anything."""
+    paths = [
+        *map(Path, ("/lib", "/lib64", "/usr/lib", "/usr/lib64", "/etc/ld.so.cache", *_DEVICES)),
+        Path(sys.base_prefix, "lib"),
+        Path(sysconfig.get_path("stdlib")),
+        *_site_folders(),
+        Path(course_utils.__file__).parent,
+        *(
+            Path(path)
+            for name in libraries
+            for path in getattr(import_module(name), "__path__", ())
+        ),
+    ]
+    return [path for path in dict.fromkeys(paths) if path.exists()]
+
+
+def hidden_folders(visible: list[Path], private: Iterable[Path]) -> set[Path]:
+    """List the folders to hide among the libraries: private ones, and installs of the course."""
+    sites = [found for path in visible for found in path.glob("python3*/*-packages")]
+    staff = (
+        folder / package for folder in (*sites, *_site_folders()) for package in _STAFF_PACKAGES
+    )
+    return {path.resolve() for path in (*staff, *private) if path.is_dir()}
