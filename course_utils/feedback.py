@@ -16,10 +16,12 @@ from course_utils.cell_history import last_cell_setting
 from course_utils.checking.answers import recent_failures
 from course_utils.checking.derivations import last_reviews
 from course_utils.checking.derivations.trees import written_lines
+from course_utils.checking.derivations.typing_slips import SYMPYS_DIFF, typing_slip
 from course_utils.checking.slips import POWER, slip_in_answer_cell
 from course_utils.checking.verdict import Line, Verdict
 from course_utils.packages import lacking_message, lacking_packages, names_used
 from course_utils.saved.check_output import CheckOutput, Outcome, write_check_output
+from course_utils.saved.manifest import DERIVATION_SUFFIX
 from course_utils.versions.advice import name_warnings, syntax_warning
 from course_utils.versions.deprecations import deprecation_warnings
 from course_utils.versions.installed import installed_versions
@@ -84,6 +86,8 @@ def report_on(test_file: Any, namespace: dict[str, Any]) -> Report:
     if question in last_reviews and outcome is not Outcome.BLANK:
         maths, progress = _on_derivation(question, namespace)
         lines = [*(verdict.lines() if verdict else []), *progress]
+        if verdict and (cell := last_cell_setting(question)) and "sp.diff(" in cell.source:
+            lines.insert(1, SYMPYS_DIFF.line())
     if error := _error_in_answer_cell(question, is_choice):
         if outcome is Outcome.BLANK:
             return Report(question, Outcome.FAILED, [_NEVER_SET, *error])
@@ -123,7 +127,8 @@ def _error_in_answer_cell(question: str, is_choice: bool) -> list[Line]:
         return []
     error = cell.error
     lines = Verdict("error", f"{error.kind}: {error.message}", where=error.where).lines()
-    slip = slip_in_answer_cell(error, is_choice)
+    slip = typing_slip(error) if question.endswith(DERIVATION_SUFFIX) else None
+    slip = slip or slip_in_answer_cell(error, is_choice)
     return [*lines, slip.line()] if slip else lines
 
 

@@ -9,8 +9,8 @@ from autograder.course.model import AuthoredQuestion
 from autograder.errors import AuthoringError
 from course_utils import algebra
 from course_utils.saved import markers
+from course_utils.saved.manifest import DERIVATION_SUFFIX
 
-ID_SUFFIX = "_steps"
 _IMPORT = f"from {algebra.__name__} import "
 _MAKERS_OF_SYMBOLS = ("sizes", "scalars", "vectors", "matrices", "indices", "arrays")
 
@@ -18,8 +18,8 @@ _MAKERS_OF_SYMBOLS = ("sizes", "scalars", "vectors", "matrices", "indices", "arr
 def reference_lines(question: AuthoredQuestion, reference: SourceFile) -> list[str]:
     """Return the text of each line of the reference. Students are given the first."""
     definition = reference.bindings[question.id]
-    if not question.id.endswith(ID_SUFFIX):
-        problem = f"a derivation's id must end in {ID_SUFFIX}. Rename it in each file."
+    if not question.id.endswith(DERIVATION_SUFFIX):
+        problem = f"a derivation's id must end in {DERIVATION_SUFFIX}. Rename it in each file."
         raise AuthoringError(reference.path, problem, question.id, definition.line)
     match definition.tree:
         case ast.Assign(value=ast.List(lines)) if len(lines) > 1:

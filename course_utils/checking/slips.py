@@ -16,21 +16,6 @@ STAR = Diagnosis(
 BRACKETS = Diagnosis(
     "`&` and `|` bind more tightly than a comparison", "Write `(a == 0) & (b == 1)`."
 )
-_LIST_OF_LINES = Diagnosis(
-    "A comma or a `*` is missing", "In a list, end each line with a comma, and delete the `...`."
-)
-_NUMPY_ON_SYMBOLS = Diagnosis(
-    "NumPy and `math` do not work on symbols",
-    "Use the functions that the cell imports, or SymPy's, such as `sp.log`.",
-)
-_SMALL_SUM = Diagnosis(
-    "`sum` is Python's own", "For a sum over an index, write `Sum(term, index)`."
-)
-_EQUALS_SIGN = Diagnosis(
-    "An expression takes no `=`", "In a derivation, the comma between two lines stands for it."
-)
-_NOT_FOR_SYMBOLS = re.compile(r"ufunc|expression to float|-dimensional array|not Matrix|sequence")
-_NOT_ITERABLE = re.compile(r"'(Add|Mul|Pow|Indexed|log|exp)' object is not iterable")
 
 # A number or bracket that touches a name. In `(x)T` and `(x)sum()`, it is a dot that is missing.
 _BEFORE_A_NAME = re.compile(r"\b\d+(?=[A-Za-z])|\)(?=[a-z]\w*\b(?!\())")
@@ -48,14 +33,6 @@ def slip_in_answer_cell(raised: Raised, is_choice: bool) -> Diagnosis | None:
     if is_choice and (name := raised.undefined_name):
         advice = f'For an option, write `"{name}"`.'
         return Diagnosis("A word without quotes is read as a variable", advice)
-    if "Perhaps you forgot a comma" in raised.message or "'ellipsis'" in raised.message:
-        return _LIST_OF_LINES
-    if re.search(r"\b(np|math)\.\w", raised.line) and _NOT_FOR_SYMBOLS.search(raised.message):
-        return _NUMPY_ON_SYMBOLS
-    if re.search(r"\bsum\(", raised.line) and _NOT_ITERABLE.search(raised.message):
-        return _SMALL_SUM
-    if raised.kind == "SyntaxError" and re.match(r"=|[^=]*[^=\w\s][^=]*=[^=]", raised.line.strip()):
-        return _EQUALS_SIGN
     return likely_slip(raised)
 
 

@@ -9,6 +9,7 @@ Kind = Literal["code", "formula", "derivation", "choice", "value", "written"]
 # Trying answers in turn could pass these. So their public test sees only an answer's form, and the
 # grader never takes the better of two versions.
 GUESSABLE_KINDS: tuple[Kind, ...] = ("choice", "value")
+DERIVATION_SUFFIX = "_steps"
 # How a course uses a question. docs/instructors.md says what each word means.
 Use = Literal["graded", "off", "practice", "extra", "void"]
 STUDENT_FOLDER = Path(__file__).resolve().parents[2]

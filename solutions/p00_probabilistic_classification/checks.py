@@ -489,10 +489,9 @@ CHECKS: dict[str, Check] = {
                 lacks=["joint"],
             ),
             Form(
-                "a line in which the logarithm has turned every product and power into sums, and "
-                "which still has `X`",
+                "a line with no `Product` left, which still has `X`",
                 has=["X"],
-                lacks=["joint", "product", "log of a product"],
+                lacks=["joint", "product"],
             ),
             Form(
                 "a line with no product, in which the data appear only through the counts `rows` "

@@ -182,7 +182,7 @@ from reference import logistic_gradient
 from reference import gradient_descent
 
 # %% [markdown] when="demos.tumour_fit"
-# You now have a whole classifier. The explorer trains it on 569 breast tumours (Wolberg and others 1993), starting from $w = 0$. It has an intercept and one feature: the mean radius of the cell nuclei, standardised to mean 0 and variance 1. The plot shows the *empirical risk*: the mean loss on these rows.
+# You now have a whole classifier. The explorer (the interactive figure below) trains it on 569 breast tumours (Wolberg and others 1993), starting from $w = 0$. It has an intercept and one feature: the mean radius of the cell nuclei, standardised to mean 0 and variance 1. The plot shows the *empirical risk*: the mean loss on these rows.
 #
 # **Predict first.** Will a larger step size always give a lower empirical risk after 25 steps?
 
@@ -191,7 +191,7 @@ demos.tumour_fit(sigmoid, cross_entropy, logistic_gradient, gradient_descent)
 
 # %% [markdown]
 # <% if demos.tumour_fit %>
-# <% filter fold %>A step size of 0.5 is safe but slow, 10 settles at 0.290, and 40 steps past the minimum, from side to side. The model class and the loss fix the best answer; the optimiser decides whether you reach it.<% endfilter %>
+# <% filter fold %>A step size of 0.5 is safe but slow, 10 settles at 0.290, and a step size of 40 jumps over the minimum again and again. The model class and the loss fix the best answer; the optimiser decides whether you reach it.<% endfilter %>
 # <% endif %>
 #
 # ## 3. The generative route
@@ -356,7 +356,7 @@ demos.boundary_shapes(qda_log_odds)
 from reference import straight_boundary_condition
 
 # %% [markdown] when="demos.penguin_bills"
-# Assumptions about the classes have become a shape for the boundary. Here are your two functions together, on the bills of two species of penguin (Gorman, Williams and Fraser 2014).
+# Assumptions about the classes have become a shape for the boundary. Here are your two functions together, on the bills (beaks) of two species of penguin (Gorman, Williams and Fraser 2014).
 #
 # **Predict first.** Your fit never counts its mistakes. Can it still separate the species well?
 

@@ -1,7 +1,7 @@
 # %% [markdown]
 # # Problem 1. Deciding when mistakes have different costs
 #
-# A bank that lends to someone who defaults loses far more than a bank that turns a good customer away. A model gives the bank a probability of default, but a probability is not yet a decision. This notebook builds the step between the two.
+# A bank that lends to someone who defaults (does not repay) loses far more than a bank that turns a good customer away. A model gives the bank a probability of default, but a probability is not yet a decision. This notebook builds the step between the two.
 #
 # **By the end you can**
 #
@@ -118,7 +118,7 @@ demos.risk_lines(conditional_risk)
 from reference import bayes_threshold
 
 # %% [markdown]
-# The threshold depends on the four numbers in the table alone, and not on the distribution of $x$ or on how rare the 1s are: all of that is already inside $p$. So one probability model can serve many users, each with their own costs.
+# Your rule compares $p$ with a number, the **Bayes threshold**. It depends on the four numbers in the table alone, and not on the distribution of $x$ or on how rare the 1s are: all of that is already inside $p$. So one probability model can serve many users, each with their own costs.
 
 # %% [markdown] question="threshold_invariance" points=2 core="off"
 # Which of these changes leave the Bayes classifier unchanged, *whatever* the four numbers were? Give a list of all that do, such as `["b", "c"]`.
@@ -187,7 +187,7 @@ demos.credit_costs(bayes_classifier, empirical_risk)
 # <% filter fold %>At the stated costs, the bank that thresholds at $1/2$ makes the fewest mistakes of the three, and yet it pays the most: more than the bank with no model at all. The same probabilities, cut at the Bayes threshold of $1/6$, cost the least. The lowest point of the curve is near the Bayes threshold but need not be exactly on it, since $p$ is an estimate and the sample is finite.<% endfilter %>
 
 # %% [markdown] question="accuracy_versus_cost" needs=["bayes_classifier", "empirical_risk"]
-# A manager wants to keep the threshold at $1/2$ "because it has the best accuracy". In three or four sentences, explain how the most accurate of the three rules can be the most expensive.
+# A manager wants to keep the threshold at $1/2$ "because it has the best accuracy". In three or four sentences, explain why the most accurate of the three rules need not be the cheapest.
 #
 # The model's probabilities are only estimates. They are **calibrated** if they come true as often as they say: of the loans given $p = 0.2$, about a fifth go bad. Say why that is enough to make the Bayes threshold the best cut-off for them, and what you would do if they were not calibrated.
 

@@ -62,7 +62,7 @@ from course_utils.demos import p02_roc_curves as demos
 from reference import roc_points
 
 # %% [markdown] when="demos.threshold"
-# **Predict first.** The explorer shows one threshold in three ways: as a cut through the scores, as a confusion matrix, and as a dot on your curve. When you raise the threshold, which counts fall, and which way does the dot travel? What will a wider gap between the classes do to the curve?
+# **Predict first.** The explorer (the interactive figure below) shows one threshold in three ways: as a cut through the scores, as a confusion matrix, and as a dot on your curve. When you raise the threshold, which counts fall, and which way does the dot travel? What will a wider gap between the classes do to the curve?
 
 # %%
 demos.threshold(roc_points)
@@ -302,7 +302,7 @@ demos.low_curve()
 demos.costs_and_rarity(roc_points)
 
 # %% [markdown] when="demos.costs_and_rarity"
-# <% filter fold %>The ROC curve stays as it is. The line gets steeper, so the best point moves towards fewer alarms. At any one threshold the precision falls, because a small FPR among many negatives can outnumber all the positives. With rare positives, report precision too.<% endfilter %>
+# <% filter fold %>The ROC curve stays as it is. The line gets steeper, so the best point moves towards fewer alarms. At any one threshold the precision falls, because even at a small FPR the false alarms can outnumber the positives. With rare positives, report precision too.<% endfilter %>
 
 # %% [markdown] when="mixture_chord_proof or roc_hull or mixing_probability or flip_roc"
 # ## After the two puzzles
@@ -349,9 +349,9 @@ demos.costs_and_rarity(roc_points)
 # <% endif %>
 
 # %% [markdown] question="roc_hull" points=4 part="b" core="off"
-# Return `(fpr, tpr)` for the upper convex hull of the given points, in order along it from either end.
+# <% filter fold("Open this after the two puzzles") %>Return `(fpr, tpr)` for the upper convex hull of the given points, in order along it from either end.
 #
-# The points lie in the unit square and come in **any order**. They include $(0, 0)$ and $(1, 1)$, and so must your result: if the hull starts by going straight up from $(0, 0)$, keep that vertical edge. Points may repeat, share an FPR, lie on the sides of the square, or lie under the diagonal (even all but the two ends). Some may be in a line, but never all of them.
+# The points lie in the unit square and come in **any order**. They include $(0, 0)$ and $(1, 1)$, and so must your result: if the hull starts by going straight up from $(0, 0)$, keep that vertical edge. Points may repeat, share an FPR, lie on the sides of the square, or lie under the diagonal (even all but the two ends). Some may be in a line, but never all of them.<% endfilter %>
 
 # %% [markdown] tags=["hint"]
 # Sort the points by FPR, and by TPR where the FPRs are equal. Among three consecutive points, when can the middle one not be a corner of the hull?
@@ -412,7 +412,7 @@ from reference import flip_roc
 demos.opposite_labels(flip_roc, roc_auc)
 
 # %% [markdown]
-# <% if demos.opposite_labels %><% filter fold %>The star and the dot travel in opposite directions, since one classifier predicts 1 less often exactly as the other does so more often.<% endfilter %><% endif %>In practice, choose any repair of a score on one set of data and measure it on another: a small sample's curve can fall below the diagonal by chance alone.
+# <% if demos.opposite_labels %><% filter fold %>The star and the dot travel in opposite directions, since one classifier predicts 1 less often exactly as the other does so more often.<% endfilter %><% endif %>In practice, decide how to repair a score on one set of data, and test the repair on another: a small sample's curve can fall below the diagonal by chance alone.
 #
 # ## What to remember
 #

@@ -1,7 +1,7 @@
 # %% [markdown]
 # # Problem 3. Logistic regression on separable data
 #
-# Sometimes a straight line splits the two classes with no mistakes at all. It happens often when there are few rows or many features, and it looks like the easiest case that a classifier could meet. This notebook asks what logistic regression makes of it.
+# Sometimes a straight line splits the two classes with no mistakes at all. It happens often when there are few rows or many features, and it looks like the easiest case that a classifier could meet. This notebook asks how logistic regression behaves on such data.
 #
 # **By the end you can**
 #
@@ -72,6 +72,8 @@ from reference import separates
 # <% if scaled_separator_proof %>One separator brings a whole ray of them, and<% else %>If there is one separator there are many, and<% endif %> counting mistakes cannot choose between these. A loss that looks at probabilities may be able to.
 #
 # ## The risk along the ray
+#
+# The vectors $C\beta^*$, for $C > 0$, form a **ray**.
 #
 # The **margin** of a row is its score, with the sign reversed when the label is 0: $m_n = (2y_n - 1)\,\beta^\top x_n$. It is positive on the row's own side of the boundary. Since $1 - \sigma(z) = \sigma(-z)$, the model gives the observed label the probability $\sigma(m_n)$.
 #
@@ -326,14 +328,14 @@ demos.solver_reports(logistic_risk)
 # - (1) Replies that the size of the coefficients comes from the stopping rule and should not be interpreted.
 
 # %% [markdown] when="descent_on_separable_data"
-# <% filter fold("Open this after you have answered") %>The direction tends to that of the **maximum margin**: the separator of norm 1 whose smallest margin is largest. A support vector machine picks the same one (Soudry and others 2018).<% endfilter %>
+# <% filter fold("Open this after you have answered") %>The direction tends to that of the **maximum margin**: the separator of norm 1 whose smallest margin is largest. A hard-margin support vector machine with no separate intercept picks the same one (Soudry and others 2018).<% endfilter %>
 
 # %% [markdown] when="find_separator"
 # ## Looking for a separator
 #
 # A report of success does not tell you which kind of data you have, and with more than two features you cannot simply look. So we search for a separator.
 #
-# Take care with the result. If you find one, there is no maximum-likelihood estimate. **If you find none, there may still be no estimate**, because quasi-separated data have no separator and no estimate either.
+# Take care with the result. If you find one, part (c) applies. **Finding none does not make a fit safe**: quasi-separated data have no separator, and yet the conclusion of part (c) holds for them too.
 #
 # A **linear programme** minimises a linear function $c^\top v$ over the vectors $v$ that meet a list of linear inequalities, $Av \le b$. A solver such as `scipy.optimize.linprog` either returns a solution or reports why it cannot, for instance because no $v$ meets them all.
 
@@ -358,7 +360,7 @@ from reference import find_separator
 # Now for real data: 342 penguins of three species, measured in Antarctica (Gorman, Williams and Fraser 2014). The label is 1 for a Gentoo. Each panel uses an intercept and two measurements, standardised to mean 0 and standard deviation 1.
 #
 # <% if demos.penguins %>
-# **Predict first.** Gentoos are large birds with long flippers and shallow bills. Will bill depth and flipper length separate them from the rest? Will bill length and body mass?
+# **Predict first.** Gentoos are large birds with long flippers and shallow bills (beaks). Will bill depth and flipper length separate them from the rest? Will bill length and body mass?
 # <% endif %>
 
 # %%
@@ -408,4 +410,4 @@ demos.penalised_penguins(ridge_fit)
 #
 # ## What to remember
 #
-# A separator's direction fixes the labels, and its length fixes the confidence. When a fit makes no mistakes on its training data, do not trust the size of its coefficients, or the solver's report. Nor is a fit safe just because the data have no separator: if the classes touch at the boundary without crossing it, the coefficients still grow without limit. A penalty on large coefficients guards against both cases. Problem 4 reaches a linear boundary by a different route, by modelling each class.
+# A separator's direction fixes the labels, and its length fixes the confidence. When a fit makes no mistakes on its training data, do not trust the size of its coefficients, or the solver's report. Nor is a fit safe just because the data have no separator: if the classes touch at the boundary without crossing it, the same problem occurs. A penalty on large coefficients guards against both cases. Problem 4 reaches a linear boundary by a different route, by modelling each class.

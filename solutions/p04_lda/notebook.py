@@ -23,7 +23,7 @@ from course_utils.demos import p04_lda as demos
 #
 # $$x \mid y = k \;\sim\; \mathcal{N}(\mu_k, \Sigma), \qquad k = 0, 1.$$
 #
-# Each class has its own mean, and $\mu_0 \ne \mu_1$. Both share one covariance matrix $\Sigma$, which is symmetric and positive definite, and so invertible. Its variances may be as small as $10^{-4}$, and its correlations as strong as 0.98. **The priors are equal unless we say otherwise.** In code, `X` has shape `(N, D)`, with one observation in each row and no column of ones. Any array may hold integers as well as floats.
+# Each class has its own mean, and $\mu_0 \ne \mu_1$. Both share one covariance matrix $\Sigma$, which is symmetric and positive definite, and so invertible. In the tests, its variances may be as small as $10^{-4}$, and its correlations as strong as 0.98. **The priors are equal unless we say otherwise.** In code, `X` has shape `(N, D)`, with one observation in each row and no column of ones. Any array may hold integers as well as floats.
 #
 # ## From likelihoods to a posterior
 #
@@ -111,7 +111,7 @@ from reference import gaussian_log_density
 demos.log_ratio_contours(gaussian_log_density)
 
 # %% [markdown]
-# <% if demos.log_ratio_contours %><% filter fold %>Two curved surfaces have a flat difference: its contours are straight, parallel and evenly spaced.<% endfilter %><% endif %>The density is far from linear in $x$, and yet $\Lambda(x)$ turns out to be simple. An **affine** function is one of the form $a^\top x + b$ for a fixed vector $a$ and number $b$.<% if demos.log_ratio_contours and affine_log_ratio_proof %> One picture is not a proof, though.<% endif %>
+# <% if demos.log_ratio_contours %><% filter fold %>Two curved surfaces have a flat difference: its contours are straight, parallel and evenly spaced.<% endfilter %><% endif %>An **affine** function is one of the form $a^\top x + b$ for a fixed vector $a$ and number $b$.<% if demos.log_ratio_contours and affine_log_ratio_proof %> One picture is not a proof, though.<% endif %>
 
 # %% [markdown] question="affine_log_ratio_proof" part="b" core="off"
 # Show that, under our model, $\Lambda(x)$ is an affine function of $x$. Point out every step that relies on the two classes having the same covariance.
@@ -250,7 +250,7 @@ from reference import lda_boundary
 demos.moving_boundary(lda_boundary, posterior_from_log_ratio)
 
 # %% [markdown] when="demos.moving_boundary"
-# <% filter fold %>Correlation can turn the boundary, so it need not be perpendicular to the segment that joins the means. The prior only slides it: as a class becomes more common, it claims more of the plane. Moving one mean straight away from the other pulls the dotted and dashed lines together, since the classes then overlap less and fewer points are in doubt.<% endfilter %>
+# <% filter fold %>Correlation can turn the boundary, so it need not be perpendicular to the segment that joins the means. The prior only slides it: as a class becomes more common, it claims more of the plane. Moving the means further apart, along the line that joins them, pulls the dotted and dashed lines together, since the classes then overlap less and fewer points are in doubt.<% endfilter %>
 
 # %% [markdown] question="lda_rule_properties" points=2 part="c" core="off"
 # With equal priors, which of these statements are true for *every* $\mu_0$, $\mu_1$ and $\Sigma$ that the model allows? Give a list of all that are, such as `["b", "c"]`.
@@ -351,7 +351,7 @@ from reference import fit_lda
 # <% if demos.penguin_boundaries %>
 # ## LDA beside logistic regression
 #
-# The Palmer penguins data (Gorman, Williams and Fraser 2014) give the bill and flipper lengths of 151 Adélie penguins ($y = 0$) and 68 Chinstraps ($y = 1$). The explorer fits LDA with your functions, taking the priors from the class sizes. We have fitted logistic regression for you, by maximum likelihood with no penalty.<% if core %> (Such a fit makes the data that a model describes as probable as possible. If the model is true, the estimate tends to the true parameters as $N$ grows.)<% endif %>
+# The Palmer penguins data (Gorman, Williams and Fraser 2014) give the bill (beak) and flipper lengths of 151 Adélie penguins ($y = 0$) and 68 Chinstraps ($y = 1$). The explorer fits LDA with your functions, taking the priors from the class sizes. We have fitted logistic regression for you, by maximum likelihood with no penalty.<% if core %> (Such a fit chooses the parameters that give the modelled data the highest probability. If the model is true, the estimate tends to the true parameters as $N$ grows.)<% endif %>
 #
 # The left panel uses the birds as they were measured. The right panel adds one invented record: a Chinstrap with an ordinary flipper, whose bill length has been mistyped.
 #

@@ -182,7 +182,7 @@ from reference import flexible_regret
 #
 # Real model classes rarely hold every function of $x$: a linear classifier, for one, cannot bend. The smallest imitation of that is the **constant class**, which holds only "always predict 0" and "always predict 1".
 #
-# A class is **misspecified** when it does not hold the best of all classifiers, the one that predicts the likelier label at every $x$. **Nearly every real model is misspecified**, because the truth is more complicated than any class that we can fit. So this part shows the usual case.
+# A class is **misspecified** when it holds no classifier with the least possible risk. **Nearly every real model is misspecified**: a class that is simple enough to fit rarely holds the best classifier exactly. So this part shows the usual case.
 #
 # A constant ignores $x$, so its risk depends only on the population's **positive rate**, $P(y = 1)$.
 
@@ -312,7 +312,7 @@ from reference import constant_regret_steps
 # - (1) Gives the limit 1, and explains that the trained constant is then nearly always wrong in the target.
 
 # %% [markdown] when="demos.risk_lines"
-# ## The two classes side by side
+# ## The two model classes side by side
 #
 # <% if demos.regrets %>
 # The explorer trains both classes on the source with your functions, and measures their regrets in the target. It draws your formulas from (c) and (f) as lines. Once they agree with the measurements, it shows those too.
@@ -325,7 +325,7 @@ demos.regrets(population_risk, best_constant, flexible_regret, constant_regret)
 
 # %% [markdown]
 # <% if demos.regrets %>
-# <% filter fold %>On the left, training sees only the plain bars, while the user pays the hatched ones. On the right, the more the populations differ, the more it matters which class you chose.<% endfilter %>
+# <% filter fold %>On the left, training sees only the plain bars, while the user's risks are the striped ones. On the right, the more the populations differ, the more it matters which class you chose.<% endfilter %>
 # <% endif %>
 #
 # <% if demos.risk_lines %>
@@ -479,4 +479,4 @@ demos.hospitals(importance_weights)
 #
 # ## What to remember
 #
-# A risk belongs to a classifier *and* a population. Before you move a model, ask what has shifted, and what that shift can do to a misspecified model, as yours almost surely is.<% if importance_weighting_proof %> Reweighting corrects for a different mix of $x$, but not for a change in what $x$ means.<% else %> A richer class, or more weight on the cases that are common in the target, can repair covariate shift. Neither helps if $P(y \mid x)$ has changed too.<% endif %>
+# A risk belongs to a classifier *and* a population. Before you move a model, ask what has shifted, and what that shift can do to a misspecified model, as yours almost surely is.<% if importance_weighting_proof %> Reweighting corrects for a different mix of $x$, but not for a change in what $x$ means.<% endif %>

@@ -222,11 +222,7 @@ def my_loss_tests(rng: Generator) -> list[Property]:
 
 THREE_CLASSES = Formula({"pi0": (0.02, 0.48), "pi1": (0.02, 0.48)})
 
-GENERATOR_PUT_IN = Form(
-    "a line with your generator put in for `g_pi`, and `slope` left as it is",
-    has=["slope"],
-    lacks=["g_pi"],
-)
+GENERATOR_PUT_IN = "a line with your generator put in for `g_pi`, and `slope` left as it is"
 
 CHECKS: dict[str, Check] = {
     "expected_loss": Code(
@@ -302,7 +298,7 @@ CHECKS: dict[str, Check] = {
         {"pi": "probabilities", "y": "K"},
         facts={"g_pi": "Sum(pi[c] ** 2, c) - 1", "slope[c]": "2 * pi[c]"},
         forms=[
-            GENERATOR_PUT_IN,
+            Form(GENERATOR_PUT_IN, has=["slope in a sum"], lacks=["g_pi"]),
             Form(
                 "a line with your gradient put in for `slope` too, and no `indicator` yet",
                 lacks=["g_pi", "slope", "indicator"],
@@ -320,7 +316,7 @@ CHECKS: dict[str, Check] = {
         {"pi": "probabilities", "y": "K"},
         facts={"g_pi": "Sum(pi[c] * log(pi[c]), c)", "slope[c]": "log(pi[c]) + 1"},
         forms=[
-            GENERATOR_PUT_IN,
+            Form(GENERATOR_PUT_IN, has=["slope", "log in a sum"], lacks=["g_pi"]),
             Form(
                 "a line with your gradient put in for `slope` too, which still has a sum",
                 has=["sum"],

@@ -3,7 +3,7 @@
 #
 # A forecaster says "70% chance of rain", and it rains. How much should she be charged? Choose the charge badly, and she will do better by saying something that she does not believe. A model trained to minimise that charge will learn the same lie. This notebook finds the losses under which it is best to report what you believe.
 #
-# They matter for classifiers too. The 0–1 loss has no slope to follow, so we train on a smooth **proxy loss** in its place. The losses here are the usual proxies.
+# They matter for classifiers too. The 0–1 loss has no slope to follow, so we train on a smooth **proxy loss** in its place. The squared loss and the log loss are two common proxies.
 #
 # **By the end you can**
 #
@@ -54,7 +54,7 @@ from reference import expected_loss
 # - the **steep** loss $(1 - \pi_y)^5$, which cares mostly about big misses;
 # - the **0–1** loss, which is 0 if $y$ is the class with the largest forecast (the first, at a tie) and 1 otherwise.
 #
-# The explorer shades the simplex for $K = 3$ by risk. The axes are $\pi_0$ and $\pi_1$, and $\pi_2$ is what remains. The truth $p$ is the three weights divided by their sum. Only forecasts with every entry at least 0.01 are tried.
+# The explorer shades the simplex for $K = 3$ by risk. The axes are $\pi_0$ and $\pi_1$, and $\pi_2$ is what remains. The sliders set three weights, and dividing those by their sum gives the truth $p$. Only forecasts with every entry at least 0.01 are tried.
 #
 # **Predict first.** You know that $p = (0.5, 0.3, 0.2)$, and you will be charged the linear loss. What do you report? Decide, then try all three losses.
 # <% endif %>
@@ -64,7 +64,7 @@ demos.tempting_losses(expected_loss)
 
 # %% [markdown]
 # <% if demos.tempting_losses %>
-# <% filter fold %>The linear loss pays you to exaggerate, by putting all that you can on the likeliest class. At $p = (0.5, 0.3, 0.2)$, the steep loss pays you to report something flatter. Neither is proper. The 0–1 loss is proper, but not strictly: every forecast with the right likeliest class ties with the truth, so it gives no reason to get the probabilities right.<% endfilter %>
+# <% filter fold %>The linear loss is smaller if you exaggerate, by putting all that you can on the likeliest class. At $p = (0.5, 0.3, 0.2)$, the steep loss is smaller if you report something flatter. Neither is proper. The 0–1 loss is proper, but not strictly: every forecast with the right likeliest class ties with the truth, so it gives no reason to get the probabilities right.<% endfilter %>
 # <% endif %>
 #
 # ## Two losses that work
@@ -223,7 +223,7 @@ demos.credit_forecasts(squared_loss, log_loss)
 #
 # ## Where strictly proper losses come from
 #
-# A function $g$ on the simplex is **strictly convex** if every chord lies strictly above its graph, except at the chord's two ends. A vector $g'(\pi)$ is a **subgradient** at $\pi$ if $g(p) \ge g(\pi) + g'(\pi)^\top (p - \pi)$ for every $p$ in the simplex. Where a convex $g$ is differentiable, its gradient is a subgradient, and the right-hand side is its tangent plane. A loss is **regular** if it is finite, except that $L(\pi, y)$ may be $+\infty$ when $\pi_y = 0$.
+# A function $g$ on the simplex is **strictly convex** if every chord (a straight segment between two points of its graph) lies strictly above its graph, except at the chord's two ends. A vector $g'(\pi)$ is a **subgradient** at $\pi$ if $g(p) \ge g(\pi) + g'(\pi)^\top (p - \pi)$ for every $p$ in the simplex. Where a convex $g$ is differentiable, its gradient is a subgradient, and the right-hand side is its tangent plane. A loss is **regular** if it is finite, except that $L(\pi, y)$ may be $+\infty$ when $\pi_y = 0$.
 #
 # **Theorem** (Gneiting and Raftery 2007, *Journal of the American Statistical Association* 102(477), 359–378, Theorem 2). A regular loss is strictly proper if and only if there is a strictly convex $g$ on the simplex, with subgradients $g'$, such that
 #
@@ -246,7 +246,7 @@ demos.credit_forecasts(squared_loss, log_loss)
 from reference import loss_from_convex
 
 # %% [markdown] when="demos.tangent_gap"
-# With two classes, $g$ is a curve over the probability of class 1. The explorer draws the line from height $-L(\pi, 0)$ at the left edge to $-L(\pi, 1)$ at the right edge, using your function. Its height at the truth is a weighted average of the two ends, namely $-R(\pi, p)$. Both curves on offer break the theorem's condition.
+# With two classes, $g$ is a curve over the probability of class 1. The explorer draws the line from height $-L(\pi, 0)$ at the left edge to $-L(\pi, 1)$ at the right edge, using your function. Its height at the truth is a weighted average of the two ends, namely $-R(\pi, p)$. You can choose between two curves.
 #
 # **Predict first.** How will the line sit against the curve? For each curve, can you find a wrong forecast that does at least as well as the truth?
 
@@ -255,7 +255,7 @@ demos.tangent_gap(loss_from_convex)
 
 # %% [markdown]
 # <% if demos.tangent_gap %>
-# <% filter fold %>The line is the tangent at the forecast, and the gap at $p$ is the price of reporting $\pi$ instead of $p$. A convex curve never dips under its tangents, so the price is never negative. But along a straight stretch it is zero (try forecast 0.4 and truth 0.6), and without convexity a lie can pay. Strict convexity rules out both.<% endfilter %>
+# <% filter fold %>The line is the tangent at the forecast, and the gap at $p$ is the price of reporting $\pi$ instead of $p$. A convex curve never dips under its tangents, so the price is never negative. But along a straight stretch it is zero (try forecast 0.4 and truth 0.6), and without convexity a false report can have a lower risk. Strict convexity rules out both.<% endfilter %>
 # <% endif %>
 #
 # <% if squared_generator or squared_from_generator or squared_generator_steps or log_generator or log_from_generator or log_generator_steps %>
@@ -307,7 +307,7 @@ from reference import squared_generator
 # - (2) Substitutes it and its gradient into the formula, and reaches the squared loss with the right sign and constant.
 
 # %% [markdown] question="squared_generator_steps" points=3 part="c" full="practice"
-# <% if squared_from_generator %>Have that algebra checked, line by line.<% else %>Find the generator of the squared loss, and show that the theorem turns it into $L_{\text{sq}}$.<% endif %> The first line is the theorem's $L(\pi, y)$. `g_pi` is the value $g(\pi)$ of the squared loss's generator, and `slope[c]` is entry $c$ of its gradient. The entries of `pi` add up to 1. Replace every `slope` in the same line.
+# <% if squared_from_generator %>Have that algebra checked, line by line.<% else %>Find the generator of the squared loss, and show that the theorem turns it into $L_{\text{sq}}$.<% endif %> The first line is the theorem's $L(\pi, y)$. `g_pi` is the value $g(\pi)$ of the squared loss's generator, and `slope[c]` is entry $c$ of its ordinary gradient, in all $K$ entries. The entries of `pi` add up to 1. When you come to substitute for `slope`, do so in both places at once.
 
 # %% [markdown] tags=["hint"]
 # To find $g$, take the expectation of the theorem's equation when $y$ is drawn from $\pi$. Two of its terms cancel.
@@ -361,7 +361,7 @@ from reference import log_generator
 # - (2) Substitutes it and its gradient into the formula, and uses the sum of the probabilities to reach the log loss.
 
 # %% [markdown] question="log_generator_steps" points=3 part="d" full="practice"
-# <% if log_from_generator %>Have that algebra checked, line by line.<% else %>Find the generator of the log loss, and show that the theorem turns it into $L_{\log}$.<% endif %> Here `g_pi` is the value $g(\pi)$ of the log loss's generator, and `slope[c]` is entry $c$ of its gradient, inside the simplex. Replace every `slope` in the same line.
+# <% if log_from_generator %>Have that algebra checked, line by line.<% else %>Find the generator of the log loss, and show that the theorem turns it into $L_{\log}$.<% endif %> Here `g_pi` is the value $g(\pi)$ of the log loss's generator, and `slope[c]` is entry $c$ of its ordinary gradient, in all $K$ entries, inside the simplex. When you come to substitute for `slope`, do so in both places at once.
 
 # %% [markdown] tags=["hint"]
 # Average the theorem's equation over $y$ drawn from $\pi$, to find $g$.
@@ -438,7 +438,7 @@ from reference import my_loss
 demos.your_loss(expected_loss, my_loss)
 
 # %% [markdown] when="demos.your_loss"
-# If the diamond stays in the ring wherever you move the truth, your loss has passed a test at $K = 3$. No number of such tests covers every $p$<% if my_loss_proof %>, so finish with a proof<% endif %>.
+# If the best forecast stays at the truth wherever you move the truth, your loss has passed a test at $K = 3$. No number of such tests covers every $p$<% if my_loss_proof %>, so finish with a proof<% endif %>.
 
 # %% [markdown] question="my_loss_proof" part="e" needs=["my_loss"]
 # Write down your loss, and prove that it is strictly proper for every $K$ from 2 to 6, either by the theorem or directly. You may work inside the simplex. Then show that it is not a copy of the squared loss or of the log loss.

@@ -305,14 +305,14 @@ CHECKS: dict[str, Check] = {
         },
         forms=[
             Form(
-                "a line with the first derivative worked out, as sums over the support, and the "
+                "a line with the first derivative worked out, in sums of exponentials, and the "
                 "second still to be taken",
-                has=["derivative", "sum"],
+                has=["derivative", "exp in a sum"],
                 lacks=["second derivative"],
             ),
             Form(
-                "a line with no derivative left, as the rules of differentiation give it",
-                lacks=["derivative"],
+                "a line with no derivative left, and no squared bracket yet",
+                lacks=["derivative", "squared bracket"],
             ),
             Form(
                 "a line that is the definition of the variance: one sum, with a squared bracket "

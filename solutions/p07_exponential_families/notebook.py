@@ -102,7 +102,7 @@ from reference import log_partition
 # - (1) Concludes that A is convex because a variance is non-negative. Strictness is not required.
 
 # %% [markdown] question="partition_derivatives_steps" points=5 part="b" full="practice"
-# <% if partition_derivatives_proof %>Have the algebra of your proof checked, line by line.<% else %>Show that $A''(\eta) = v(\eta)$. On the way you will see that $A'(\eta) = \mu(\eta)$.<% endif %> The support has `M` values, `ys[i]`. `H[i]` is $H(y)$ and `prob[i]` is $p(y \mid \eta)$ at $y$ = `ys[i]`, and `mu` is the mean. `A`, `prob[i]` and `mu` all depend on `eta`. Write a derivative with `diff`, not `sp.diff`, which would take them for constants.
+# <% if partition_derivatives_proof %>Have the algebra of your proof checked, line by line.<% else %>Show that $A''(\eta) = v(\eta)$. On the way you will see that $A'(\eta) = \mu(\eta)$.<% endif %> The support has `M` values, `ys[i]`. `H[i]` is $H(y)$ and `prob[i]` is $p(y \mid \eta)$ at $y$ = `ys[i]`, and `mu` is the mean. `A`, `prob[i]` and `mu` all depend on `eta`. Write a derivative with `diff`, not `sp.diff`, which would treat them as constants.
 
 # %% [markdown] tags=["hint"]
 # Put in the formula of part (a), and differentiate it once. Can you recognise the probabilities in the result?
@@ -262,7 +262,7 @@ from reference import glm_hessian
 # $$\beta \leftarrow \beta - \left(\nabla^2 \ell(\beta)\right)^{-1} \nabla \ell(\beta).$$
 #
 # <% if demos.climbing %>
-# The explorer shows one such step for eight rolls of the die. Each roll has one feature $x$, which says how heavily the die was loaded, and $\eta = x\beta$.
+# The explorer shows one such step for eight rolls of the die. Each roll has one feature $x$, which says how strongly the die was biased, and $\eta = x\beta$.
 #
 # **Predict first.** Can $\ell$ have two separate peaks? Does the top of the parabola always lie nearer to the peak than the point you started from? Try $\beta = 0$, and then $\beta = 2$.
 # <% endif %>
@@ -277,7 +277,7 @@ demos.climbing(log_partition, mean_and_variance, glm_gradient, glm_hessian)
 #
 # ## A coin
 #
-# The **Bernoulli** distribution describes one toss of a coin. It has a parameter $p$, with $0 < p < 1$, and gives each $y$ in its support the probability
+# The **Bernoulli** distribution describes one toss of a coin. It has a parameter $p$ (a number, not the function above), with $0 < p < 1$, and gives each $y$ in its support the probability
 #
 # $$P(y) = p^{y} (1 - p)^{1 - y}.$$
 #
@@ -472,10 +472,10 @@ demos.horse_kicks(fit_poisson, poisson_eta)
 demos.doctor_visits(fit_poisson, poisson_eta)
 
 # %% [markdown] when="demos.doctor_visits"
-# <% filter fold %>The data have far more records at both extremes than the fit expects. In every group the variance is more than five times the mean, even with the features.<% endfilter %>Spread beyond what a model allows is called **overdispersion**.
+# <% filter fold %>The data have far more records at both extremes than the fit expects. In every group the variance is more than five times the mean, even with the features. Spread beyond what a model allows is called **overdispersion**.<% endfilter %>
 
 # %% [markdown] question="poisson_overdispersion" core="off" needs=["fit_poisson", "poisson_eta"]
-# Use part (b) to explain why no choice of $\beta$ can move the dashed line in the right-hand picture. Suggest one reason why visits to a doctor are overdispersed. Then name one use of this fit that would mislead, and one change to the model that would help. Four or five sentences are enough.
+# Use part (b) to explain why no choice of $\beta$ can move the dashed line in the right-hand picture. Suggest one reason why the spread of the visits differs from the model's. Then name one use of this fit that would mislead, and one change to the model that would help. Four or five sentences are enough.
 
 # %% [markdown] tags=["hint"]
 # Compare the first and second derivatives of <% if poisson_family %>your `poisson_A`.<% else %>this family's $A$.<% endif %>

@@ -16,7 +16,6 @@ from course_utils.checking.derivations.trees import (
     subtrees,
 )
 
-_IN_A_BRACKET = " in a bracket"
 _ODD_FACTOR = 1.37
 
 
@@ -32,35 +31,25 @@ def _bare(tree: Tree) -> Tree:
     return _bare(tree[1]) if operation_of(tree) == "transpose" else tree
 
 
-def _holds(outer: str, *inner: str) -> Callable[[Tree], bool]:
-    def test(node: Tree) -> bool:
-        below = subtrees(node[1]) if operation_of(node) == outer else ()
-        return any(operation_of(part) in inner for part in below)
-
-    return test
-
-
 def _is_square(node: Tree) -> bool:
     return operation_of(node) == "power" and node[2] == 2.0 and operation_of(node[1]) == "add"
 
 
-def _is_log_of_a_product(node: Tree) -> bool:
-    inside = operation_of(node[1]) if operation_of(node) == "log" else ""
-    return inside in ("multiply", "power", "product", "exp")
+def _is_second_derivative(node: Tree) -> bool:
+    return operation_of(node) == "derivative" and bool(_places(node[1], "derivative"))
 
 
 _OPERATIONS = ("sum", "product", "log", "exp", "sigma", "det", "derivative", "indicator")
 _PATTERNS: dict[str, Callable[[Tree], bool]] = {
     "squared bracket": _is_square,
-    "second derivative": _holds("derivative", "derivative"),
-    "log of a product": _is_log_of_a_product,
+    "second derivative": _is_second_derivative,
 }
 WORDS = (*_OPERATIONS, *_PATTERNS, "bracket")
 
 
 def symbols_in(feature: str) -> list[str]:
     """List the symbols that a feature names, so that an author's typo can be refused."""
-    words = (word.removesuffix(_IN_A_BRACKET) for word in feature.split(" or "))
+    words = (word for one in feature.split(" or ") for word in one.split(" in a "))
     return [word for word in words if word not in WORDS]
 
 
@@ -70,9 +59,9 @@ def _places(tree: Tree, feature: str) -> list[Tree]:
         return [place for one in feature.split(" or ") for place in _places(tree, one)]
     if feature == "bracket":
         return list(_brackets(tree))
-    if feature.endswith(_IN_A_BRACKET):
-        symbol = feature.removesuffix(_IN_A_BRACKET)
-        return [bracket for bracket in _brackets(tree) if symbol in subtrees(bracket)]
+    if " in a " in feature:
+        inner, outer = feature.split(" in a ", 1)
+        return [place for place in _places(tree, outer) if _places(place, inner)]
     if feature in _OPERATIONS:
         return [node for node in subtrees(tree) if operation_of(node) == feature]
     return list(filter(_PATTERNS.get(feature, lambda node: node == feature), subtrees(tree)))

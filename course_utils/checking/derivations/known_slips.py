@@ -97,7 +97,10 @@ class _Slip(NamedTuple):
     diagnosis: Diagnosis
 
 
-SIGN = Diagnosis("A sign is wrong", "Look at each minus, and at the brackets that follow one.")
+SIGN = Diagnosis(
+    "A sign is wrong",
+    "Look at each minus and the bracket after it, and at any ratio inside a logarithm.",
+)
 HALF = Diagnosis("A factor of 2 or ½ is lost or extra", "Follow each one from the line above.")
 LOG_OF_A_SUM = Diagnosis(
     "The logarithm of a sum was split", "log(a + b) is not log(a) + log(b). Only a product splits."
@@ -122,7 +125,10 @@ _SUM_OF_A_PRODUCT = Diagnosis(
 )
 _INVERSE = Diagnosis("An inverse is lost or extra", "Or a fraction is upside down.")
 _LOST_TERM = Diagnosis("A term of the line above is missing", "Does it really cancel?")
-_EXTRA_TERM = Diagnosis("One term is extra", "Where in the line above does each term come from?")
+_EXTRA_TERM = Diagnosis(
+    "A term is extra, or lacks the one that cancels it",
+    "Where in the line above does each term come from?",
+)
 # The more particular a slip, the earlier it is tried.
 _SLIPS = (
     _Slip(True, _log_of_a_sum, LOG_OF_A_SUM),

@@ -17,7 +17,7 @@ from course_utils.checking.derivations.evaluating import (
 )
 from course_utils.checking.derivations.forms import has_form
 from course_utils.checking.derivations.known_slips import likely_slip
-from course_utils.checking.derivations.trees import Tokens, Tree, subtrees, tree_of
+from course_utils.checking.derivations.trees import Tokens, Tree, tree_of
 from course_utils.checking.formulas import fingerprint
 from course_utils.checking.plain import Opaque
 from course_utils.checking.verdict import Diagnosis, Verdict
@@ -111,11 +111,11 @@ def _false_step(
         i for i, pair in enumerate(zip(values, expected, strict=True)) if not are_equal(*pair)
     )
     other = f"line {number - 1}" if number > 1 else "the first line that you were given"
-    used = {*subtrees(above), *subtrees(line)}
+    # The values of the symbols that a student has to work out would give those away.
     sample = stored["samples"][place].items()
-    given = [f"{name} = {_shown(value)}" for name, value in sample if name in used]
+    given = [f"{name} = {_shown(value)}" for name, value in sample if name not in stored["fixed"]]
     detail = [
-        "at  " + "\n    ".join(given or ["any values"]),
+        "at  " + "\n    ".join(given),
         f"{other} is {_shown(expected[place])}",
         f"line {number} is {_shown(values[place])}",
     ]

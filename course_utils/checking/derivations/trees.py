@@ -69,8 +69,13 @@ def _add_tokens(node: Any, tokens: Tokens, depth: int) -> None:
     if len(tokens) > MOST_TOKENS or not depth:
         raise _NotALine("too long to check. Write it more briefly")
     kind = type(node).__name__
+    is_indexed = bool(tokens) and isinstance(tokens[-1], list) and tokens[-1][0] == "entry"
     if isinstance(node, tuple):
         operation, *operands = node
+    elif kind == "IndexedBase" and not is_indexed:
+        raise _NotALine(
+            f"using the whole array `{node}`. Write an entry, with an index in square brackets"
+        )
     elif kind in _NAMED:
         return tokens.append(str(node.name))
     elif isinstance(node, int | float) or (getattr(node, "is_Atom", False) and not node.args):
