@@ -258,7 +258,7 @@ CHECKS: dict[str, Check] = {
             Form(
                 "a line with both densities written out and no exponential left, in which `x` is "
                 "still inside brackets",
-                has=["x in a bracket"],
+                has=["x in a bracket", "x squared"],
                 lacks=["f0", "f1", "exp"],
             ),
             Form(

@@ -305,10 +305,10 @@ CHECKS: dict[str, Check] = {
         },
         forms=[
             Form(
-                "a line with the first derivative worked out, in sums of exponentials, and the "
-                "second still to be taken",
+                "a line with the first derivative worked out, in sums of exponentials and without "
+                "`mu`, and the second still to be taken",
                 has=["derivative", "exp in a sum"],
-                lacks=["second derivative"],
+                lacks=["second derivative", "mu"],
             ),
             Form(
                 "a line with no derivative left, and no squared bracket yet",

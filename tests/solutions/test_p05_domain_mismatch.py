@@ -149,7 +149,7 @@ def test_regret_explorer_holds_formulas_against_functions(formula, verdict):
     explorer = demos.regrets.build(reference.population_risk, reference.best_constant, 0, formula)
     text = explorer.first_picture().description
     assert verdict in text
-    assert "(0, 1) from the flexible class, with regret 0.000" in text
+    assert "For the flexible class, your formula gives 0.000" in text
     assert "(1, 1) from the constant class, with regret 0.640" in text
 
 

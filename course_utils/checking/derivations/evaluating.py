@@ -143,9 +143,14 @@ def _times(left: Value, right: Value) -> Value:
 
 
 def _power(base: Value, exponent: Value) -> Value:
-    if isinstance(base, np.ndarray):
+    if not isinstance(base, np.ndarray):
+        return math.pow(base, exponent)
+    if exponent == int(exponent):
         return np.linalg.matrix_power(base, _whole(exponent))
-    return math.pow(base, exponent)
+    # Few lines take the root of a matrix, and SciPy is slow to import.
+    from scipy.linalg import fractional_matrix_power
+
+    return fractional_matrix_power(base, exponent)
 
 
 _FUNCTIONS: dict[str, Callable[..., Value]] = {

@@ -39,6 +39,14 @@ def _is_second_derivative(node: Tree) -> bool:
     return operation_of(node) == "derivative" and bool(_places(node[1], "derivative"))
 
 
+def _is_quadratic(node: Tree, name: str) -> bool:
+    """Tell whether a product has the symbol in two of its factors, or squares it."""
+    if operation_of(node) == "power":
+        return node[2] == 2.0 and name in subtrees(node[1])
+    holders = [factor for factor in operands_of(node) if name in subtrees(factor)]
+    return operation_of(node) == "multiply" and len(holders) > 1
+
+
 _OPERATIONS = ("sum", "product", "log", "exp", "sigma", "det", "derivative", "indicator")
 _PATTERNS: dict[str, Callable[[Tree], bool]] = {
     "squared bracket": _is_square,
@@ -50,7 +58,7 @@ WORDS = (*_OPERATIONS, *_PATTERNS, "bracket")
 def symbols_in(feature: str) -> list[str]:
     """List the symbols that a feature names, so that an author's typo can be refused."""
     words = (word for one in feature.split(" or ") for word in one.split(" in a "))
-    return [word for word in words if word not in WORDS]
+    return [word.removesuffix(" squared") for word in words if word not in WORDS]
 
 
 def _places(tree: Tree, feature: str) -> list[Tree]:
@@ -62,6 +70,9 @@ def _places(tree: Tree, feature: str) -> list[Tree]:
     if " in a " in feature:
         inner, outer = feature.split(" in a ", 1)
         return [place for place in _places(tree, outer) if _places(place, inner)]
+    if feature.endswith(" squared"):
+        name = feature.removesuffix(" squared")
+        return [node for node in subtrees(tree) if _is_quadratic(node, name)]
     if feature in _OPERATIONS:
         return [node for node in subtrees(tree) if operation_of(node) == feature]
     return list(filter(_PATTERNS.get(feature, lambda node: node == feature), subtrees(tree)))

@@ -153,6 +153,9 @@ def likely_slip(above: Tree, line: Tree, points: Sequence[Point]) -> Diagnosis |
     """Find one change that explains a false line at every point, while the budget lasts."""
     try:
         values = [[point.value(tree) for point in points] for tree in (above, line)]
+        # A line that collapses to 0 does so by many slips, so none can be named.
+        if all(are_equal(value, 0.0) for value in values[1]):
+            return None
         for is_to_line_above, tree, diagnosis in _candidates(above, line):
             targets = values[is_to_line_above]
             if all(_gives(tree, *pair) for pair in zip(points, targets, strict=True)):

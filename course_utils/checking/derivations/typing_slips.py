@@ -13,12 +13,12 @@ _SUM = Diagnosis(
     "A sum or a product needs its index", "Write `Sum(term, c)` or `Product(term, c)`."
 )
 _ENTRY = Diagnosis(
-    "An array is used one entry at a time", "Write `a[c]` or `a[k, j]`, inside a `Sum` if need be."
+    "An array is used one entry at a time", "Use square brackets, as in `a[c]` or `a[k, j]`, inside a `Sum` if need be."
 )
 SYMPYS_DIFF = Diagnosis(
     "`sp.diff` treats the question's named quantities as constants", "Write `diff` instead."
 )
-# A pattern for the error's message, one for the student's line, and the slip. The first to fit wins.
+# A pattern for the error's message, one for the student's line, and the slip. The first fit wins.
 _SLIPS = (
     (r"forgot a comma|'ellipsis'", "", _COMMA),
     (r"'IndexedBase'|Rank mismatch|'Indexed' object is not subscriptable", "", _ENTRY),

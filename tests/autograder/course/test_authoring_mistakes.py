@@ -95,7 +95,7 @@ REFUSED = {
     "checks.py": [
         ('"spread":', '"sprad":', "Did you mean 'spread'?"),
         ("CHECKS", "CHECK", "Did you mean that for `CHECK`?"),
-        ('    "robust_centre"', '    # "robust_centre"', "Add a Code", "checks.py:13"),
+        ('    "robust_centre"', '    # "robust_centre"', "Add a check", "checks.py:13"),
         ("Formula, call", "Formular, call", "Did you mean 'Formula'?"),
         ("autograder.authoring", "autograder.authorng", "Did you mean 'authoring'?"),
         ("Choice([", "choice([", "Did you mean 'Choice'?"),
