@@ -3,9 +3,10 @@
 import base64
 import io
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from matplotlib.figure import Figure
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 # Okabe and Ito's palette.
 BLUE, ORANGE, GREEN, RED = "#0072B2", "#E69F00", "#009E73", "#D55E00"
@@ -17,7 +18,7 @@ DOTS_PER_INCH = 96
 class Picture:
     """A figure, and a description in plain text of what it shows, with its key numbers."""
 
-    figure: Figure
+    figure: "Figure"
     description: str
 
     def png(self) -> bytes:
@@ -31,11 +32,14 @@ class Picture:
         return f"data:image/png;base64,{base64.b64encode(self.png()).decode()}"
 
 
-def panels(*labels: tuple[str, str], height: float = 3.6) -> tuple[Figure, list[Any]]:
+def panels(*labels: tuple[str, str], height: float = 3.6) -> tuple["Figure", list[Any]]:
     """Make a figure with a row of axes, one for each (x label, y label).
 
     The margins are fixed: a layout engine doubles the time of a redraw and makes the axes jump.
     """
+    # Imported late: the grader loads this module for every notebook, and seldom draws.
+    from matplotlib.figure import Figure
+
     width = {1: 6.0, 2: 9.0}.get(len(labels), 10.5)
     figure = Figure(figsize=(width, height))
     slot = width / len(labels)

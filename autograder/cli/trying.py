@@ -33,9 +33,13 @@ from course_utils.saved.markers import START_PAGE
 @click.pass_context
 def demo(context: click.Context, course: Course, out: Path, students: int) -> None:
     """Build the course, generate a class as Canvas would send it, grade it and report on it."""
+    from autograder.grading.suite_cache import keep_suite
+    from autograder.release.suites import suite_of
     from autograder.sample_class import write_canvas_download
 
     built, results = build_with_progress(course, out / "dist"), out / "results"
+    for entry, problem in zip(course.entries, built, strict=True):
+        keep_suite(course, entry, suite_of(problem))
     download, roster = write_canvas_download(built, course.tracks, out, students)
     console.print(f"A generated class, with a few broken submissions: {download} and {roster}")
     context.invoke(grade, submissions=download, roster=roster, out=results, course=course)

@@ -24,10 +24,11 @@ class Definition:
 
     def __init__(self, text: str, line: int) -> None:
         self.text, self.line, self.tree = text, line, _parse(text)
-        self.binds, self.uses = bound_by(self.tree), {name.id for name in global_names(self.tree)}
+        names = list(global_names(self.tree))
+        self.binds, self.uses = bound_by(self.tree), {name.id for name in names}
         self.imports = bound_by(*(n for n in own_scope(self.tree) if isinstance(n, ast.alias)))
         self.modifies = set(_modified(own_scope(self.tree)))
-        self.from_reference = {node.attr for node in _reference_attributes(self.tree)}
+        self.from_reference = {node.attr for node in _reference_attributes(self.tree, names)}
 
 
 class SourceFile:
@@ -123,13 +124,18 @@ def _modified(nodes: Iterable[ast.AST]) -> Iterator[str]:
             yield re.split(r"\W", ast.unparse(node))[0]
 
 
-def _reference_attributes(tree: ast.AST) -> list[ast.Attribute]:
-    module = [name for name in global_names(tree) if name.id == "reference"]
-    return [n for n in ast.walk(tree) if isinstance(n, ast.Attribute) and n.value in module]
+def _reference_attributes(tree: ast.AST, names: Iterable[ast.Name]) -> list[ast.Attribute]:
+    """Find each `reference.f`, given the tree's global names."""
+    module = [name for name in names if name.id == "reference"]
+    nodes = ast.walk(tree) if module else ()
+    return [node for node in nodes if isinstance(node, ast.Attribute) and node.value in module]
 
 
 def _renamed(definitions: Iterable[Definition], new_names: Mapping[str, str]) -> list[str]:
-    return [_renamed_text(d.text, frozenset(new_names.items())) for d in definitions]
+    def involved(definition: Definition) -> frozenset[tuple[str, str]]:
+        return frozenset(pair for pair in new_names.items() if pair[0] in definition.text)
+
+    return [_renamed_text(definition.text, involved(definition)) for definition in definitions]
 
 
 # Hundreds of attempts copy the same references.
@@ -143,8 +149,8 @@ class _Rename(ast.NodeTransformer):
     """Changes top-level names in one statement, and turns `reference.f` into a plain name."""
 
     def __init__(self, tree: ast.stmt, new_names: dict[str, str]) -> None:
-        self.new_names, self.attributes = new_names, _reference_attributes(tree)
-        self.globals = set(global_names(tree))
+        self.new_names, self.globals = new_names, set(global_names(tree))
+        self.attributes = _reference_attributes(tree, self.globals)
         # A def inside a top-level `if` or `try` is top-level too.
         self.definitions = set(own_scope(tree))
 

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
+from multiprocessing.util import Finalize
 
 from autograder.grading.workers import Key, side_by_side
 from autograder.records.marks import Mark
 from autograder.records.suite import Suite
 from autograder.runner.notebook_run import grade_notebook
+from autograder.sandbox.ahead import LaunchingAhead
 from autograder.sandbox.launchers import ConfinedLauncher, Launcher
 from autograder.sandbox.limits import Limits
 from course_utils.saved.reading import Cell
@@ -35,4 +37,12 @@ def grade_all(
 
 
 def _grade(suites: Mapping[str, Suite], launcher: Launcher, limits: Limits, job: Job) -> list[Mark]:
-    return grade_notebook(job.cells, suites[job.suite], launcher, limits, job.only)
+    return grade_notebook(job.cells, suites[job.suite], _ahead(launcher), limits, job.only)
+
+
+@cache
+def _ahead(launcher: Launcher) -> LaunchingAhead:
+    """Make this worker's own launcher. A worker runs finalizers as it ends, but not `atexit`."""
+    ahead = LaunchingAhead(launcher)
+    Finalize(None, ahead.close, exitpriority=0)
+    return ahead

@@ -33,7 +33,9 @@ def cached_suites(course: Course, jobs: int, before_building: Callable[[], objec
         with suppress(OSError):
             (cache_folder() / "tests").mkdir(parents=True, exist_ok=True)
         before_building()
-    if (jobs := min(jobs, len(missing))) > 1 and sys.platform == "linux":
+    # Building takes seconds and little memory, so even a run of one job spares two cores for it.
+    jobs = min(max(jobs, min(os.cpu_count() or 1, 2)), len(missing))
+    if jobs > 1 and sys.platform == "linux":
         # Imported before the forks, which then share them.
         for module in ("autograder.release.assigning", "otter.assign"):
             importlib.import_module(module)
@@ -48,17 +50,22 @@ def _try_to_cache(course: Course, entry: Entry) -> None:
 
 
 def _cached_suite(course: Course, entry: Entry) -> Suite:
-    file = _cache_file(course, entry)
     with suppress(OSError, ValueError):
-        return from_json(Suite, file.read_text(encoding="utf-8"))
+        return from_json(Suite, _cache_file(course, entry).read_text(encoding="utf-8"))
     # Imported late: a run that finds every suite in the cache needs none of this.
     from autograder.course.loading import load_problem
     from autograder.release.assigning import assign
     from autograder.release.suites import suite_of
 
-    text = to_json(suite_of(assign(load_problem(entry), course.seed)))
+    return keep_suite(course, entry, suite_of(assign(load_problem(entry), course.seed)))
+
+
+def keep_suite(course: Course, entry: Entry, suite: Suite) -> Suite:
+    """Put a suite that has just been built in the cache, and return it as the cache will."""
+    file, text = _cache_file(course, entry), to_json(suite)
     # Without a cache, the next run only starts more slowly.
     with suppress(OSError):
+        file.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.NamedTemporaryFile(dir=file.parent, delete=False) as draft:
             draft.write(text.encode())
         Path(draft.name).replace(file)

@@ -3,7 +3,7 @@
 Start at `notebook_run.grade_notebook`.
 
 - Running the code: `session` drives the program in `child`, one `Statement` at a time.
-  `stopped_cells` decides what still runs after an error.
+  `needed_code` leaves out figures, and `stopped_cells` decides what still runs after an error.
 - Testing an answer: `schedule` says when, `question_run` runs the tests, and `remote_answers`
   lets them reach the child.
 - Making the mark: `scoring` scores one test run, and `which_answer` picks the run that counts.

@@ -6,11 +6,12 @@ from contextlib import closing
 
 from autograder.records.marks import Mark, Status, ungraded
 from autograder.records.notes import NoteKind
-from autograder.records.suite import DEMO_PREFIX, Suite
+from autograder.records.suite import Suite
 from autograder.runner import scoring
 from autograder.runner.child import EVERY_QUESTION
 from autograder.runner.failure_notes import explain_loss, never_reached
 from autograder.runner.flags import flag_reassignment_after_error, flag_version_difference
+from autograder.runner.needed_code import cells_to_run, idle_statements
 from autograder.runner.question_run import QuestionRun
 from autograder.runner.schedule import Schedule, with_kept_functions, without_leftover_stubs
 from autograder.runner.session import Session
@@ -18,7 +19,7 @@ from autograder.runner.statements import SETUP_CELL, Failure, Statement
 from autograder.runner.stopped_cells import StoppedCells
 from autograder.sandbox.channel import Stopped
 from autograder.sandbox.clock import OutOfTime
-from autograder.sandbox.launchers import Launcher
+from autograder.sandbox.launchers import Launches
 from autograder.sandbox.limits import Limits
 from course_utils.saved.manifest import Question
 from course_utils.saved.reading import Cell
@@ -27,7 +28,7 @@ from course_utils.saved.reading import Cell
 def grade_notebook(
     cells: Sequence[Cell],
     suite: Suite,
-    launcher: Launcher,
+    launcher: Launches,
     limits: Limits,
     only: Collection[str] | None = None,
 ) -> list[Mark]:
@@ -52,7 +53,7 @@ def _run_once(
     cells: Sequence[Cell],
     suite: Suite,
     questions: Sequence[Question],
-    launcher: Launcher,
+    launcher: Launches,
     limits: Limits,
 ) -> tuple[dict[str, Mark], bool]:
     """Run the notebook, and return its marks and whether a child was killed from outside.
@@ -61,7 +62,7 @@ def _run_once(
     """
     provided = {"figures": suite.figures, "files": suite.files, "modules": list(suite.modules)}
     try:
-        with closing(Session(_cells_to_run(cells, suite), provided, launcher, limits)) as session:
+        with closing(Session(cells_to_run(cells, suite), provided, launcher, limits)) as session:
             marks = _NotebookRun(session, suite, cells).marks(questions)
     except Exception:
         return {q.id: ungraded(q, detail=traceback.format_exc()) for q in questions}, False
@@ -70,16 +71,6 @@ def _run_once(
         lost = (q for q in questions if marks[q.id].status not in (Status.CORRECT, Status.UNGRADED))
         marks |= {q.id: ungraded(q, detail=detail) for q in lost}
     return marks, session.killed_from_outside
-
-
-def _cells_to_run(cells: Sequence[Cell], suite: Suite) -> dict[int, str]:
-    """Choose the cells to run. The course's set-up goes first, in case it was deleted."""
-    code = {index: cell.source for index, cell in enumerate(cells) if cell.kind == "code"}
-    demos = {demo.strip() for demo in suite.demos}
-    not_demos = {index: source for index, source in code.items() if source.strip() not in demos}
-    # Demos are slow, and matter only to code that uses one of their variables.
-    uses_a_demo = any(DEMO_PREFIX in source for source in not_demos.values())
-    return {SETUP_CELL: suite.setup} | (code if uses_a_demo else not_demos)
 
 
 class _NotebookRun:
@@ -124,10 +115,11 @@ class _NotebookRun:
         self._runs = {q: QuestionRun(schedules[q], statements, session, suite) for q in questions}
         stopped = StoppedCells(statements, [name for q in autograded for name in q.names])
         self._reassignments = stopped.reassignments
+        idle = idle_statements(statements, self._cells, suite, session)
         may_check_anywhere = any(statement.may_check for statement in statements)
         for moment, statement in enumerate(statements, start=1):
             checked: Collection[str] = ()
-            if stopped.should_run(statement):
+            if stopped.should_run(statement) and (statement.cell, statement.index) not in idle:
                 outcome = session.run(statement)
                 checked = () if stopped.has_stopped(statement.cell) else outcome.checked
                 stopped.record(statement, outcome.failure)

@@ -1,12 +1,13 @@
 """Run a notebook's statements in a child, and rebuild its state after a crash or a hang."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 from autograder.runner.statements import SETUP_CELL, Failure, Outcome, Statement, failure_text
 from autograder.sandbox.channel import Channel, KilledFromOutside, ShortOfMemory, Stopped
 from autograder.sandbox.clock import Clock
-from autograder.sandbox.launchers import Launcher
+from autograder.sandbox.launchers import Launches
 from autograder.sandbox.limits import Limits
 from course_utils.checking.plain import Raised
 
@@ -21,7 +22,7 @@ class Session:
         self,
         sources: dict[int, str],
         provided: dict[str, Any],
-        launcher: Launcher,
+        launcher: Launches,
         limits: Limits,
     ) -> None:
         self.clock = Clock(limits)
@@ -44,6 +45,16 @@ class Session:
         """List the top-level statements of the cells that parse."""
         self.ensure_child()
         return self._statements
+
+    def names_by_cell(self) -> dict[int, set[str]]:
+        """Give each cell's global names and attributes, or nothing if a cell does not compile.
+
+        Ask before any student code has run, since that could forge the reply.
+        """
+        with suppress(Stopped):
+            (pairs,) = self.ask("names")
+            return {cell: set(names) for cell, names in pairs}
+        return {}
 
     def run(self, statement: Statement) -> Outcome:
         """Run a statement, unless time is short and it calls a function that has hung."""

@@ -12,6 +12,7 @@ import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Protocol
 
 import platformdirs
 import psutil
@@ -167,6 +168,10 @@ class ConfinedLauncher:
 
 
 Launcher = ConfinedLauncher | UnconfinedLauncher
+
+
+class Launches(Protocol):
+    def launch(self) -> Child: ...
 
 
 @contextlib.contextmanager

@@ -114,6 +114,7 @@ def _enter_private_root(root: Path, visible: list[Path], masked: set[Path]) -> N
             if inside.is_dir():
                 _mount("tmpfs", inside, "tmpfs", 0)
     # A semaphore's files go there.
+    (root / "dev").mkdir(exist_ok=True)
     (root / "dev" / "shm").symlink_to(_SCRATCH)
     # scikit-learn looks here for thread pools to limit, and fails if there is no such file.
     (root / "proc" / "self").mkdir(parents=True)

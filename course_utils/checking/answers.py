@@ -172,6 +172,11 @@ def _values(formula: Any, samples: Sequence[Sample]) -> list[float] | Opaque:
     symbols = formula.free_symbols
     if unknown := sorted({str(symbol.name) for symbol in symbols} - set(samples[0])):
         return Opaque(f"a formula that also uses {', '.join(unknown)}")
+    # Imported late, since that package imports this module.
+    from course_utils.checking.derivations.evaluating import in_floats
+
+    if (quick := in_floats(formula, samples)) is not None:
+        return quick
     # SymPy sums some infinite series wrongly over floats, but fractions are slower.
     is_series = formula.has(sympy.Sum, sympy.Product)
     values = []

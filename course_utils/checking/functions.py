@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from course_utils.checking.answers import Answers, Arguments
+from course_utils.checking.answers import Answers, Arguments, LocalAnswers
 from course_utils.checking.describe import raised_verdict, show_call, show_result
 from course_utils.checking.labels import as_python, leaves
 from course_utils.checking.plain import Raised
@@ -101,6 +101,9 @@ def check_cases(answers: Answers, stored: Stored, compare: Compare | None) -> st
     comparer = comparer_for(stored, compare)
     results = _results(answers, stored, stored["calls"])
     faults = faults_in(results, stored, comparer)
+    # The grader shows no warnings.
+    if not faults and not isinstance(answers, LocalAnswers):
+        return ""
     conventions = zip(*stored["accepted"], strict=True)
     imprecise = max(precision_advice(results, expected) for expected in conventions)
     if not faults:
@@ -168,6 +171,8 @@ def _has_same_results(
         got, arguments = results[place], stored["calls"][place]
         if isinstance(known, Raised):
             same = isinstance(got, Raised) and got.kind == known.kind
+        elif comparer.compare is None:
+            same = comparer.fault(got, known, arguments) is None
         else:
             own_fault = comparer.fault(known, stored["accepted"][place][0], arguments)
             comparable = (

@@ -1,5 +1,6 @@
 """Compare one result with the expected one: type, then shape, then NaN, then value."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum
@@ -109,6 +110,8 @@ class Comparer:
             )
         if got is None:
             return Fault(FaultKind.NOTHING, "The function returned nothing. Is a `return` missing?")
+        if self.compare is None and self._is_plainly_right(got, expected):
+            return None
         if not self.parts:
             return self._fault_in_parts([got], [expected], [self.subject], arguments)
         if isinstance(got, Labelled):
@@ -119,6 +122,17 @@ class Comparer:
             return self._fault_in_parts(got, expected, names, arguments)
         wanted = f"{len(self.parts)} things: ({', '.join(self.parts)})"
         return Fault(FaultKind.TYPE, f"The function should return {wanted}.")
+
+    def _is_plainly_right(self, got: Any, expected: Any) -> bool:
+        """Pass most right results quickly: finite numbers, laid out just as the expected ones."""
+        if type(got) is not type(expected):
+            return False
+        if type(got) is float:
+            return abs(got - expected) <= self.atol + RTOL * abs(expected) < math.inf
+        if type(got) is list:
+            return len(got) == len(expected) > 0 and all(map(self._is_plainly_right, got, expected))
+        is_like = type(got) is np.ndarray and got.dtype == expected.dtype == float
+        return is_like and got.size > 0 and self._close(got, expected)
 
     def _fault_in_parts(
         self, got: Any, expected: Any, names: list[str], arguments: Sequence[Any]

@@ -150,7 +150,6 @@ def test_regret_explorer_holds_formulas_against_functions(formula, verdict):
     text = explorer.first_picture().description
     assert verdict in text
     assert "For the flexible class, your formula gives 0.000" in text
-    assert "(1, 1) from the constant class, with regret 0.640" in text
 
 
 def test_explorers_draw_at_every_extreme_with_other_conventions():

@@ -19,6 +19,7 @@ from autograder.sandbox import limits
 from course_utils.checking.answers import LocalAnswers, describe_error
 from course_utils.checking.plain import Raised
 from course_utils.packages import names_used
+from course_utils.saved.answered import PARSE_ERRORS
 from course_utils.versions.errors import version_note
 
 
@@ -46,7 +47,7 @@ class Agent:
         for cell_index, source in sources.items():
             try:
                 body = parsing.parse(source, cell_index, self._shell.transform_cell)
-            except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+            except PARSE_ERRORS as error:
                 message = str(getattr(error, "msg", error))
                 yield {
                     "line": getattr(error, "lineno", None) or 1,
@@ -58,6 +59,12 @@ class Agent:
                 continue
             self._cells[cell_index] = body[: limits.STATEMENTS]
             yield [summary(statement, cell_index) for statement in self._cells[cell_index]]
+
+    def names(self) -> Iterator[Any]:
+        try:
+            yield [(cell, parsing.names_in(body)) for cell, body in self._cells.items()]
+        except PARSE_ERRORS:
+            yield []
 
     def run(self, cell_index: int, index: int, keeps: tuple[str, ...]) -> Iterator[Any]:
         """Run a statement. Reply with its error or None, then with the questions it checked."""

@@ -6,6 +6,7 @@ This runs before any student code, but in the child, since parsing can crash Pyt
 import ast
 import linecache
 from collections.abc import Callable, Iterable, Iterator
+from types import CodeType
 
 from course_utils.saved.answered import parse_cell
 
@@ -32,6 +33,15 @@ def shown_expression(cell: list[ast.stmt], index: int, cell_index: int) -> ast.e
     last_line = linecache.getline(file_name(cell_index), statement.end_lineno or 0).encode()
     is_silenced = last_line[statement.end_col_offset :].lstrip().startswith(b";")
     return None if is_silenced else statement.value
+
+
+def names_in(cell: list[ast.stmt]) -> list[str]:
+    """List the global names and the attributes that a cell mentions, in its functions too."""
+    names, codes = [], [compile(ast.Module(cell, []), "<cell>", "exec")]
+    while codes:
+        names += (code := codes.pop()).co_names
+        codes += (constant for constant in code.co_consts if isinstance(constant, CodeType))
+    return names
 
 
 def _split(body: Iterable[ast.stmt]) -> Iterator[ast.stmt]:

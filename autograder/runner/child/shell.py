@@ -139,6 +139,9 @@ def warm_up() -> None:
     formula = sympy.log(1 + sympy.exp(x)) / (1 - x) ** 2 - sympy.log(sympy.factorial(x))
     formula.xreplace({x: sympy.Float(0.5)}).doit().evalf()
     sympy.simplify((1 - x) ** 2 + x**2)
+    # The first infinite series makes SymPy build its tables.
+    k = sympy.Symbol("count", integer=True)
+    sympy.Sum(sympy.exp(k / 2) / sympy.factorial(k), (k, 0, sympy.oo)).doit().evalf()
     pyplot.subplots()[1].plot([0, 1], label="warm")
     pyplot.legend()
     pyplot.close("all")

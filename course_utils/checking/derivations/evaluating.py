@@ -1,14 +1,14 @@
 """Work out a line's value at one sample of its symbols, in a bounded number of steps."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import reduce
 from typing import Any
 
 import numpy as np
 
-from course_utils.checking.derivations.trees import Tree, operation_of, subtrees
+from course_utils.checking.derivations.trees import Tree, operation_of, subtrees, tokens_of, tree_of
 
 # A float, or an array. A vector is a matrix with one column.
 Value = Any
@@ -16,6 +16,8 @@ _TOLERANCE = 1e-7
 _LARGEST_SIZE = 100
 # The weights of a central difference of order 6, by their distance in steps.
 _STEP, _WEIGHTS = 0.005, {1: 3 / 4, 2: -3 / 20, 3: 1 / 60}
+# A number or a symbol has the operation "".
+_ELEMENTARY = {"", "add", "multiply", "power", "log", "exp", "abs", "factorial", "gamma"}
 
 
 class NoValue(Exception):
@@ -50,6 +52,8 @@ class Point:
         try:
             with np.errstate(all="ignore"):
                 value = self._value(tree, {})
+            if type(value) is float and math.isfinite(value):
+                return value
             if np.isfinite(value).all() and not np.iscomplexobj(value):
                 return float(np.squeeze(value)) if np.size(value) == 1 else value
         except (ArithmeticError, ValueError, TypeError, LookupError, AttributeError):
@@ -115,6 +119,19 @@ class Point:
         if subscripts or not given.ndim:
             return slope(tuple(_whole(self._value(index, indices)) for index in subscripts))
         return np.reshape([slope(place) for place in np.ndindex(given.shape)], given.shape)
+
+
+def in_floats(formula: Any, samples: Sequence[Mapping[str, float]]) -> list[float] | None:
+    """Work out an elementary formula, many times faster than SymPy. Give None for any other."""
+    if not isinstance(tokens := tokens_of(formula), list):
+        return None
+    tree = tree_of(tokens)
+    if not _ELEMENTARY.issuperset(map(operation_of, subtrees(tree))):
+        return None
+    try:
+        return [Point(at, {}, frozenset(), Budget(len(tokens))).value(tree) for at in samples]
+    except NoValue:
+        return None
 
 
 def are_equal(first: Value, second: Value) -> bool:

@@ -13,7 +13,8 @@ _SUM = Diagnosis(
     "A sum or a product needs its index", "Write `Sum(term, c)` or `Product(term, c)`."
 )
 _ENTRY = Diagnosis(
-    "An array is used one entry at a time", "Use square brackets, as in `a[c]` or `a[k, j]`, inside a `Sum` if need be."
+    "An array is used one entry at a time",
+    "Use square brackets, as in `a[c]` or `a[k, j]`, inside a `Sum` if need be.",
 )
 SYMPYS_DIFF = Diagnosis(
     "`sp.diff` treats the question's named quantities as constants", "Write `diff` instead."
