@@ -4,6 +4,7 @@ Landlock limits the files that a child can open. `allowed_calls` closes what it 
 `scratch` bounds and removes the child's folder, which here lies on the real disk.
 """
 
+import contextlib
 import os
 import secrets
 import struct
@@ -71,10 +72,12 @@ class Landlock:
         ruleset = linux.system_call("landlock_create_ruleset", handled, len(handled), 0)
         in_scratch = self._all_rights & ~_NEVER_GIVEN
         for path, rights in (self._rules | {str(self.folder): in_scratch}).items():
-            descriptor = os.open(path, os.O_PATH)
-            rule = struct.pack("=Qi", rights, descriptor)
-            linux.system_call("landlock_add_rule", ruleset, _RULE_FOR_A_PATH, rule, 0)
-            os.close(descriptor)
+            # A file may have been deleted since the rules were made.
+            with contextlib.suppress(FileNotFoundError):
+                descriptor = os.open(path, os.O_PATH)
+                rule = struct.pack("=Qi", rights, descriptor)
+                linux.system_call("landlock_add_rule", ruleset, _RULE_FOR_A_PATH, rule, 0)
+                os.close(descriptor)
         linux.system_call("landlock_restrict_self", ruleset, 0)
         os.close(ruleset)
         bpf.install(self._filter + last_steps())

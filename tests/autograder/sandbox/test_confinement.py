@@ -252,3 +252,9 @@ def test_where_namespaces_are_refused_landlock_is_chosen_and_named(tmp_path, toy
     )
     assert "confined by Landlock" in said
     assert read_scores(tmp_path / "results")[-1]["status"] == "correct"
+
+
+def test_where_namespaces_are_allowed_they_are_chosen(confined, unavailable):
+    if subprocess.run(["unshare", "-Urmpnif", "true"], capture_output=True).returncode:
+        unavailable("this system allows no user namespaces")
+    assert "namespaces" in confined.way
