@@ -1,10 +1,10 @@
-"""Time `statml grade` on generated classes, beside stock `otter run` on a sample of the same files.
+"""Time `statml grade` on a generated class, beside stock `otter run` and the floor.
 
 Every first run starts with an empty cache, so it includes building the tests. Needs the network
 once, to install otter in an environment without JupyterLab.
 """
 
-import csv
+import io
 import json
 import os
 import shutil
@@ -15,62 +15,37 @@ import tempfile
 import time
 import venv
 import zipfile
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from contextlib import redirect_stderr, suppress
 from pathlib import Path
+from typing import Any
 
 import click
-import psutil
+import numpy as np
+import sympy
+from timed_runs import Run, same_scores, timed
 
 from autograder.course.config import SHIPPED_COURSE, read_course
-from autograder.gradescope.container import family_memory
+from autograder.records.suite import Suite
 from autograder.release.assigning import BuiltProblem
 from autograder.release.dist import audited_student_files
 from autograder.release.grading_zips import grading_zips
 from autograder.release.packing import NOTEBOOK_PACKAGES, requirements, write_files
+from autograder.release.suites import suite_of
+from autograder.runner.question_run import otter_test
 from autograder.sample_class import write_sample_class
+from course_utils.saved.markers import answer_cell_id
+from course_utils.saved.reading import Cell, read_cells
 
 STATML = Path(sys.executable).with_name("statml")
 JOBS = 2
 PAIRS = 3
 
 
-@dataclass(frozen=True)
-class Run:
-    seconds: float
-    megabytes: float
-    # Seconds for which a virtual machine's host withheld a core, which inflate `seconds`.
-    stolen: float
-    # Of the whole machine, since confined children are not this process's to count.
-    cpu_seconds: float
-    scores: dict[tuple[str, str], str]
-
-
-def grade(submissions: Path, out: Path, *options: str, watch_memory: bool = False) -> Run:
-    command: list[str | Path] = [
-        STATML,
-        "grade",
-        submissions,
-        "--out",
-        out,
-        "--jobs",
-        str(JOBS),
-        *options,
-    ]
-    environment = os.environ | {"STATML_CACHE": f"{out}-cache"}
-    began, peak, before = time.perf_counter(), 0, psutil.cpu_times()
-    with psutil.Popen(command, env=environment, stdout=subprocess.PIPE, text=True) as process:
-        while watch_memory and process.poll() is None:
-            peak = max(peak, family_memory(process))
-            time.sleep(0.5)
-        output = process.communicate()[0]
-    seconds, after = time.perf_counter() - began, psutil.cpu_times()
-    if process.returncode or ("NOT confined" in output) != ("--unconfined" in options):
-        raise click.ClickException(f"grading failed, or was not confined:\n{output}")
-    with (out / "scores.csv").open(encoding="utf-8") as stream:
-        scores = {(row["student"], row["question"]): row["score"] for row in csv.DictReader(stream)}
-    cpu_seconds = after.user + after.system - before.user - before.system
-    return Run(seconds, peak / 2**20, after.steal - before.steal, cpu_seconds, scores)
+def grade(submissions: Path, out: Path, *options: str) -> Run:
+    command = [str(STATML), "grade", str(submissions), "--out", str(out), "--jobs", str(JOBS)]
+    return timed([*command, *options], out, os.environ)
 
 
 def lean_otter(folder: Path) -> Path:
@@ -112,9 +87,32 @@ def time_otter(
     return seconds, len(theirs)
 
 
-def same_scores(run: Run, other: Run) -> None:
-    if any(run.scores[key] != other.scores[key] for key in run.scores.keys() & other.scores.keys()):
-        raise click.ClickException("two runs gave different scores")
+def time_the_floor(built: list[BuiltProblem], students: list[Path]) -> float:
+    """Seconds for each notebook, if its answers and tests run in this process, unprotected."""
+    suites = {problem.problem.name: suite_of(problem) for problem in built}
+    notebooks = [
+        (suites[path.stem.split()[0]], read_cells(path.read_bytes()))
+        for folder in students
+        for path in sorted(folder.glob("*.ipynb"))
+    ]
+
+    def run(suite: Suite, cells: Sequence[Cell]) -> None:
+        namespace: dict[str, Any] = {"np": np, "sp": sympy}
+        sources = {cell.id: cell.source for cell in cells}
+        for question, test_file in suite.test_files.items():
+            with suppress(Exception):
+                exec(sources[answer_cell_id(question)], namespace)
+            otter_test(test_file).run(namespace)
+
+    # The first students only warm the process up.
+    warming, measured = notebooks[: len(notebooks) // 4], notebooks[len(notebooks) // 4 :]
+    with redirect_stderr(io.StringIO()):
+        for notebook in warming:
+            run(*notebook)
+        began = time.perf_counter()
+        for notebook in measured:
+            run(*notebook)
+    return (time.perf_counter() - began) / len(measured)
 
 
 def compare_job_counts(submissions: Path, work: Path, first: Run) -> None:
@@ -135,18 +133,14 @@ def compare_job_counts(submissions: Path, work: Path, first: Run) -> None:
 
 @click.command(help=__doc__)
 @click.option("--otter-env", type=click.Path(path_type=Path), help="Keep otter's environment here.")
-@click.option("--quick", is_flag=True, help="Only the comparison with otter, and the rerun.")
+@click.option("--quick", is_flag=True, help="Leave out the comparison of one job with two.")
 def main(otter_env: Path | None, quick: bool) -> None:
     _, built = audited_student_files(read_course(SHIPPED_COURSE), lambda _: None)
     with tempfile.TemporaryDirectory() as name:
         work = Path(name)
         scripts = lean_otter((otter_env or work / "otter-env").resolve())
-
-        def class_of(size: int) -> Path:
-            write_sample_class(built, work / f"class-{size}", size, accidents=False)
-            return work / f"class-{size}"
-
-        hundred, count = class_of(100), 100 * len(built)
+        hundred, count = work / "class", 100 * len(built)
+        write_sample_class(built, hundred, 100, accidents=False)
         first = grade(hundred, work / "first")
         again = grade(hundred, work / "first")
         otter, compared = time_otter(
@@ -155,21 +149,15 @@ def main(otter_env: Path | None, quick: bool) -> None:
         print(f"{count} notebooks, {JOBS} jobs: {first.seconds:.1f} s")
         print(f"otter run: {otter:.2f} s a notebook; {compared} scores agree")
         print(f"throughput against otter: {otter * count / first.seconds:.1f} times")
-        print(f"rerun: {again.seconds:.2f} s, {again.seconds / first.seconds:.1%} of the first run")
-        if quick:
-            return
-        compare_job_counts(hundred, work, first)
-        small, large = (grade(class_of(n), work / str(n), watch_memory=True) for n in (30, 300))
+        floor = time_the_floor(built, sorted(filter(Path.is_dir, hundred.iterdir()))[:20])
         print(
-            f"30 to 300 students: {small.seconds:.1f} to {large.seconds:.1f} s "
-            f"({large.seconds / small.seconds:.1f} times), {small.megabytes:.0f} to "
-            f"{large.megabytes:.0f} MB ({large.megabytes / small.megabytes:.2f} times)"
+            f"core-seconds for a student: otter {otter * JOBS * len(built):.1f}, "
+            f"ours {first.seconds * JOBS / 100:.2f}, the floor {floor * len(built):.2f}"
         )
-        unconfined = grade(class_of(10), work / "unconfined", "--unconfined")
-        each = unconfined.seconds / (10 * len(built))
-        print(f"unconfined, 10 students: {each:.2f} s a notebook, {otter / each:.1f} times otter")
-        for other in (again, small, large, unconfined):
-            same_scores(first, other)
+        print(f"rerun: {again.seconds:.2f} s, {again.seconds / first.seconds:.1%} of the first run")
+        same_scores(first, again)
+        if not quick:
+            compare_job_counts(hundred, work, first)
 
 
 if __name__ == "__main__":

@@ -67,9 +67,19 @@ class TestFile:
     def score(self) -> float:
         return sum(result.points for result in self.test_case_results if result.passed)
 
-    def __repr__(self) -> str:
+    passed_all_public = passed_all
+
+    @property
+    def grade(self) -> float:
+        """The share of the points that was earned."""
+        return self.score / self.possible if self.possible else float(self.passed_all)
+
+    def summary(self, public_only: bool = False) -> str:
         failures = (result.message for result in self.test_case_results if not result.passed)
         return f"{self.name}: {next(failures, 'all test cases passed')}"
+
+    def __repr__(self) -> str:
+        return self.summary()
 
 
 ExceptionTestFile = TestFile

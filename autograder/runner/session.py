@@ -39,7 +39,7 @@ class Session:
 
     def close(self) -> None:
         if self._channel:
-            self._channel.close()
+            self._channel.dismiss()
 
     def statements(self) -> list[Statement]:
         """List the top-level statements of the cells that parse."""

@@ -1,7 +1,8 @@
-"""Start each child while the one before it is still at work."""
+"""Start each child while the one before it is still at work, and end it without waiting."""
 
 import contextlib
 from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import replace
 
 from autograder.sandbox.launchers import Child, Launcher
 
@@ -20,7 +21,7 @@ class LaunchingAhead:
         waiting, self._waiting = self._waiting, None
         child = waiting.result() if waiting else self._launcher.launch()
         self._waiting = self._thread.submit(self._launcher.launch)
-        return child
+        return replace(child, in_background=self._thread.submit)
 
     def close(self) -> None:
         """End the child that no notebook needed."""

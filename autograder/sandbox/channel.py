@@ -65,6 +65,10 @@ class Channel:
                 self._exit_code = self._child.end()
         return self._exit_code
 
+    def dismiss(self) -> None:
+        """End a child that has done its work."""
+        self._child.in_background(self.close)
+
     def send(self, *request: Any) -> None:
         self._reply_bytes_left = limits.REPLY_SIZE
         unsent = memoryview(wire.framed(pickle.dumps(request)))

@@ -47,6 +47,8 @@ class Child:
     end: Callable[[], int]
     # Its scratch folder, if only the grader's watching bounds that.
     scratch_to_watch: str = ""
+    # Runs a step of cleaning up that nobody need wait for.
+    in_background: Callable[[Callable[[], object]], object] = lambda step: step()
 
 
 def _environment(scratch: str) -> dict[str, str]:

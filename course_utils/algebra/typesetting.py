@@ -34,7 +34,8 @@ class _Printer(LatexPrinter):  # type: ignore[misc]
         return rf"{sign}_{{{indices}}} {term}"
 
     def _print_KroneckerDelta(self, delta: Any, exp: Any = None) -> str:
-        return rf"\mathbf{{1}}[{' = '.join(map(self._print, reversed(delta.args)))}]"
+        # Without the gap, a factor of 2 before it would read as 21.
+        return rf"\,\mathbf{{1}}[{' = '.join(map(self._print, reversed(delta.args)))}]"
 
     def _print_Float(self, number: Any) -> str:
         return f"{float(number):.6g}"

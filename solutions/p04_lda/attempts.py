@@ -831,6 +831,7 @@ def fit_looped(X: Array, y: Array) -> list[Any]:
 attempts.right_value(
     "affine_log_ratio_steps",
     (
+        "0.5 * ((mu0 - x) @ Sigma.I @ (mu0 - x) - (mu1 - x) @ Sigma.I @ (mu1 - x))",
         "(mu1 - mu0) @ Sigma.I @ (x - mu0) / 2 + (mu1 - mu0) @ Sigma.I @ (x - mu1) / 2",
         "mu1 @ Sigma.I @ x - mu0 @ Sigma.I @ x - 0.5 * (mu1 @ Sigma.I @ mu1 - mu0 @ Sigma.I @ mu0)",
         "(Sigma.I @ (mu1 - mu0)) @ (x - (mu0 + mu1) / 2)",

@@ -37,7 +37,8 @@ def shown_expression(cell: list[ast.stmt], index: int, cell_index: int) -> ast.e
 
 def names_in(cell: list[ast.stmt]) -> list[str]:
     """List the global names and the attributes that a cell mentions, in its functions too."""
-    names, codes = [], [compile(ast.Module(cell, []), "<cell>", "exec")]
+    names: list[str] = []
+    codes = [compile(ast.Module(cell, []), "<cell>", "exec")]
     while codes:
         names += (code := codes.pop()).co_names
         codes += (constant for constant in code.co_consts if isinstance(constant, CodeType))

@@ -28,7 +28,7 @@ def summary(statement: ast.stmt, cell_index: int) -> dict[str, Any]:
         "options": _options(statement.value) if isinstance(statement, ast.Assign) else [],
         "is_stub": _has_a_function(statement) and not names["defines"],
         "checks": checks,
-        "may_check": not checks and any(map(_mentions_a_check, ast.walk(statement))),
+        "may_check": not checks and _may_check(statement, cell_index),
     }
 
 
@@ -38,8 +38,12 @@ def _has_a_function(statement: ast.stmt) -> bool:
     return any(isinstance(node, ast.FunctionDef) for node in own)
 
 
-def _mentions_a_check(node: ast.AST) -> bool:
-    return isinstance(node, ast.Attribute) and node.attr in ("check", "check_all")
+def _may_check(statement: ast.stmt, cell_index: int) -> bool:
+    # Searching the text first spares most statements a walk of their whole tree.
+    return any("check" in line for line in linecache.getlines(file_name(cell_index))) and any(
+        isinstance(node, ast.Attribute) and node.attr in ("check", "check_all")
+        for node in ast.walk(statement)
+    )
 
 
 def _checks_by_name(statement: ast.stmt) -> list[str]:

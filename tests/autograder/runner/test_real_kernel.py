@@ -57,10 +57,9 @@ EDITS = [*["redefine"] * 3, *["check", "try again"] * 2, "helper", "reuse", "mov
 # Only the kernel runs this. Each check and probe prints its question, score and whether it waits.
 SPY = """
 import json
-from otter.check.notebook import Notebook
 
 def report(kind, name):
-    test = Notebook.check(grader, name, globals())
+    test = type(grader).check(grader, name, globals())
     is_blank = "Not attempted" in (test.test_case_results[0].message or "")
     print("\\nSEEN", json.dumps([kind, name, round(test.score, 5), is_blank]))
 

@@ -1,0 +1,54 @@
+"""Time a command that grades a class, and read its scores."""
+
+import csv
+import subprocess
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import click
+import psutil
+
+from autograder.gradescope.container import family_memory
+
+
+@dataclass(frozen=True)
+class Run:
+    seconds: float
+    megabytes: float
+    # Seconds for which a virtual machine's host withheld a core, which inflate `seconds`.
+    stolen: float
+    # Of the whole machine, since confined children are not this process's to count.
+    cpu_seconds: float
+    scores: dict[tuple[str, str], str]
+    output: str
+
+
+def timed(
+    command: Sequence[str | Path],
+    results: Path,
+    environment: Mapping[str, str],
+    watch_memory: bool = False,
+) -> Run:
+    """Run a command that writes this results folder. Each folder has a cache of its own."""
+    environment = {**environment, "STATML_CACHE": f"{results}-cache"}
+    began, peak, before = time.perf_counter(), 0, psutil.cpu_times()
+    with psutil.Popen(command, env=environment, stdout=subprocess.PIPE, text=True) as process:
+        while watch_memory and process.poll() is None:
+            peak = max(peak, family_memory(process))
+            time.sleep(0.5)
+        output = process.communicate()[0]
+    seconds, after = time.perf_counter() - began, psutil.cpu_times()
+    is_unconfined = not {"--unconfined", "--portable"}.isdisjoint(command)
+    if process.returncode or ("NOT confined" in output) != is_unconfined:
+        raise click.ClickException(f"grading failed, or was not confined:\n{output}")
+    with (results / "scores.csv").open(encoding="utf-8") as stream:
+        scores = {(row["student"], row["question"]): row["score"] for row in csv.DictReader(stream)}
+    cpu_seconds = after.user + after.system - before.user - before.system
+    return Run(seconds, peak / 2**20, after.steal - before.steal, cpu_seconds, scores, output)
+
+
+def same_scores(run: Run, other: Run) -> None:
+    if any(run.scores[key] != other.scores[key] for key in run.scores.keys() & other.scores.keys()):
+        raise click.ClickException("two runs gave different scores")
