@@ -158,6 +158,8 @@ def test_a_regrade_request_and_the_overview(page, ta, work):
         expect(page.locator("#score")).to_have_text("2 of 3")
         page.keyboard.press("p")
         expect(page.locator(".comparison")).to_contain_text(re.compile(r"Mean, out of 3\s*2\s*3"))
+        # The table shows before the script that takes the keys has run.
+        expect(page.locator("main")).to_be_focused()
         page.keyboard.type("jt")
         expect(page.get_by_role("button", name="Give back")).to_be_visible()
     omar.run("merge", ta.results)
