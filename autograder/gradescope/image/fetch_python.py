@@ -4,6 +4,7 @@ The base image's own Python runs this, so it must suit 3.10.
 """
 
 import asyncio
+import os
 import sys
 from pathlib import Path
 
@@ -20,3 +21,5 @@ async def fetch(pins: list[str], folder: str) -> None:
 
 if __name__ == "__main__":
     asyncio.run(fetch(Path(sys.argv[1]).read_text(encoding="utf-8").split(), sys.argv[2]))
+    # Now and then rattler's threads crash an ordinary exit, which would look like a failed fetch.
+    os._exit(0)
