@@ -7,7 +7,7 @@ from typing import Any
 from autograder.runner.statements import SETUP_CELL, Failure, Outcome, Statement, failure_text
 from autograder.sandbox.channel import Channel, KilledFromOutside, ShortOfMemory, Stopped
 from autograder.sandbox.clock import Clock
-from autograder.sandbox.launchers import Launches
+from autograder.sandbox.launchers import GraderFault, Launches
 from autograder.sandbox.limits import Limits
 from course_utils.checking.plain import Raised
 
@@ -36,6 +36,7 @@ class Session:
         self._statements: list[Statement] = []
         self._finished: list[Statement] = []
         self._channel: Channel | None = None
+        self._fault: GraderFault | None = None
 
     def close(self) -> None:
         if self._channel:
@@ -98,6 +99,9 @@ class Session:
 
     def _exchange(self, request: tuple[Any, ...], replies: int) -> Iterator[Any]:
         assert self._channel
+        # Otter swallows a fault raised during a test, so each later request raises it again.
+        if self._fault:
+            raise self._fault
         try:
             method, *arguments = request
             # Separate replies show which cell, if any, crashed the parser.
@@ -110,6 +114,9 @@ class Session:
             if isinstance(stop, ShortOfMemory):
                 self.short_of_memory.add(request[0])
             self._channel = None
+            raise
+        except GraderFault as fault:
+            self._fault = fault
             raise
 
     def _parse(self) -> bool:

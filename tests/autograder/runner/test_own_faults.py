@@ -47,6 +47,18 @@ def test_a_child_that_cannot_start_gives_ungraded(toy, toy_suites, error):
     assert found["zero_sum_proof"] == ("unmarked", None)
 
 
+@pytest.mark.slow
+def test_a_machine_too_busy_to_time_an_answer_is_named_as_the_cause(
+    grade_with, confined, monkeypatch
+):
+    # A child that is awake but is given no CPU time is waiting for a core.
+    monkeypatch.setattr(Channel, "_usage", lambda channel: (0.0, 0))
+    marks = grade_with(confined, centre="def centre(x):\n    while True: pass", timeout=0.3)
+    for mark in (marks["centre"], marks["spread"]):
+        assert (mark.status, mark.score) == ("ungraded", None)
+        assert "the machine was too busy" in mark.detail
+
+
 @pytest.mark.parametrize("request_number", [1, 4, 9, 14])
 def test_a_child_killed_from_outside_costs_nothing(
     toy, toy_suites, launcher, monkeypatch, request_number
