@@ -8,18 +8,17 @@ from typing import Any
 import click
 
 from autograder.cli.common import FILE, console, show_list
-from autograder.cli.own_course import warn_if_graded_otherwise
+from autograder.cli.own_course import check_course
 from autograder.cli.results_folder import (
-    OUT_OF_DATE,
+    moved_course_option,
     require_track,
     results_argument,
     track_option,
-    unused_course_option,
 )
+from autograder.cli.unfinished import stop_if_unfinished
 from autograder.errors import UserError, warn
 from autograder.gradebook.database import only_run_in, open_gradebook
 from autograder.gradebook.marks_file import MARKS_FILE, marks_bytes
-from autograder.gradebook.renaming import still_awaited
 from autograder.gradebook.results import Result, results_of
 from autograder.gradebook.store import Gradebook
 from autograder.gradebook.tables import totals_header, totals_row, write_tables
@@ -83,7 +82,7 @@ class _Options:
 @click.option(
     "--hide-missed", is_flag=True, help="feedback: leave out the rubric items that were not earned."
 )
-@unused_course_option
+@moved_course_option
 def export(folder: Path, target: str, course: Path | None, **given: Any) -> None:
     """Write grades for an LMS, feedback, a report or marks to share, into DIR."""
     options, out, detail = _Options(**given), folder / _OUTPUTS[target], ""
@@ -91,7 +90,7 @@ def export(folder: Path, target: str, course: Path | None, **given: Any) -> None
         raise UserError(f"Download {_WORKSHEETS[target]}, and give it as --worksheet.")
     with only_run_in(folder), open_gradebook(folder) as gradebook:
         gradebook.require_sound()
-        warn_if_graded_otherwise(gradebook.homework(), folder, course)
+        check_course(gradebook, folder, course, target not in ("marks", "similarity"))
         require_track(gradebook.homework(), options.track)
         if target == "marks":
             replace_files({out: marks_bytes(gradebook)})
@@ -117,7 +116,7 @@ def _export_results(gradebook: Gradebook, target: str, out: Path, options: _Opti
     results = [result for result in everyone if not result.person.is_test_student]
     left_out, detail = [], ""
     if target != "report":
-        _stop_if_unfinished(gradebook, results, allowed, options.track)
+        stop_if_unfinished(gradebook, results, allowed, options.track)
     if target in ("canvas", "brightspace"):
         known = gradebook.lms_assignments()
         column = columns.choose_column(known, homework.title, options.assignment, options.out_of)
@@ -171,30 +170,4 @@ def _export_feedback(
         console.print(
             "The pages name the rubric items that were missed. While anyone can still hand in, "
             "add --hide-missed."
-        )
-
-
-def _stop_if_unfinished(
-    gradebook: Gradebook, results: list[Result], allowed: bool, track: str
-) -> None:
-    issues = [OUT_OF_DATE] if gradebook.is_out_of_date() else []
-    if awaited := still_awaited(gradebook):
-        issues.append(f"another TA's copy has uploads from {', '.join(awaited)}: grade them here")
-    if not gradebook.holds_work():
-        issues.append(
-            "no upload holds a notebook of this homework: check the download and --course"
-        )
-    # Doubts about whose work it is come first, as only the start of the list is shown.
-    for result in sorted(results, key=lambda result: not result.person.remedy):
-        issues += [f"{result.person.enrolled.id}: {issue}" for issue in result.open_issues()]
-    show_list("Not final", issues)
-    if issues and not allowed:
-        people = (result.person for result in results if result.person.remedy)
-        advice = {str(p.remedy): f"\nFor an upload that {p.open_issue}: {p.remedy}" for p in people}
-        # The track decides which answers are marked by hand.
-        option = f" --track {track}" if track and gradebook.homework().by_hand else ""
-        raise UserError(
-            f"Nothing was exported. Settle these with `statml mark{option}`, `statml grade` or "
-            "the roster, or add --allow-unfinished to count unmarked answers as nothing."
-            + "".join(advice.values())
         )

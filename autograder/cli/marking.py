@@ -9,18 +9,19 @@ from pathlib import Path
 import click
 
 from autograder.cli.common import console, show_list
-from autograder.cli.own_course import warn_if_graded_otherwise
+from autograder.cli.own_course import check_course
 from autograder.cli.results_folder import (
     OUT_OF_DATE,
+    moved_course_option,
     require_track,
     results_argument,
     track_option,
-    unused_course_option,
 )
 from autograder.errors import UserError, warn
+from autograder.gradebook.conflicts import conflicts
 from autograder.gradebook.database import only_run_in, open_gradebook
 from autograder.gradebook.marks_file import Marks, is_marks_file, read_marks
-from autograder.gradebook.merging import conflicts, merge_all
+from autograder.gradebook.merging import merge_all
 from autograder.gradebook.store import Gradebook
 from autograder.gradebook.tables import write_tables
 
@@ -38,7 +39,7 @@ from autograder.gradebook.tables import write_tables
 )
 @click.option("--no-browser", is_flag=True, help="Only print the page's address.")
 @track_option
-@unused_course_option
+@moved_course_option
 def mark(
     folder: Path, name: str | None, port: int, no_browser: bool, track: str, course: Path | None
 ) -> None:
@@ -47,7 +48,7 @@ def mark(
 
     with open_gradebook(folder) as gradebook:
         gradebook.require_sound()
-        warn_if_graded_otherwise(gradebook.homework(), folder, course)
+        check_course(gradebook, folder, course)
         require_track(gradebook.homework(), track)
     token = secrets.token_urlsafe(24)
     server = make_marking_server(folder, token, name or getpass.getuser(), port, track)
@@ -66,7 +67,7 @@ def mark(
 @click.command()
 @results_argument
 @click.argument("others", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
-@unused_course_option
+@moved_course_option
 def merge(folder: Path, others: tuple[Path, ...], course: Path | None) -> None:
     """Bring other TAs' marks into DIR, from their files of marks, gradebooks or results folders."""
     with only_run_in(folder), contextlib.ExitStack() as stack:
@@ -80,7 +81,7 @@ def merge(folder: Path, others: tuple[Path, ...], course: Path | None) -> None:
                 copy.homework()
         gradebook = stack.enter_context(open_gradebook(folder))
         gradebook.require_sound()
-        warn_if_graded_otherwise(gradebook.homework(), folder, course)
+        check_course(gradebook, folder, course)
         outcomes = merge_all(gradebook, copies)
         for path, merged in outcomes.items():
             console.print(f"{path}: {merged.new_decisions} new decisions.")

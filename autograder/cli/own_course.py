@@ -7,6 +7,7 @@ from autograder.course.config import SHIPPED_COURSE, Course, read_course
 from autograder.errors import UserError, warn
 from autograder.gradebook.database import GRADEBOOK_FILE, open_gradebook
 from autograder.gradebook.same_homework import changed_settings, why_another_course
+from autograder.gradebook.store import Gradebook
 from autograder.grading.own_course import find_own_course, homework_of, reads_as_first_shipped
 from autograder.records.homework import Homework
 
@@ -65,8 +66,11 @@ def _remembered_course(own: Homework, results: Path) -> Course:
     )
 
 
-def warn_if_graded_otherwise(own: Homework, results: Path, given: Path | None) -> None:
+def check_course(
+    gradebook: Gradebook, results: Path, given: Path | None, exports_grades: bool = False
+) -> None:
     """Warn that the course has changed. A TA may not know that only `grade` takes that in."""
+    own = gradebook.homework()
     try:
         course = read_course(given) if given else find_own_course(own, results)
     except UserError as error:

@@ -18,7 +18,7 @@ track_option = click.option(
     "--track", default="", help="The track of students whom no roster gives one."
 )
 # Scripts may pass --course to every command.
-unused_course_option = click.option(
+moved_course_option = click.option(
     "--course",
     type=click.Path(path_type=Path),
     metavar="DIR",

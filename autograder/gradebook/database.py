@@ -15,14 +15,14 @@ _PATIENCE_SECONDS = 60
 _SCHEMA = f"""
 BEGIN;
 CREATE TABLE notebooks (
-    student TEXT, notebook TEXT, file TEXT, notes TEXT, needs_a_look INTEGER,
+    student TEXT, notebook TEXT, file TEXT, notes TEXT,
     upload_digest TEXT, work_digest TEXT, tests_digest TEXT,
     PRIMARY KEY (student, notebook)
 );
 CREATE TABLE marks (
     student TEXT, notebook TEXT, position INTEGER,
     question TEXT, status TEXT, score REAL, max_score REAL,
-    notes TEXT, detail TEXT, diagnosis TEXT, needs_a_look INTEGER,
+    notes TEXT, detail TEXT, diagnosis TEXT,
     PRIMARY KEY (student, notebook, position)
 );
 CREATE INDEX marks_by_question ON marks (notebook, question);

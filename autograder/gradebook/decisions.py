@@ -32,6 +32,10 @@ KINDS_ON_AN_ITEM = ("added", "points", "wording", "removed", "waived")
 KINDS_ON_A_RUBRIC = (*KINDS_ON_AN_ITEM, "order", "comment")
 # About a TA: whether they have taken the question to mark.
 CLAIM = "claim"
+# About an upload or a student: how a doubt is settled. `settlements.py` reads these.
+SETTLEMENT = "settlement"
+# About a student: what a roster said of them. `rosters.py` reads these.
+ROSTER = "roster"
 
 
 @dataclass(frozen=True)
@@ -95,17 +99,16 @@ class Decisions:
         return dict(found)
 
     def record(self, subject: Subject, value: Any, author: str, replaces: Sequence[str]) -> None:
-        """Log a decision in place of those that the TA saw. Any other stays, as a conflict."""
-        with self._database as database:
-            # The id starts with the time, since the column holds only whole seconds.
-            row = (
-                f"{time.time_ns():x}-{secrets.token_hex(4)}",
-                *subject,
-                json.dumps(value),
-                author,
-            )
-            database.execute("INSERT INTO decisions VALUES (?,?,?,?,?,?,?,CURRENT_TIMESTAMP)", row)
-            database.executemany("REPLACE INTO replaced VALUES (?)", [(old,) for old in replaces])
+        """Log a decision in place of those that the TA saw. Any other stays, as a conflict.
+
+        The caller commits.
+        """
+        # The id starts with the time, since the column holds only whole seconds.
+        row = (f"{time.time_ns():x}-{secrets.token_hex(4)}", *subject, json.dumps(value), author)
+        self._database.execute(
+            "INSERT INTO decisions VALUES (?,?,?,?,?,?,?,CURRENT_TIMESTAMP)", row
+        )
+        self._database.executemany("REPLACE INTO replaced VALUES (?)", zip(replaces))
 
     def carry_over(self, student: str, successor: str) -> None:
         """Copy an upload's marks to its new key.
@@ -113,7 +116,7 @@ class Decisions:
         The copies' ids agree between laptops, so after a merge it can be done again.
         """
         keys = {"old": student, "new": successor}
-        own = f"FROM decisions WHERE about = :old AND kind IN {KINDS_ON_AN_ANSWER}"
+        own = f"FROM decisions WHERE about = :old AND kind IN {(*KINDS_ON_AN_ANSWER, SETTLEMENT)}"
         self._database.execute(
             "INSERT OR IGNORE INTO decisions "
             f"SELECT id || '>' || :new, notebook, question, kind, :new, value, author, time {own}",

@@ -1,16 +1,13 @@
 """Bring another copy of a gradebook into this one: its decisions, and any newer uploads."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from autograder.errors import UserError
-from autograder.gradebook.decisions import KINDS_ON_AN_ANSWER, Decision, in_conflict
-from autograder.gradebook.final_marks import answer_version, decisions_on
 from autograder.gradebook.marks_file import Marks, marks_of
 from autograder.gradebook.renaming import twin_of
 from autograder.gradebook.rubric_identity import with_ids_from
-from autograder.gradebook.rubrics import rubrics_of
 from autograder.gradebook.same_homework import changed_settings, why_another_course
 from autograder.gradebook.store import Gradebook
 
@@ -59,6 +56,7 @@ def _merge(own: Gradebook, other: Gradebook | Marks, path: Path) -> Merged:
     merged = Merged(own.decisions.take_in(marks.log))
     own.set_homework(with_ids_from(own.homework(), marks.homework, other_is_older=False))
     merged.differences = changed_settings(own.homework(), marks.homework)
+    own.set_disputed_settings([*own.disputed_settings(), *merged.differences])
     if marks.roster != own.roster():
         merged.differences.append("roster")
     for key, origin in theirs.items():
@@ -99,26 +97,3 @@ def _merge_upload(
     elif ours != theirs and history.is_in_doubt:
         merged.undecided.append(key)
     own.set_history(key, history)
-
-
-def conflicts(gradebook: Gradebook) -> Iterator[str]:
-    """Say where TAs disagree on a rubric item, or on an answer as it is now."""
-    homework, standing = gradebook.homework(), gradebook.decisions.standing()
-    for (_, name), rubric in rubrics_of(homework, standing).items():
-        for item in (*rubric.items, *rubric.removed):
-            for decisions in rubric.disputes(item).values():
-                yield f"{name}, the item {item.for_students!r}: {_authors(decisions)}"
-    for subject, decisions in standing.items():
-        if subject.kind not in KINDS_ON_AN_ANSWER or not in_conflict(decisions):
-            continue
-        if not (question := homework.question(subject.notebook, subject.question)):
-            continue
-        for _, digest, mark in gradebook.marks_of_question(question, subject.about):
-            if in_conflict(
-                current := decisions_on(subject, answer_version(digest, mark), standing)
-            ):
-                yield f"{question.id}, {subject.kind} of {subject.about}: {_authors(current)}"
-
-
-def _authors(decisions: Sequence[Decision]) -> str:
-    return " and ".join(decision.author for decision in decisions)

@@ -12,10 +12,12 @@ from autograder.gradebook.rubrics import Rubric, rubrics_of
 from autograder.gradebook.store import Gradebook
 from autograder.records.homework import Homework, StaffQuestion
 from autograder.records.marks import Status, ungraded, zero
-from autograder.records.notes import Note, NoteKind, text_of
+from autograder.records.notes import Note, NoteKind, doubts_among, text_of
 from autograder.records.people import Enrolled, Person
 from autograder.records.uploads import GradedNotebook
 from autograder.roster.matching import people_of
+
+_NOT_RUN = (Status.MISSING, Status.UNREADABLE)
 
 
 @dataclass(frozen=True)
@@ -60,6 +62,11 @@ class Result:
         ]
         return [str(self.person.open_issue), *issues] if self.person.open_issue else issues
 
+    @property
+    def why_withheld(self) -> str:
+        """Say why this person has no grade yet, if so. It follows their id in a sentence."""
+        return str(self.person.open_issue or "")
+
     def attention(self) -> Iterator[tuple[str, str, str]]:
         """Give this person's rows of attention.csv. The notes are worded in `records/notes.py`."""
         person = self.person
@@ -70,13 +77,13 @@ class Result:
         # One row for each text, however many notebooks it touches.
         notebooks = defaultdict(list)
         for graded in self.notebooks:
-            if graded.needs_a_look and (
+            if doubts_among(graded.notes) and (
                 graded.notebook in self.counted or not _is_only_missing_work(graded)
             ):
                 notebooks[text_of(graded.notes)].append(graded.notebook)
         yield from ((", ".join(sorted(names)), "", text) for text, names in notebooks.items())
         for question, final in self.marks:
-            if final.mark.needs_a_look:
+            if final.mark.needs_a_look and question.counts and final.mark.status not in _NOT_RUN:
                 yield question.notebook, question.id, final.mark.message
             if final.needs_more_than_marking and final.mark.status != Status.UNGRADED:
                 yield question.notebook, question.id, f"This answer {final.open_issue}."

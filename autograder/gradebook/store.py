@@ -23,7 +23,7 @@ from autograder.text import printable_lines
 from course_utils.saved.manifest import Outline
 
 Fact = TypeVar("Fact")
-_MARK_COLUMNS = "question, status, score, max_score, notes, detail, diagnosis, needs_a_look"
+_MARK_COLUMNS = "question, status, score, max_score, notes, detail, diagnosis"
 _MOVE_COLUMNS = "time, student, notebook, question, old_score, new_score"
 
 
@@ -81,6 +81,7 @@ class Gradebook:
             rows = [(upload.student, to_json(upload.origin)) for upload in uploads]
             database.executemany("REPLACE INTO uploads VALUES (?,?)", rows)
             self.set_homework(homework)
+            self.set_disputed_settings([])
             self._set_pending(self._pending() | {upload.student for upload in uploads})
             if roster:
                 self._set_fact("roster", roster.students)
@@ -151,6 +152,13 @@ class Gradebook:
 
     def set_homework(self, homework: Homework) -> None:
         self._set_fact("homework", homework)
+
+    def disputed_settings(self) -> list[str]:
+        """Name the course's settings in which a merged copy differed, since the last run."""
+        return self._fact("disputed settings", list[str]) or []
+
+    def set_disputed_settings(self, names: Iterable[str]) -> None:
+        self._set_fact("disputed settings", sorted(set(names)))
 
     def awaited(self) -> dict[str, Origin]:
         """Give the uploads that a merged file of marks spoke of, and that were not here then."""
@@ -283,7 +291,7 @@ class Gradebook:
             graded = replace(graded, tests_digest="")
         row = vars(graded) | {"notes": notes_to_json(graded.notes)}
         with self.transaction() as database:
-            database.execute("REPLACE INTO notebooks VALUES (?,?,?,?,?,?,?,?)", [*row.values()])
+            database.execute("REPLACE INTO notebooks VALUES (?,?,?,?,?,?,?)", [*row.values()])
             self.texts.save(*key, surroundings)
             self.texts.keep_replaced(*key, [answer.digest for answer in answers])
             rows = [(*key, answer.question, answer.digest, answer.content) for answer in answers]
@@ -293,7 +301,7 @@ class Gradebook:
             self._record_moves(*key, marks)
             database.execute("DELETE FROM marks WHERE student = ? AND notebook = ?", key)
             database.executemany(
-                "INSERT INTO marks VALUES (?,?,?,?,?,?,?,?,?,?,?)",
+                "INSERT INTO marks VALUES (?,?,?,?,?,?,?,?,?,?)",
                 [(*key, position, *_row_of_mark(mark)) for position, mark in enumerate(marks)],
             )
 

@@ -53,7 +53,6 @@ def changes_in(
             name,
             chosen.file,
             chosen.notes,
-            chosen.needs_a_look,
             upload_digest=digest,
             work_digest=work_digest(chosen),
             tests_digest=tests_digests[name],

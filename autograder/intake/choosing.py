@@ -9,7 +9,7 @@ from autograder.intake.stray_files import stray_files
 from autograder.intake.unpacking import BadFile, unpack
 from autograder.lms import is_lms_name
 from autograder.records.marks import Mark, Status
-from autograder.records.notes import Note, NoteKind, Notes
+from autograder.records.notes import Note, NoteKind, Notes, doubts_among
 from autograder.records.uploads import File
 from course_utils.saved import markers
 from course_utils.saved.answered import unanswered
@@ -34,7 +34,7 @@ class ChosenNotebook:
 
     @property
     def needs_a_look(self) -> bool:
-        return any(note.kind is not NoteKind.NOT_HANDED_IN for note in self.notes)
+        return bool(doubts_among(self.notes))
 
     def with_notes(self, *notes: Note) -> "ChosenNotebook":
         return replace(self, notes=(*self.notes, *notes))

@@ -152,7 +152,8 @@ def make_app(
         with open_desk() as desk:
             asked, before = question_asked(desk), version()
             subject, value, replaces = checked(desk, asked, request.get_json())
-            desk.gradebook.decisions.record(subject, value, author, replaces)
+            with desk.gradebook.transaction():
+                desk.gradebook.decisions.record(subject, value, author, replaces)
             # By these, the page tells its own saves from everyone else's.
             versions = {"versionBefore": before, "version": version()}
             if refresher:

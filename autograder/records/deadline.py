@@ -47,6 +47,9 @@ class Deadline:
             0, math.ceil((clock - datetime.fromisoformat(self.due) - allowed) / timedelta(days=1))
         )
 
+    def has_passed(self, extension_days: float = 0) -> bool:
+        return bool(self.days_late(datetime.now(UTC).isoformat(), extension_days))
+
     def share_kept(self, days_late: int) -> float:
         return max(0, 1 - days_late * self.percent_per_day / 100)
 

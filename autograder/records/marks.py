@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from enum import StrEnum, auto
 
-from autograder.records.notes import Note, NoteKind, Notes, text_of
+from autograder.records.notes import Note, NoteKind, Notes, doubts_among, text_of
 from course_utils.saved.manifest import Question
 
 
@@ -38,7 +38,10 @@ class Mark:
     detail: str = ""
     # The known mistake that the answer makes, if any.
     diagnosis: str = ""
-    needs_a_look: bool = False
+
+    @property
+    def needs_a_look(self) -> bool:
+        return bool(doubts_among(self.notes))
 
     @property
     def message(self) -> str:
@@ -53,10 +56,6 @@ class Mark:
 
     def with_notes(self, *notes: Note) -> "Mark":
         return replace(self, notes=(*self.notes, *notes))
-
-    def flagged(self, *notes: Note) -> "Mark":
-        """Add notes that a TA must read. The mark then appears in attention.csv."""
-        return replace(self.with_notes(*notes), needs_a_look=True)
 
     def scaled(self, question: Question) -> "Mark":
         """Give the mark on the course's scale. It is graded and stored on the author's."""
@@ -76,7 +75,7 @@ class Mark:
             return mark
         if question.use == "extra" or self.status is Status.UNGRADED:
             return replace(mark, max_score=0)
-        return replace(mark, score=0, max_score=0, needs_a_look=False)
+        return replace(mark, score=0, max_score=0)
 
 
 def _scaled_note(note: Note, question: Question) -> Note:
@@ -93,7 +92,7 @@ def zero(question: Question, status: Status, *notes: Note) -> Mark:
 def ungraded(question: Question, kind: NoteKind = NoteKind.GRADERS_FAULT, detail: str = "") -> Mark:
     """Make the mark of an answer that the grader failed to test. It has no score, not a zero."""
     mark = Mark(question.id, Status.UNGRADED, None, question.points, detail=detail)
-    return mark.flagged(Note(kind))
+    return mark.with_notes(Note(kind))
 
 
 def note_on_use(question: Question) -> str:

@@ -25,184 +25,237 @@ _ZIP_AGAIN = "Zip the notebooks again, without a password."
 _SEND_LESS = "Hand in only notebooks, with smaller photos."
 
 
+def _doubt(wording: str) -> tuple[str, bool]:
+    """Declare something that could change a total, and that only a person can decide."""
+    return wording, True
+
+
+def _remark(wording: str) -> tuple[str, bool]:
+    """Declare something that cannot change a total."""
+    return wording, False
+
+
 @unique
 class NoteKind(Enum):
-    """Each kind of note, with its wording. Facts go in braces."""
+    """Each kind of note, with its wording. Facts go in braces.
+
+    A kind is a `_doubt` or a `_remark`. One that does not say which fails at import.
+    """
+
+    def __init__(self, wording: str, is_doubt: bool) -> None:
+        self.wording, self.is_doubt = wording, is_doubt
 
     # A file that cannot be graded.
-    NO_PERMISSION = (
+    NO_PERMISSION = _doubt(
         "{file} cannot be read on this machine, for lack of permission. Allow it, and grade again."
     )
-    NOT_A_REGULAR_FILE = "{file} is a link or a device. Hand in the file itself."
-    UNREADABLE_NOTEBOOK = "{file} {reason}"
-    NOT_A_ZIP = "{file} is an archive, but not a zip. Unpack it, or hand in a zip."
-    DAMAGED_ZIP = "{file} is a damaged or incomplete zip. " + _ZIP_AGAIN
-    DAMAGED_IN_ZIP = "{file} is damaged inside its zip. Zip the notebooks again."
-    PASSWORD = "{file} is protected by a password. " + _ZIP_AGAIN
-    UNUSUAL_COMPRESSION = "{file} is compressed by an unusual method. " + _ZIP_AGAIN
-    POINTS_OUTSIDE_ZIP = "{file} points outside its zip. " + _ZIP_AGAIN
-    ENTRY_POINTS_OUTSIDE_ZIP = "{file} has an entry that points outside its zip. " + _ZIP_AGAIN
-    ZIP_NESTED_TOO_DEEP = "{file} lies inside {limit} other zips. Hand in a single zip."
-    ZIP_INDEX_TOO_LARGE = "{file} lists too many files. Hand in only the notebooks."
-    TOO_MANY_FILES = "{file} holds more than {limit:,} files. Hand in only the notebooks."
-    FILE_TOO_LARGE = "{file} is over the limit of {megabytes} MB. " + _SEND_LESS
-    UPLOAD_TOO_LARGE = (
+    NOT_A_REGULAR_FILE = _doubt("{file} is a link or a device. Hand in the file itself.")
+    UNREADABLE_NOTEBOOK = _doubt("{file} {reason}")
+    NOT_A_ZIP = _doubt("{file} is an archive, but not a zip. Unpack it, or hand in a zip.")
+    DAMAGED_ZIP = _doubt("{file} is a damaged or incomplete zip. " + _ZIP_AGAIN)
+    DAMAGED_IN_ZIP = _doubt("{file} is damaged inside its zip. Zip the notebooks again.")
+    PASSWORD = _doubt("{file} is protected by a password. " + _ZIP_AGAIN)
+    UNUSUAL_COMPRESSION = _doubt("{file} is compressed by an unusual method. " + _ZIP_AGAIN)
+    POINTS_OUTSIDE_ZIP = _doubt("{file} points outside its zip. " + _ZIP_AGAIN)
+    ENTRY_POINTS_OUTSIDE_ZIP = _doubt(
+        "{file} has an entry that points outside its zip. " + _ZIP_AGAIN
+    )
+    ZIP_NESTED_TOO_DEEP = _doubt("{file} lies inside {limit} other zips. Hand in a single zip.")
+    ZIP_INDEX_TOO_LARGE = _doubt("{file} lists too many files. Hand in only the notebooks.")
+    TOO_MANY_FILES = _doubt("{file} holds more than {limit:,} files. Hand in only the notebooks.")
+    FILE_TOO_LARGE = _doubt("{file} is over the limit of {megabytes} MB. " + _SEND_LESS)
+    UPLOAD_TOO_LARGE = _doubt(
         "{file} takes the unpacked upload past the limit of {megabytes} MB. " + _SEND_LESS
     )
-    TOO_MUCH_OUTPUT = "{file} holds millions of lines. Clear its outputs, and save it again."
-    TOO_MANY_CELLS = "{file} has more than {limit:,} cells. Remove the spare ones."
-    TOO_MUCH_CODE = "{file} has code past the limit of {megabytes} MB. " + _SEND_LESS
+    TOO_MUCH_OUTPUT = _doubt(
+        "{file} holds millions of lines. Clear its outputs, and save it again."
+    )
+    TOO_MANY_CELLS = _doubt("{file} has more than {limit:,} cells. Remove the spare ones.")
+    TOO_MUCH_CODE = _doubt("{file} has code past the limit of {megabytes} MB. " + _SEND_LESS)
 
     # Which of an upload's notebooks is graded.
-    NOT_HANDED_IN = "This notebook was not handed in."
-    ONLY_IN_EARLIER_UPLOAD = (
+    NOT_HANDED_IN = _remark("This notebook was not handed in.")
+    ONLY_IN_EARLIER_UPLOAD = _doubt(
         "An earlier upload had it, but a new upload replaces the whole of the last."
     )
-    NO_NOTEBOOK = "The upload holds no notebook to grade."
-    FOREIGN_NOTEBOOKS = "Not part of this homework: {files}."
-    STRAY_FILES = "These files are not graded, but may hold answers that are lacking: {files}."
-    SEVERAL_COPIES = (
+    NO_NOTEBOOK = _doubt("The upload holds no notebook to grade.")
+    FOREIGN_NOTEBOOKS = _doubt("Not part of this homework: {files}.")
+    STRAY_FILES = _doubt(
+        "These files are not graded, but may hold answers that are lacking: {files}."
+    )
+    SEVERAL_COPIES = _doubt(
         "The upload holds different copies of this notebook. The one with the most answers was "
         "graded, or the newest if they tie: {file}. Left out: {left_out}."
     )
-    SEVERAL_STUDENTS = (
+    SEVERAL_STUDENTS = _doubt(
         "This upload looks like the work of SEVERAL STUDENTS. If it is, put each "
         "student's work at the top of one folder, and grade that with --forget-absent."
     )
-    FROM_NEWER_RELEASE = "{file} is from a newer release. Upgrade statml-course and grade again."
+    FROM_NEWER_RELEASE = _doubt(
+        "{file} is from a newer release. Upgrade statml-course and grade again."
+    )
 
     # Why an answer has its mark.
-    NOT_ATTEMPTED = "Not attempted."
-    TEST_FAILED = "{verdict}"
-    HIDDEN_TEST_FAILED = "Hidden test ({title}): {verdict}"
-    GRADED_CELL = "The answer graded is the one in cell {cell}."
-    GRADED_CELL_WITH_LATER_HELPER = (
+    NOT_ATTEMPTED = _remark("Not attempted.")
+    TEST_FAILED = _remark("{verdict}")
+    HIDDEN_TEST_FAILED = _remark("Hidden test ({title}): {verdict}")
+    GRADED_CELL = _remark("The answer graded is the one in cell {cell}.")
+    GRADED_CELL_WITH_LATER_HELPER = _remark(
         "The answer graded is the one in cell {cell}, as it stands after cell {later_cell}."
     )
-    NEVER_DEFINED = "The answer was never defined."
-    CAUSED_BY = "The cause: {failure}"
-    NEVER_REACHED = "Never reached: the code before it {reason}."
-    CELLS_TIMED_OUT = "Cells that ran out of time: {cells}."
-    ANSWER_NOT_IN_CODE_CELL = "The answer is in cell {cell}, a {cell_type} cell, so it never ran."
-    QUESTION_NOT_IN_NOTEBOOK = (
+    NEVER_DEFINED = _remark("The answer was never defined.")
+    CAUSED_BY = _remark("The cause: {failure}")
+    NEVER_REACHED = _doubt("Never reached: the code before it {reason}.")
+    CELLS_TIMED_OUT = _remark("Cells that ran out of time: {cells}.")
+    ANSWER_NOT_IN_CODE_CELL = _doubt(
+        "The answer is in cell {cell}, a {cell_type} cell, so it never ran."
+    )
+    QUESTION_NOT_IN_NOTEBOOK = _doubt(
         "This question is not in the notebook: it was deleted, or is from a later release."
     )
-    TEXT_IN_PROMPT = "The answer cell is empty, but text was added to the question's own cell."
-    CELL_BESIDE_QUESTION = (
+    TEXT_IN_PROMPT = _doubt(
+        "The answer cell is empty, but text was added to the question's own cell."
+    )
+    CELL_BESIDE_QUESTION = _doubt(
         "The answer cell is empty, but cell {cell} was added beside the question."
+    )
+    CELL_MAY_BE_THE_ANSWER = _doubt("Cell {cell} may belong to this answer, but lies outside it.")
+    PICTURE_LEFT_OUT = _doubt("The answer shows a picture that is not inside the notebook: {name}.")
+    LACKS_FILE_OR_PACKAGE = _doubt(
+        "It needs a file or package that the grader does not have: {failure}"
     )
 
     # Why a mark may differ from what the student saw or meant.
-    VERSION_FAILED = "Another version never ran: {failure}"
-    VERSION_NOT_IN_CODE_CELL = "A version is in cell {cell}, a {cell_type} cell, so it never ran."
-    VERSION_CHECKED_EARLIER = "What a check saw earlier, from cell {cell}, {outcome}."
-    VERSION_REPLACED = "The version in cell {cell} {outcome}, but it is replaced further down."
-    VERSION_ELSEWHERE = "The version in cell {cell} {outcome}."
-    WOULD_SCORE = "would get {score:g} of {max_score:g}"
-    WOULD_BE_UNGRADED = "could not be graded"
-    TOO_MANY_VERSIONS = (
+    VERSION_FAILED = _remark("Another version never ran: {failure}")
+    VERSION_NOT_IN_CODE_CELL = _doubt(
+        "A version is in cell {cell}, a {cell_type} cell, so it never ran."
+    )
+    VERSION_CHECKED_EARLIER = _doubt("What a check saw earlier, from cell {cell}, {outcome}.")
+    VERSION_REPLACED = _doubt(
+        "The version in cell {cell} {outcome}, but it is replaced further down."
+    )
+    VERSION_ELSEWHERE = _doubt("The version in cell {cell} {outcome}.")
+    WOULD_SCORE = _remark("would get {score:g} of {max_score:g}")
+    WOULD_BE_UNGRADED = _remark("could not be graded")
+    TOO_MANY_VERSIONS = _doubt(
         "The notebook has more versions or checks of this answer than could be tested."
     )
-    SET_AGAIN_AFTER_ERROR = "Line {line} sets `{name}` again after an error: {failure}"
-    MAY_WORK_WITH_OTHER_PACKAGES = (
+    SET_AGAIN_AFTER_ERROR = _doubt("Line {line} sets `{name}` again after an error: {failure}")
+    MAY_WORK_WITH_OTHER_PACKAGES = _doubt(
         "This may work with the student's versions. {difference} Here: {ours}."
     )
-    PASSED_WITH_OTHER_PACKAGES = (
+    PASSED_WITH_OTHER_PACKAGES = _doubt(
         "The student's saved check passed, with {theirs}. It fails here, with {ours}."
     )
 
     # Why an answer is `ungraded`. Only Gradescope's container runs short of time or memory.
-    GRADERS_FAULT = "Not graded, through a fault of the grader's own. Run the same command again."
-    GRADERS_FAULT_ON_GRADESCOPE = (
+    GRADERS_FAULT = _doubt(
+        "Not graded, through a fault of the grader's own. Run the same command again."
+    )
+    GRADERS_FAULT_ON_GRADESCOPE = _doubt(
         "NOT GRADED, through a fault of the grader's own. Upload again, or tell the staff."
     )
-    OUT_OF_TIME = "NOT GRADED: the time budget ran out. Fix any code that hangs or is very slow."
-    OUT_OF_MEMORY = (
+    OUT_OF_TIME = _doubt(
+        "NOT GRADED: the time budget ran out. Fix any code that hangs or is very slow."
+    )
+    OUT_OF_MEMORY = _doubt(
         "NOT GRADED: it needs more memory than this machine has. Look for a list that grows "
         "without end, or an array that is far too large."
     )
 
     # Text that is shown as it is: a TA's own, a diagnosis, or a note that release 0.1.0 stored.
-    QUOTED = "{text}"
+    QUOTED = _remark("{text}")
+    # A note of that release which it had put before a TA.
+    QUOTED_DOUBT = _doubt("{text}")
 
     # The kinds below are never stored, so their names and facts may change too.
 
     # From the public tests alone.
-    GIVEN_AGAIN_BELOW_CHECK = (
+    GIVEN_AGAIN_BELOW_CHECK = _doubt(
         "The answer in cell {cell} is graded. Cell {later_cell} gives another, which does not "
         "count, since it is below the last check. Put your final answer in cell {cell}."
     )
 
     # A mark with no other note.
-    ALL_PASSED = "All tests passed."
-    WAITING_FOR_TA = "Waiting for a TA."
-    MARKED_BY_TA = "Marked by a TA."
-    SET_BY_TA = "Set by a TA: {reason}"
-    NO_UPLOAD = "Nothing was handed in."
-    COMPLETION_CREDIT = "Credit for an attempt. Nobody has judged whether it is right."
-    CREDIT_WITHDRAWN = "No credit: a TA found that this is not an attempt at the question."
-    NOT_MARKED = "Answered. TAs do not mark it."
+    ALL_PASSED = _remark("All tests passed.")
+    WAITING_FOR_TA = _remark("Waiting for a TA.")
+    MARKED_BY_TA = _remark("Marked by a TA.")
+    SET_BY_TA = _remark("Set by a TA: {reason}")
+    BEFORE_OVERRIDE = _remark("Before a TA set the score, the grader said: {message}")
+    NO_UPLOAD = _remark("Nothing was handed in.")
+    COMPLETION_CREDIT = _remark("Credit for an attempt. Nobody has judged whether it is right.")
+    CREDIT_WITHDRAWN = _remark("No credit: a TA found that this is not an attempt at the question.")
+    NOT_MARKED = _remark("Answered. TAs do not mark it.")
 
     # Before the message of a question that is not graded as usual.
-    PRACTICE = "Practice: it earns no points."
-    EXTRA = "Extra: it adds to the score, and not to the maximum."
-    VOID = "Void: it counts for nobody."
+    PRACTICE = _remark("Practice: it earns no points.")
+    EXTRA = _remark("Extra: it adds to the score, and not to the maximum.")
+    VOID = _remark("Void: it counts for nobody.")
 
     # For TAs alone.
-    MARKED_THOUGH_NOT_DRAWN = (
+    MARKED_THOUGH_NOT_DRAWN = _remark(
         "A TA marked this by the rubric, though others get completion credit for it. The mark "
         "stands. To give the credit instead, choose Unmark on the marking page."
     )
 
     # Why a mark is not final. Each follows "This answer" or the question's id.
-    UNMARKED = "is unmarked"
-    TOO_SHORT_FOR_CREDIT = "is very short, so a TA decides whether it earns completion credit"
-    REPEATED = "is the same as another answer, so a TA decides whether it earns completion credit"
-    UNGRADED = "is ungraded"
-    CHANGED_SINCE_MARKED = "has changed since it was marked"
-    CHANGED_SINCE_OVERRIDE = "has changed since a TA set its score"
-    CONFLICTING_MARKS = "has conflicting marks"
-    CONFLICTING_OVERRIDES = "has conflicting overrides"
-    CONFLICTING_ITEM_VALUES = "has a rubric item that TAs changed in different ways"
-    ITEM_GONE = "was marked with a rubric item that its author has since taken out"
-    ITEM_ADDED = "was marked before an item was added to the rubric"
+    UNMARKED = _doubt("is unmarked")
+    TOO_SHORT_FOR_CREDIT = _doubt(
+        "is very short, so a TA decides whether it earns completion credit"
+    )
+    REPEATED = _doubt(
+        "is the same as another answer, so a TA decides whether it earns completion credit"
+    )
+    UNGRADED = _doubt("is ungraded")
+    CHANGED_SINCE_MARKED = _doubt("has changed since it was marked")
+    CHANGED_SINCE_OVERRIDE = _doubt("has changed since a TA set its score")
+    CONFLICTING_MARKS = _doubt("has conflicting marks")
+    CONFLICTING_OVERRIDES = _doubt("has conflicting overrides")
+    CONFLICTING_ITEM_VALUES = _doubt("has a rubric item that TAs changed in different ways")
+    CONFLICTING_COMMENT = _doubt("has a comment that TAs reworded in different ways")
+    ITEM_GONE = _doubt("was marked with a rubric item that its author has since taken out")
+    ITEM_ADDED = _doubt("was marked before an item was added to the rubric")
 
     # Whose upload it is.
-    HANDED_IN_NOTHING = "Handed in nothing."
-    UPLOAD_DROPPED = "Had an upload, which was dropped with --forget-absent."
-    TEST_STUDENT = "This is Canvas's Test Student, who is left out of every export."
-    MATCHED_BY_NAME = "Matched to the upload {upload} by name alone."
-    MATCHED_DESPITE_NAME = "The upload {upload} has this id, but the name {name!r}."
-    LATEST_UPLOAD_COUNTS = "The latest of the uploads {uploads} counts."
-    LATE_WITHOUT_TIME = "{system} marks this late, but gives no time. No penalty is applied."
+    HANDED_IN_NOTHING = _remark("Handed in nothing.")
+    UPLOAD_DROPPED = _doubt("Had an upload, which was dropped with --forget-absent.")
+    TEST_STUDENT = _remark("This is Canvas's Test Student, who is left out of every export.")
+    MATCHED_BY_NAME = _remark("Matched to the upload {upload} by name alone.")
+    MATCHED_DESPITE_NAME = _remark("The upload {upload} has this id, but the name {name!r}.")
+    LATEST_UPLOAD_COUNTS = _doubt("The latest of the uploads {uploads} counts.")
+    LATE_WITHOUT_TIME = _doubt(
+        "{system} marks this late, but gives no time. No penalty is applied."
+    )
 
     # Why a total is not final. Each follows "This upload", "This student" or the student's id.
-    ANONYMOUS = "is anonymous"
-    UNKNOWN_GROUP = "looks like a group's work, and its members are unknown"
-    MATCHES_NO_ONE = "matches no one on the roster"
-    MATCHES_SEVERAL = "matches several students on the roster"
-    SEVERAL_UPLOADS = "has several uploads ({uploads})"
-    MAY_BE_AN_AUTHOR = "may be an author of the upload {upload}"
-    IN_ANOTHER_COPY = "has an upload in another TA's copy, which is not in this one"
-    MAY_BE_OLDER = "may be older than the student's work in another download"
+    ANONYMOUS = _doubt("is anonymous")
+    UNKNOWN_GROUP = _doubt("looks like a group's work, and its members are unknown")
+    MATCHES_NO_ONE = _doubt("matches no one on the roster")
+    MATCHES_SEVERAL = _doubt("matches several students on the roster")
+    SEVERAL_UPLOADS = _doubt("has several uploads ({uploads})")
+    MAY_BE_AN_AUTHOR = _doubt("may be an author of the upload {upload}")
+    IN_ANOTHER_COPY = _doubt("has an upload in another TA's copy, which is not in this one")
+    MAY_BE_OLDER = _doubt("may be older than the student's work in another download")
 
     # What a TA can do about those.
-    DOWNLOAD_WITH_NAMES = (
+    DOWNLOAD_WITH_NAMES = _remark(
         "Download the submissions with names shown, and grade them with --forget-absent. Your "
         "marks will follow."
     )
-    NAME_THE_MEMBERS = (
+    NAME_THE_MEMBERS = _remark(
         "Grade again with a --roster that has a `group` column, such as Canvas's export of the "
         "group set or Moodle's worksheet. If it is one student's work, spell their name on the "
         "roster as the upload does."
     )
-    CORRECT_THE_ROSTER = (
+    CORRECT_THE_ROSTER = _remark(
         "Correct the student's id and name on the roster, or add them, and grade again with "
         "--roster. If it is no student's, take it out of the download and grade with "
         "--forget-absent."
     )
-    KEEP_ONE_UPLOAD = "Keep one of the uploads in the download, and grade it with --forget-absent."
-    GRADE_THE_LATEST = (
+    KEEP_ONE_UPLOAD = _remark(
+        "Keep one of the uploads in the download, and grade it with --forget-absent."
+    )
+    GRADE_THE_LATEST = _remark(
         "Grade the latest download. If the work that is here is the work that should count, grade "
         "its download again with --allow-older."
     )
@@ -223,7 +276,7 @@ class Note:
             name: _listed(fact) if isinstance(fact, list) else fact
             for name, fact in self.facts.items()
         }
-        return printable_lines(self.kind.value.format(**shown))
+        return printable_lines(self.kind.wording.format(**shown))
 
 
 Notes = tuple[Note, ...]
@@ -232,6 +285,10 @@ Notes = tuple[Note, ...]
 def _listed(items: list[object]) -> str:
     text = ", ".join(map(str, items[:_MOST_LISTED]))
     return f"{text} and {len(items) - _MOST_LISTED} more" if len(items) > _MOST_LISTED else text
+
+
+def doubts_among(notes: Iterable[Note]) -> Notes:
+    return tuple(note for note in notes if note.kind.is_doubt)
 
 
 def text_of(notes: Iterable[Note], separator: str = " ") -> str:

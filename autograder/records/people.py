@@ -6,6 +6,16 @@ from dataclasses import dataclass
 from autograder.records.notes import Note, Notes
 
 _EMAIL = re.compile(r"[\w.+'-]+@[\w.-]+\.\w+", re.A)
+# The fields of `Enrolled` that bear on a total. Each stays until a roster's column says otherwise.
+SETTINGS = (
+    "track",
+    "extension_days",
+    "excused",
+    "excused_notebooks",
+    "group",
+    "submitted_at",
+    "late_days",
+)
 
 
 @dataclass(frozen=True)
@@ -47,6 +57,8 @@ class Roster:
     sheet: str
     # The points of each assignment's column, if the file is Canvas's or Brightspace's gradebook.
     assignments: dict[str, float]
+    # The fields of `Enrolled` that it has a column for, of those in SETTINGS.
+    settings_given: frozenset[str]
 
 
 @dataclass(frozen=True)

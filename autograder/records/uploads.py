@@ -80,7 +80,6 @@ class GradedNotebook:
     # Empty if there was nothing to grade.
     file: str
     notes: Notes
-    needs_a_look: bool
     upload_digest: str
     work_digest: str
     # Empty if the notebook must be run again.

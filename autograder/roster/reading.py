@@ -5,7 +5,7 @@ from pathlib import Path
 
 from autograder.errors import UserError
 from autograder.lms import brightspace, canvas, moodle
-from autograder.records.people import Enrolled, Roster
+from autograder.records.people import SETTINGS, Enrolled, Roster
 from autograder.roster.cells import (
     read_days,
     read_excusal,
@@ -37,11 +37,11 @@ _HEADINGS = {
     "first": ("firstname", "givenname"),
     "last": ("lastname", "surname", "familyname"),
     "track": ("track",),
-    "extension": ("extension", "extensiondays", "extensions"),
+    "extension_days": ("extension", "extensiondays", "extensions"),
     "excused": ("excused", "excusal", "excuse"),
-    "excused problems": ("excusedproblems", "excusedproblem", "excusedfrom"),
-    "submitted": ("submittedat", "submissiontime"),
-    "late": ("latedays", "dayslate"),
+    "excused_notebooks": ("excusedproblems", "excusedproblem", "excusedfrom"),
+    "submitted_at": ("submittedat", "submissiontime"),
+    "late_days": ("latedays", "dayslate"),
     "group": ("group", "team", "groupname", "teamname"),
 }
 _KNOWN = (*_IDS, *(heading for headings in _HEADINGS.values() for heading in headings))
@@ -79,7 +79,8 @@ def read_roster(file: Path, tracks: Sequence[str], notebooks: Sequence[str] = ()
     if not students:
         raise UserError(f"{file} lists no students under its headings.")
     used = [heading for heading in rows[start] if is_roster_heading(heading)]
-    return Roster(list(students.values()), used, sheet, assignments)
+    given = frozenset(name for name in SETTINGS if set(_HEADINGS[name]) & set(header))
+    return Roster(list(students.values()), used, sheet, assignments, given)
 
 
 def _header_place(rows: Rows) -> int | None:
@@ -131,14 +132,16 @@ def _student(
         name=field("name") or f"{field('first')} {field('last')}".strip(),
         other_ids=tuple(ids[1:]),
         track=read_track(field("track"), tracks),
-        extension_days=read_days(field("extension"), "extension"),
+        extension_days=read_days(field("extension_days"), "extension"),
         excused=read_excusal(field("excused")),
         group=field("group"),
         canvas_id=read_id(canvas_id),
         moodle_id=moodle.participant_number(cells.get("identifier", "")),
         org_defined_id=read_id(cells.get("orgdefinedid", "")),
         username=read_id(cells.get("username", "")),
-        submitted_at=read_time(field("submitted")),
-        late_days=read_days(field("late"), "lateness") if field("late").strip("-") else None,
-        excused_notebooks=read_notebooks(field("excused problems"), notebooks),
+        submitted_at=read_time(field("submitted_at")),
+        late_days=read_days(field("late_days"), "lateness")
+        if field("late_days").strip("-")
+        else None,
+        excused_notebooks=read_notebooks(field("excused_notebooks"), notebooks),
     )

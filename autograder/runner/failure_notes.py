@@ -53,7 +53,7 @@ def explain_loss(
 def never_reached(question: Question, reason: str, failures: Sequence[Failure]) -> Mark:
     """Make the mark of an answer that the notebook ran out of time before reaching."""
     hung = sorted({failure.cell + 1 for failure in failures if failure.status == "timeout"})
-    mark = zero(question, Status.TIMEOUT).flagged(Note(NoteKind.NEVER_REACHED, reason=reason))
+    mark = zero(question, Status.TIMEOUT).with_notes(Note(NoteKind.NEVER_REACHED, reason=reason))
     return mark.with_notes(Note(NoteKind.CELLS_TIMED_OUT, cells=hung)) if hung else mark
 
 
@@ -93,6 +93,6 @@ def _note_version_that_never_ran(
             where = {"cell": number, "cell_type": cell.kind}
             if mark.status == Status.BLANK:
                 mark = replace(mark, notes=())
-                return mark.flagged(Note(NoteKind.ANSWER_NOT_IN_CODE_CELL, **where))
-            return mark.flagged(Note(NoteKind.VERSION_NOT_IN_CODE_CELL, **where))
+                return mark.with_notes(Note(NoteKind.ANSWER_NOT_IN_CODE_CELL, **where))
+            return mark.with_notes(Note(NoteKind.VERSION_NOT_IN_CODE_CELL, **where))
     return mark

@@ -51,4 +51,4 @@ def _versions_that_passed(question: str, cells: Sequence[Cell]) -> str:
 
 
 def _flagged(mark: Mark, note: Note) -> Mark:
-    return mark if mark.status == Status.UNGRADED else mark.flagged(note)
+    return mark if mark.status == Status.UNGRADED else mark.with_notes(note)

@@ -87,7 +87,7 @@ class QuestionRun:
             return which_answer.flag_unseen_choice(mark, self.observations, self.question)
         mark = which_answer.flag_other_versions(mark, self.observations, self.question.is_guessable)
         if self._was_cut_short or self._moment < max(self._schedule.occasions):
-            return mark.flagged(Note(NoteKind.TOO_MANY_VERSIONS))
+            return mark.with_notes(Note(NoteKind.TOO_MANY_VERSIONS))
         return mark
 
     def after_statement(self, moment: int, was_checked: bool) -> None:

@@ -61,14 +61,14 @@ def written_mark(question: Question, cells: Sequence[Cell], suite: Suite) -> Mar
     if answer:
         return Mark(question.id, Status.UNMARKED, None, question.points)
     if answer is None:
-        return blank.flagged(Note(NoteKind.QUESTION_NOT_IN_NOTEBOOK))
+        return blank.with_notes(Note(NoteKind.QUESTION_NOT_IN_NOTEBOOK))
     released_length = _length_of_prompt(suite.prompt_cells[question.id])
     prompts = (cell for cell in cells if markers.prompt_end(question.id) in cell.source)
     edited = (cell.source for cell in prompts if not suite.released(cell))
     if any(_length_of_prompt(prompt) > released_length for prompt in edited):
-        return blank.flagged(Note(NoteKind.TEXT_IN_PROMPT))
+        return blank.with_notes(Note(NoteKind.TEXT_IN_PROMPT))
     if added := list(_added_beside(question, cells, suite)):
-        return blank.flagged(Note(NoteKind.CELL_BESIDE_QUESTION, cell=added[0] + 1))
+        return blank.with_notes(Note(NoteKind.CELL_BESIDE_QUESTION, cell=added[0] + 1))
     return blank.with_notes(Note(NoteKind.NOT_ATTEMPTED))
 
 

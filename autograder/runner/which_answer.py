@@ -76,7 +76,7 @@ def flag_other_versions(mark: Mark, seen: Sequence[Observation], is_guessable: b
         mark = mark.with_notes(Note(NoteKind.GRADED_CELL, cell=chosen.cell + 1))
     for note in map(_note, others):
         if note not in mark.notes:
-            mark = mark.flagged(note)
+            mark = mark.with_notes(note)
     return mark
 
 
@@ -87,7 +87,7 @@ def flag_unseen_choice(mark: Mark, seen: Sequence[Observation], question: Questi
     if not (question.is_guessable and later):
         return mark
     cells = {"cell": chosen.cell + 1, "later_cell": later[-1].cell + 1}
-    return mark.flagged(Note(NoteKind.GIVEN_AGAIN_BELOW_CHECK, **cells))
+    return mark.with_notes(Note(NoteKind.GIVEN_AGAIN_BELOW_CHECK, **cells))
 
 
 def _last_check(seen: Sequence[Observation]) -> int:

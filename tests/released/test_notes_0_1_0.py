@@ -52,7 +52,7 @@ def test_every_table_reads_as_it_did(ta, monkeypatch):
         NoteKind.ALL_PASSED: "All tests passed.",
         NoteKind.WAITING_FOR_TA: "Waiting for a TA.",
     }.items():
-        monkeypatch.setattr(kind, "_value_", wording)
+        monkeypatch.setattr(kind, "wording", wording)
     stored = [ta.table(name) for name in TABLES]
     assert written_again(ta) == stored
 
@@ -60,7 +60,7 @@ def test_every_table_reads_as_it_did(ta, monkeypatch):
 def test_rewording_every_note_changes_only_words(ta, monkeypatch):
     totals, students = ta.table("totals.csv"), students_to_look_at(ta)
     for kind in NoteKind:
-        monkeypatch.setattr(kind, "_value_", "Reworded.")
+        monkeypatch.setattr(kind, "wording", "Reworded.")
     written_again(ta)
     assert {row[3] for row in ta.table("attention.csv")[1:]} <= {"Reworded.", "Reworded. Reworded."}
     assert students_to_look_at(ta) == students == ["11", "13", "15", "16", "17", "18"]

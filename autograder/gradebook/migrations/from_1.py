@@ -1,7 +1,4 @@
-"""Bring a gradebook from an earlier release up to date, one format at a time.
-
-The sentences and names here are those that were stored then. They must never be reworded.
-"""
+"""Format 1 stored notes as sentences, and read some facts back out of them."""
 
 import hashlib
 import json
@@ -23,8 +20,7 @@ _SENTENCES_WITH_MEANING = re.compile(
 )
 
 
-def _from_1_to_2(database: sqlite3.Connection) -> None:
-    """Format 1 stored notes as sentences, and read some facts back out of them."""
+def from_1_to_2(database: sqlite3.Connection) -> None:
     for student, text in database.execute("SELECT * FROM uploads").fetchall():
         origin = json.loads(text)
         if origin["system"] == "Canvas":
@@ -95,7 +91,3 @@ def _renamed_homework(text: str) -> str:
         # The names of an answer's variables were not stored. Only grading needs them.
         question.update(model_answer=question.pop("model"), names=[])
     return json.dumps(homework)
-
-
-# The first takes format 1 to format 2, and so on.
-MIGRATIONS = (_from_1_to_2,)
