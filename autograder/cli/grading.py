@@ -40,9 +40,13 @@ from autograder.sandbox.launchers import ASKED_FOR, ConfinedLauncher, Launcher
     type=FOLDER,
     metavar="DIR",
     callback=lambda _context, _option, folder: folder and read_course(folder),
-    help="The course's source. Default: the results folder's own, or else the shipped one.",
+    help="The course's source. Default: the results folder's, the one here, or the shipped one.",
 )
-@click.option("--change-course", is_flag=True, help="Regrade the results with a different course.")
+@click.option(
+    "--change-course",
+    is_flag=True,
+    help="Grade with this course, though the work or the results are another's.",
+)
 @jobs_option
 @timeout_option
 @click.option("--roster", type=FILE, help="Ids, tracks, extensions and excusals. It is remembered.")
@@ -62,7 +66,8 @@ def grade(
     """Grade a notebook, a folder or an LMS download. Run it again to resume or update."""
     if out.resolve().is_relative_to(submissions.resolve()):
         raise UserError(f"--out lies inside {submissions}. Choose a folder beside it.")
-    course, options = course_for(out, course, change_course), Options(**given)
+    course = course_for(out, course, change_course)
+    options = Options(change_course=change_course, **given)
     listener = Listener(_show_roster, _show_confinement, lambda: progress("Grading"))
     summary = grade_class(submissions, out, course, options, listener)
     _show_summary(summary, out, options)

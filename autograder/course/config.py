@@ -21,6 +21,7 @@ from autograder.course.settings import (
 )
 from autograder.errors import UserError, closest, suggestion
 from autograder.records.deadline import Deadline
+from course_utils.saved.label import CourseLabel
 
 COURSE_FORMAT = 1
 SHIPPED_COURSE = Path(__file__).resolve().parents[2] / "solutions"
@@ -64,6 +65,10 @@ class Course:
     budget: Budget = field(default_factory=Budget)
 
     @property
+    def label(self) -> CourseLabel:
+        return CourseLabel(self.title, self.edition, is_shipped(self.folder))
+
+    @property
     def tracks(self) -> dict[str, list[str]]:
         """The names of the notebooks in each track."""
         names = sorted({track for entry in self.entries for track in entry.tracks})
@@ -91,6 +96,11 @@ class Course:
                 raise UserError(f"There is no problem {word!r}. {advice}")
             chosen |= found
         return replace(self, entries=tuple(chosen.values())) if wanted else self
+
+
+def is_shipped(folder: Path) -> bool:
+    """Tell whether a course is the project's own, in any installation or checkout."""
+    return folder.name == SHIPPED_COURSE.name and (folder.parent / "autograder" / "cli").is_dir()
 
 
 def read_course(folder: Path, may_be_empty: bool = False) -> Course:

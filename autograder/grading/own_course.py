@@ -11,12 +11,18 @@ from autograder.course.policies import EDITIONS
 from autograder.gradebook.same_homework import why_another_course
 from autograder.records.homework import CourseSource, Homework
 from autograder.records.suite import Suite
+from course_utils.saved.label import CourseLabel
 
 # The digest in `reads_as_first_shipped` of the shipped course, as release 0.1.0 stored it.
 _FIRST_SHIPPED = "ecd1c1f66b3b443f"
 
 
-def homework_of(course: Course, results: Path, suites: Sequence[Suite] = ()) -> Homework:
+def homework_of(
+    course: Course,
+    results: Path,
+    suites: Sequence[Suite] = (),
+    accepted: Sequence[CourseLabel] = (),
+) -> Homework:
     """Describe a course for a results folder. Without suites, it has only course.toml's facts."""
     titles = {entry.name: entry.name for entry in course.entries}
     titles |= {suite.outline.name: suite.outline.title for suite in suites}
@@ -31,6 +37,7 @@ def homework_of(course: Course, results: Path, suites: Sequence[Suite] = ()) -> 
         _source(course, results),
         by_hand=marked_by_hand(course, [s.outline for s in suites]) if marks_a_sample else None,
         policies=_policies(course),
+        accepted_labels=list(accepted),
     )
 
 

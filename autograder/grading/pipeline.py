@@ -19,7 +19,7 @@ from autograder.grading.changes import Change, changes_in
 from autograder.grading.digests import tests_digest
 from autograder.grading.own_course import homework_of
 from autograder.grading.suite_cache import cache_folder, cached_suites
-from autograder.grading.wrong_download import require_same_homework
+from autograder.grading.wrong_download import require_same_homework, require_work_for
 from autograder.intake.grouping import group_by_student
 from autograder.intake.layout import recognise_layout
 from autograder.intake.listing import open_listing
@@ -46,6 +46,7 @@ class Options:
     forget_absent: bool
     allow_older: bool
     unconfined: bool
+    change_course: bool = False
 
 
 @dataclass(frozen=True)
@@ -95,6 +96,7 @@ def grade_class(
         download = group_by_student(layout)
         if not (uploads := download.uploads):
             raise UserError(f"{path} holds no submission: a folder or zip for each student.")
+        accepted = require_work_for(course, results, path, uploads, options.change_course)
 
         # 2. Open the gradebook, and read the roster.
         stack.enter_context(only_run_in(results))
@@ -108,7 +110,7 @@ def grade_class(
 
         # 3. Build the tests, or take them from the cache.
         suites = cached_suites(course, options.jobs, before_building=start_sandbox)
-        homework, edits = homework_of(course, results, suites), []
+        homework, edits = homework_of(course, results, suites, accepted), []
         if earlier := gradebook.homework_if_any():
             homework = with_ids_from(homework, earlier, other_is_older=True)
             edits = list(rubric_edits(earlier, homework))

@@ -1,15 +1,25 @@
 """Notice a download of another homework. It has the same students, and would replace their work."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
+from autograder.course.config import Course
 from autograder.errors import UserError
 from autograder.gradebook.store import Gradebook
 from autograder.intake.unpacking import unpack
 from autograder.records.suite import Suite
 from autograder.records.uploads import Upload
 from course_utils.saved.copies import identify
+from course_utils.saved.label import CourseLabel
 
 _SAMPLE_SIZE = 9
+
+
+def require_work_for(
+    course: Course, results: Path, download: Path, uploads: Sequence[Upload], insist: bool
+) -> list[CourseLabel]:
+    """Return the labels of the work that the results folder accepts."""
+    return [course.label]
 
 
 def require_same_homework(

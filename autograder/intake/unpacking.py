@@ -13,6 +13,7 @@ from autograder.records.uploads import ZIP_ERRORS, File
 from course_utils.saved import markers
 from course_utils.saved.as_released import RECORD_FILE
 from course_utils.saved.copies import SavedNotebook
+from course_utils.saved.label import read_label
 from course_utils.saved.manifest import CHECKS_FOLDER, MANIFEST_FILE, WRITTEN_ANSWERS_FILE
 from course_utils.saved.reading import Cell, Unreadable, read_cells
 
@@ -202,4 +203,5 @@ class _Unpacker:
             else:
                 self._take_other(file)
         else:
-            self.contents.notebooks.append(SavedNotebook(file.name, file.modified, cells))
+            notebook = SavedNotebook(file.name, file.modified, cells, read_label(data))
+            self.contents.notebooks.append(notebook)

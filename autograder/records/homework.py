@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from autograder.records.deadline import Deadline
+from course_utils.saved.label import CourseLabel
 from course_utils.saved.manifest import Question
 
 _SENTENCE_END = re.compile(r"[.!?](?= [A-Z])")
@@ -80,6 +81,11 @@ class Homework:
     by_hand: dict[str, list[tuple[str, str]]] | None = None
     # What course.toml said of the questions, by the name of the setting, to notice a change.
     policies: dict[str, str] = field(default_factory=dict)
+    # A digest of each problem's source, by its notebook's name. Earlier releases stored none.
+    source_digests: dict[str, str] = field(default_factory=dict)
+    # The labels of the work that belongs here: the course's own first, then its earlier titles,
+    # and whatever --change-course let in.
+    accepted_labels: list[CourseLabel] = field(default_factory=list)
 
     def question(self, notebook: str, question_id: str) -> StaffQuestion | None:
         return next((q for q in self.questions_of(notebook) if q.id == question_id), None)

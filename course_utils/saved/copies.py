@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from course_utils.saved import markers
 from course_utils.saved.answered import seems_to_answer, unanswered
+from course_utils.saved.label import CourseLabel
 from course_utils.saved.locating import declared
 from course_utils.saved.manifest import Outline
 from course_utils.saved.reading import Cell
@@ -19,6 +20,7 @@ class SavedNotebook:
     name: str
     modified: float
     cells: list[Cell]
+    label: CourseLabel | None = None
 
 
 def identify(cells: Sequence[Cell], outlines: Sequence[Outline]) -> list[Outline]:
