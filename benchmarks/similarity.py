@@ -18,6 +18,7 @@ from autograder.course.config import SHIPPED_COURSE, read_course
 from autograder.course.model import AuthoredQuestion
 from autograder.exports.similarity.page import alike_pairs, write_similarity
 from autograder.gradebook.answers import Answer, answers_in
+from autograder.gradebook.copies import NewCopy
 from autograder.gradebook.database import open_gradebook
 from autograder.gradebook.store import Gradebook
 from autograder.gradebook.texts import Surroundings
@@ -78,7 +79,7 @@ def plant(
 def store(gradebook: Gradebook, homework: Homework, works: dict[str, Work]) -> None:
     """Save the answers as grading would, without running them."""
     uploads = [Upload(name, [], Origin("folder", (Member(name),))) for name in works]
-    gradebook.begin_run(homework, uploads, None)
+    gradebook.begin_run(homework, {}, uploads)
     with gradebook.transaction():
         for name, work in works.items():
             for notebook in homework.notebooks:
@@ -88,8 +89,9 @@ def store(gradebook: Gradebook, homework: Homework, works: dict[str, Work]) -> N
                     cell = Cell("code" if q.names else "markdown", work[q.id], answer_cell_id(q.id))
                     answers += answers_in([cell], Outline(notebook, "", (q,)))
                 marks = [Mark(q.id, Status.UNMARKED, None, q.points) for q in own]
-                graded = GradedNotebook(name, notebook, "file", (), False, "", "", "")
-                gradebook.save(graded, answers, Surroundings([], {}), marks)
+                graded = GradedNotebook(name, notebook, "file", (), "", "", "")
+                gradebook.save_copies([NewCopy(graded, [], answers, Surroundings([], {}))])
+                gradebook.save_marks(graded, marks, "")
 
 
 def main() -> None:

@@ -11,6 +11,7 @@ from autograder.cli.common import (
     FILE,
     FOLDER,
     console,
+    in_shell,
     jobs_option,
     progress,
     show_list,
@@ -20,7 +21,7 @@ from autograder.cli.common import (
 from autograder.cli.interrupts import hard_stop
 from autograder.cli.own_course import course_for
 from autograder.course.config import Course, read_course
-from autograder.errors import UserError, warn
+from autograder.errors import UserError
 from autograder.gradebook.database import open_gradebook
 from autograder.gradebook.store import Gradebook, Move
 from autograder.gradebook.tables import Tally
@@ -28,7 +29,7 @@ from autograder.grading.pipeline import Listener, Options, Summary, grade_class
 from autograder.records.homework import Homework
 from autograder.records.marks import Status
 from autograder.records.notes import text_of
-from autograder.records.people import Enrolled, Roster
+from autograder.records.people import Roster
 from autograder.sandbox.launchers import ASKED_FOR, ConfinedLauncher, Launcher
 
 
@@ -50,7 +51,11 @@ from autograder.sandbox.launchers import ASKED_FOR, ConfinedLauncher, Launcher
 @jobs_option
 @timeout_option
 @click.option("--roster", type=FILE, help="Ids, tracks, extensions and excusals. It is remembered.")
-@click.option("--student", metavar="ID", help="Regrade one student, and show what failed.")
+@click.option(
+    "--student",
+    metavar="ID",
+    help="Also regrade this student, and show what failed. A lone notebook is taken as theirs.",
+)
 @click.option("--forget-absent", is_flag=True, help="Drop earlier uploads that are not here now.")
 @click.option("--allow-older", is_flag=True, help="Count this work even if newer work was seen.")
 @click.option(
@@ -84,17 +89,9 @@ def _show_summary(summary: Summary, out: Path, options: Options) -> None:
     console.print(f"Uploads: {len(uploads)} ({systems}). Notebooks run: {summary.notebooks_run}.")
     if options.student:
         with open_gradebook(out) as gradebook:
-            _show_student(gradebook, uploads[0].student, homework)
+            _show_student(gradebook, summary.asked_for, homework)
     else:
-        _show_class(tally, out)
-        _warn_of_missing_notebooks(tally, homework)
-    if homework.deadline and tally.untimed:
-        console.print(
-            f"\nUploads with no trustworthy time, and so no late penalty: {tally.untimed}. "
-            "The roster can give them, under `submitted at` or `late days`."
-        )
-    if not homework.deadline and tally.timed_by_roster:
-        warn("the roster says who was late, but course.toml has no [deadline]. No one loses marks.")
+        _show_class(tally)
     show_list("Loose files that belong to no student", summary.ignored)
     if options.forget_absent:
         show_list("Dropped, until a download that has them is graded", summary.absent)
@@ -103,7 +100,12 @@ def _show_summary(summary: Summary, out: Path, options: Options) -> None:
     show_list("Changes to rubrics", summary.rubric_edits)
     moves = [_move_text(move) for move in summary.moves]
     show_list(f"Marks that moved (all are in {out / 'moved.csv'})", moves)
+    show_list("Doubts, which hold their grades back", tally.doubts)
+    if tally.doubts:
+        console.print(f"To settle them, run: statml mark {in_shell(out)}")
     console.print(f"\nScores: {out / 'scores.csv'}. Totals: {out / 'totals.csv'}.")
+    if tally.attention:
+        console.print(f"Doubts and other notes: {out / 'attention.csv'}.")
 
 
 def _show_confinement(launcher: Launcher) -> None:
@@ -132,39 +134,10 @@ def _way_to_safety(reason: str) -> str:
     )
 
 
-def _warn_of_missing_notebooks(tally: Tally, homework: Homework) -> None:
-    missing = [
-        n for n in sorted(homework.counted) if set(tally.statuses.get(n, ())) == {Status.MISSING}
-    ]
-    if missing:
-        warn(
-            f"nobody handed in {', '.join(missing)}, which count in {homework.title!r}. If the "
-            "class had another course, grade again with its --course, and add --change-course."
-        )
-
-
-def _show_roster(roster: Roster, earlier: list[Enrolled]) -> None:
+def _show_roster(roster: Roster) -> None:
     where = f" on the sheet {roster.sheet!r}" if roster.sheet else ""
     used = ", ".join(roster.headings_used)
     console.print(f"Roster: {len(roster.students)} students{where}. Columns used: {used}.")
-    if lost := sorted(_settings_given(earlier) - _settings_given(roster.students)):
-        warn(
-            f"this roster replaces the last, and gives nobody the {' or '.join(lost)} that it "
-            "did. If they still apply, copy those columns in, and grade again."
-        )
-
-
-def _settings_given(roster: list[Enrolled]) -> set[str]:
-    given = {
-        "track": any(student.track for student in roster),
-        "extension": any(student.extension_days for student in roster),
-        "excusal": any(student.excused for student in roster),
-        "excused problems": any(student.excused_notebooks for student in roster),
-        "submission time": any(student.submitted_at for student in roster),
-        "late days": any(student.late_days is not None for student in roster),
-        "group": any(student.group for student in roster),
-    }
-    return {name for name, is_given in given.items() if is_given}
 
 
 def _score_text(score: float | None) -> str:
@@ -176,7 +149,7 @@ def _move_text(move: Move) -> str:
     return f"{move.student}, {move.notebook}, {move.question}: {scores}"
 
 
-def _show_class(tally: Tally, out: Path) -> None:
+def _show_class(tally: Tally) -> None:
     seen = [s for s in Status if any(counts[s] for counts in tally.statuses.values())]
     table = Table("answers", *seen, box=None, pad_edge=False)
     for notebook, counts in tally.statuses.items():
@@ -184,17 +157,14 @@ def _show_class(tally: Tally, out: Path) -> None:
     show_table(table)
     common = [f"{n} x {q}: {cause}" for (q, cause), n in tally.diagnoses.most_common()]
     show_list("Mistakes recognised, commonest first", common)
-    notes = [f"{', '.join(filter(None, where))}: {note}" for *where, note in tally.attention]
-    show_list(f"For a person to look at (all are in {out / 'attention.csv'})", notes)
 
 
 def _show_student(gradebook: Gradebook, student: str, homework: Homework) -> None:
-    graded = gradebook.graded(student)
+    copies = {copy.key: copy for copy in gradebook.copies.of(student)}
     for notebook in homework.notebooks:
-        console.print(
-            f"\n{notebook}: {graded[notebook].file} {text_of(graded[notebook].notes)}", style="bold"
-        )
-        stored = gradebook.marks(student, notebook) if graded[notebook].file else []
+        graded = copies[gradebook.copies.in_use(student, notebook)]
+        console.print(f"\n{notebook}: {graded.file} {text_of(graded.notes)}", style="bold")
+        stored = gradebook.marks(student, notebook) if graded.file else []
         questions = {question.id: question for question in homework.questions_of(notebook)}
         marks = [m.as_counted(questions[m.question]) for m in stored if m.question in questions]
         # Written answers belong to the marking page.

@@ -11,13 +11,12 @@ import click
 from autograder.cli.common import console, show_list
 from autograder.cli.own_course import check_course
 from autograder.cli.results_folder import (
-    OUT_OF_DATE,
     moved_course_option,
     require_track,
     results_argument,
     track_option,
 )
-from autograder.errors import UserError, warn
+from autograder.errors import UserError
 from autograder.gradebook.conflicts import conflicts
 from autograder.gradebook.database import only_run_in, open_gradebook
 from autograder.gradebook.marks_file import Marks, is_marks_file, read_marks
@@ -88,13 +87,11 @@ def merge(folder: Path, others: tuple[Path, ...], course: Path | None) -> None:
             show_list("Newer uploads brought along", merged.uploads_taken)
             show_list("Uploads left out, as you dropped them earlier", merged.uploads_left)
             if merged.differences:
-                warn(
-                    f"{path} was graded with another {' and '.join(merged.differences)}. What "
-                    f"{folder} has stays in force: if it is out of date, run `statml grade` again."
+                console.print(
+                    f"{path} was graded with another {' and '.join(merged.differences)}. An export "
+                    "checks them against the course."
                 )
-        write_tables(gradebook, folder)
-        if gradebook.is_out_of_date():
-            console.print(f"Before you export: {OUT_OF_DATE}.")
+        tally = write_tables(gradebook, folder)
         lines = list(conflicts(gradebook))
         # A later copy may have settled what an earlier one left open.
         keys = {key for merged in outcomes.values() for key in merged.undecided}
@@ -102,6 +99,7 @@ def merge(folder: Path, others: tuple[Path, ...], course: Path | None) -> None:
         keys = {key for merged in outcomes.values() for key in merged.lacking}
         lacking = sorted(key for key in keys if gradebook.history(key).is_in_doubt)
     show_list("Conflicts, which `statml mark` shows side by side", lines)
+    show_list("Doubts to settle", tally.doubts)
     if lacking:
         raise UserError(
             f"The other copy has newer uploads from {', '.join(lacking)}, and a file of marks "

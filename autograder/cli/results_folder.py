@@ -7,10 +7,6 @@ import click
 from autograder.errors import UserError, suggestion
 from autograder.records.homework import Homework
 
-OUT_OF_DATE = (
-    "`statml grade` has not been through the whole class with the same tests. Run it on the "
-    "latest download"
-)
 results_argument = click.argument(
     "folder", metavar="DIR", type=click.Path(exists=True, file_okay=False, path_type=Path)
 )

@@ -16,14 +16,15 @@ _SCHEMA = f"""
 BEGIN;
 CREATE TABLE notebooks (
     student TEXT, notebook TEXT, file TEXT, notes TEXT,
-    upload_digest TEXT, work_digest TEXT, tests_digest TEXT,
-    PRIMARY KEY (student, notebook)
+    upload_digest TEXT, work_digest TEXT, tests_digest TEXT, content_digest TEXT,
+    copy TEXT, is_earlier INTEGER, cells BLOB,
+    PRIMARY KEY (student, notebook, copy)
 );
 CREATE TABLE marks (
-    student TEXT, notebook TEXT, position INTEGER,
+    student TEXT, notebook TEXT, copy TEXT, position INTEGER,
     question TEXT, status TEXT, score REAL, max_score REAL,
     notes TEXT, detail TEXT, diagnosis TEXT,
-    PRIMARY KEY (student, notebook, position)
+    PRIMARY KEY (student, notebook, copy, position)
 );
 CREATE INDEX marks_by_question ON marks (notebook, question);
 CREATE TABLE moves (
@@ -31,10 +32,10 @@ CREATE TABLE moves (
     old_score REAL, new_score REAL, reported INTEGER DEFAULT 0
 );
 CREATE TABLE answers (
-    student TEXT, notebook TEXT, question TEXT, digest TEXT, content TEXT,
-    PRIMARY KEY (student, notebook, question)
+    student TEXT, notebook TEXT, copy TEXT, question TEXT, digest TEXT, content TEXT,
+    PRIMARY KEY (student, notebook, copy, question)
 );
-CREATE INDEX digests_by_question ON answers (notebook, question, student, digest);
+CREATE INDEX digests_by_question ON answers (notebook, question, student, copy, digest);
 CREATE TABLE uploads (student TEXT PRIMARY KEY, origin TEXT);
 CREATE TABLE facts (name TEXT PRIMARY KEY, value TEXT);
 CREATE TABLE decisions (
@@ -44,9 +45,10 @@ CREATE TABLE decisions (
 CREATE INDEX decisions_by_subject ON decisions (notebook, question, kind, about);
 CREATE TABLE replaced (id TEXT PRIMARY KEY);
 CREATE TABLE surroundings (
-    student TEXT, notebook TEXT, code TEXT, macros TEXT,
-    PRIMARY KEY (student, notebook)
+    student TEXT, notebook TEXT, copy TEXT, code TEXT, macros TEXT,
+    PRIMARY KEY (student, notebook, copy)
 );
+CREATE TABLE other_files (student TEXT, name TEXT, data BLOB, PRIMARY KEY (student, name));
 CREATE TABLE earlier_answers (digest TEXT PRIMARY KEY, content TEXT);
 PRAGMA user_version = {GRADEBOOK_FORMAT};
 COMMIT;

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from autograder.errors import UserError
+from autograder.gradebook.lateness import note_timed_work
 from autograder.gradebook.marks_file import Marks, marks_of
 from autograder.gradebook.renaming import twin_of
 from autograder.gradebook.rubric_identity import with_ids_from
@@ -29,7 +30,9 @@ class Merged:
 def merge_all(gradebook: Gradebook, others: Mapping[Path, Gradebook | Marks]) -> dict[Path, Merged]:
     """Merge all of the other copies, or none."""
     with gradebook.transaction():
-        return {path: _merge(gradebook, other, path) for path, other in others.items()}
+        merged = {path: _merge(gradebook, other, path) for path, other in others.items()}
+        note_timed_work(gradebook)
+    return merged
 
 
 def _merge(own: Gradebook, other: Gradebook | Marks, path: Path) -> Merged:
@@ -57,8 +60,7 @@ def _merge(own: Gradebook, other: Gradebook | Marks, path: Path) -> Merged:
     own.set_homework(with_ids_from(own.homework(), marks.homework, other_is_older=False))
     merged.differences = changed_settings(own.homework(), marks.homework)
     own.set_disputed_settings([*own.disputed_settings(), *merged.differences])
-    if marks.roster != own.roster():
-        merged.differences.append("roster")
+    own.rosters.learn_from(marks.roster)
     for key, origin in theirs.items():
         if not (twin := twins.get(key)):
             _merge_upload(own, other, marks, key, key in ours, merged)
@@ -66,8 +68,8 @@ def _merge(own: Gradebook, other: Gradebook | Marks, path: Path) -> Merged:
             ours[twin].is_anonymous or len(origin.members) > len(ours[twin].members)
         ):
             # The other copy names a student whom this one does not.
+            own.take_upload(other, key, origin)
             own.retire(twin, successor=key)
-            own.take_upload(other, key)
             own.set_history(key, marks.histories[key])
             merged.uploads_taken.append(key)
         else:
@@ -84,7 +86,7 @@ def _merge_upload(
     may_be_newer = ours != theirs and theirs in history.latest
     is_wanted = not ours or (may_be_newer and not (is_here and ours in history.latest))
     if is_wanted and isinstance(other, Gradebook):
-        own.take_upload(other, key)
+        own.take_upload(other, key, marks.uploads[key])
         history.in_use = theirs
         merged.uploads_taken.append(key)
     elif is_wanted:
@@ -96,4 +98,7 @@ def _merge_upload(
         merged.uploads_left.append(key)
     elif ours != theirs and history.is_in_doubt:
         merged.undecided.append(key)
+    if is_here and ours == theirs and isinstance(other, Gradebook):
+        # The other copy may have seen an upload in between, which a TA then chose to keep.
+        own.copies.keep_as_earlier(other.copies, key, key)
     own.set_history(key, history)

@@ -1,23 +1,23 @@
 """Work out each person's final marks and totals, afresh from the gradebook."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from autograder.gradebook.completion import Completion
-from autograder.gradebook.decisions import Standing
 from autograder.gradebook.final_marks import FinalMark, final_mark
-from autograder.gradebook.renaming import still_awaited
-from autograder.gradebook.rubrics import Rubric, rubrics_of
+from autograder.gradebook.lateness import Lateness
+from autograder.gradebook.notebook_doubts import GradedCopy, doubt_on_notebook, doubts_on_answers
+from autograder.gradebook.people import people_with_doubts
+from autograder.gradebook.rubrics import rubrics_of
+from autograder.gradebook.settlements import Doubt, Topic
 from autograder.gradebook.store import Gradebook
+from autograder.gradebook.upload_doubts import UploadDoubts
 from autograder.records.homework import Homework, StaffQuestion
-from autograder.records.marks import Status, ungraded, zero
-from autograder.records.notes import Note, NoteKind, doubts_among, text_of
+from autograder.records.marks import Status, zero
+from autograder.records.notes import Note, NoteKind
 from autograder.records.people import Enrolled, Person
 from autograder.records.uploads import GradedNotebook
-from autograder.roster.matching import people_of
-
-_NOT_RUN = (Status.MISSING, Status.UNREADABLE)
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,9 @@ class Result:
     """One person's homework, as it stands."""
 
     person: Person
+    # What the grader chose as each notebook, and the copy of each that counts.
     notebooks: list[GradedNotebook]
+    copies_in_use: list[GradedNotebook]
     marks: list[tuple[StaffQuestion, FinalMark]]
     # The notebooks that count for this person, by track: every track if theirs is not known.
     tracks: dict[str, list[str]]
@@ -36,6 +38,10 @@ class Result:
     by_completion: list[StaffQuestion]
     # By track: what makes up for the problems from which this person is excused. It is usually 1.
     scales: dict[str, float]
+    # Open or settled.
+    doubts: list[Doubt]
+    # Why a person with no upload has no zero yet, if so.
+    awaited: Note | None
 
     @property
     def counted(self) -> set[str]:
@@ -50,83 +56,178 @@ class Result:
             sum(map(self.points, self.tracks[track])) * self.scales[track] * self.share_kept, 2
         )
 
-    def open_issues(self) -> list[str]:
-        """Say what stands between this person and a final total."""
-        if self.person.enrolled.excused or self.person.is_test_student:
-            return []
-        counted = self.counted
-        issues = [
-            f"{question.id} {final.open_issue}"
-            for question, final in self.marks
-            if final.open_issue and question.notebook in counted
+    @property
+    def needs_a_grade(self) -> bool:
+        return not (self.person.enrolled.excused or self.person.is_test_student)
+
+    @property
+    def open_doubts(self) -> list[Doubt]:
+        return [doubt for doubt in self.doubts if doubt.is_open]
+
+    @property
+    def waiting_marks(self) -> list[tuple[StaffQuestion, FinalMark]]:
+        """The answers that count, and that a TA has yet to mark or to look at again."""
+        counted = self.counted if self.needs_a_grade else set()
+        return [(q, final) for q, final in self.marks if final.open_issue and q.notebook in counted]
+
+    def _open_doubts_by_text(self) -> Iterator[tuple[str, str, str]]:
+        """Give the notebooks, the question and the text, once however many notebooks share it."""
+        notebooks = defaultdict(list)
+        for doubt in self.open_doubts:
+            question = doubt.subject.question if doubt.topic is Topic.ANSWER else ""
+            notebooks[question, doubt.text].append(doubt.subject.notebook)
+        for (question, text), names in notebooks.items():
+            yield ", ".join(sorted(names)), question, text
+
+    def doubts_in_words(self) -> list[str]:
+        return [
+            ": ".join(filter(None, [question or notebooks, " ".join(text.split())]))
+            for notebooks, question, text in self._open_doubts_by_text()
         ]
-        return [str(self.person.open_issue), *issues] if self.person.open_issue else issues
+
+    def open_issues(self) -> list[str]:
+        """Say what TAs must do before this person's total is final."""
+        waiting = [f"{question.id} {final.open_issue}" for question, final in self.waiting_marks]
+        return self.doubts_in_words() + waiting
 
     @property
     def why_withheld(self) -> str:
-        """Say why this person has no grade yet, if so. It follows their id in a sentence."""
-        return str(self.person.open_issue or "")
+        """Say why this person has no grade yet, if so. It follows their id in a sentence.
+
+        This is the one test of whether a total is final. Every export asks it.
+        """
+        if self.person.open_issue:
+            return str(self.person.open_issue)
+        if self.open_doubts:
+            return "has a doubt that is not settled"
+        if self.waiting_marks:
+            return "has answers that are still to be marked"
+        return str(self.awaited or "")
 
     def attention(self) -> Iterator[tuple[str, str, str]]:
         """Give this person's rows of attention.csv. The notes are worded in `records/notes.py`."""
-        person = self.person
-        if person.open_issue:
-            subject = "This upload" if person.upload else "This student"
-            yield "", "", f"{subject} {person.open_issue}. {person.remedy or ''}".strip()
-        yield from (("", "", str(note)) for note in person.notes)
-        # One row for each text, however many notebooks it touches.
-        notebooks = defaultdict(list)
-        for graded in self.notebooks:
-            if doubts_among(graded.notes) and (
-                graded.notebook in self.counted or not _is_only_missing_work(graded)
-            ):
-                notebooks[text_of(graded.notes)].append(graded.notebook)
-        yield from ((", ".join(sorted(names)), "", text) for text, names in notebooks.items())
-        for question, final in self.marks:
-            if final.mark.needs_a_look and question.counts and final.mark.status not in _NOT_RUN:
-                yield question.notebook, question.id, final.mark.message
+        if self.awaited:
+            yield "", "", f"This student {self.awaited}."
+        elif not any(doubt.topic is Topic.ABSENCE for doubt in self.open_doubts):
+            yield from (("", "", str(note)) for note in self.person.notes if not note.kind.is_doubt)
+        yield from self._open_doubts_by_text()
+        for asked, final in self.marks:
+            if final.mark.needs_a_look and final.mark.status == Status.CORRECT and asked.counts:
+                yield asked.notebook, asked.id, final.mark.message
             if final.needs_more_than_marking and final.mark.status != Status.UNGRADED:
-                yield question.notebook, question.id, f"This answer {final.open_issue}."
-            if final.remark and question.notebook in self.counted:
-                yield question.notebook, question.id, str(final.remark)
-
-
-def _is_only_missing_work(graded: GradedNotebook) -> bool:
-    """Tell whether the notes are only about missing work, which is normal outside one's track."""
-    kinds = {note.kind for note in graded.notes}
-    return kinds == {NoteKind.STRAY_FILES} if graded.file else NoteKind.NO_PERMISSION not in kinds
+                yield asked.notebook, asked.id, f"This answer {final.open_issue}."
+            if final.remark and asked.notebook in self.counted:
+                yield asked.notebook, asked.id, str(final.remark)
 
 
 def results_of(
-    gradebook: Gradebook, default_track: str = "", roster: Sequence[Enrolled] = (), only: str = ""
+    gradebook: Gradebook,
+    default_track: str = "",
+    roster: Sequence[Enrolled] = (),
+    only: Collection[str] | None = None,
 ) -> Iterator[Result]:
-    """Give everyone's result, or `only` that id's. A `roster` takes the stored one's place."""
-    homework, uploads = gradebook.homework(), gradebook.uploads()
-    standing, deadline = gradebook.decisions.standing(), homework.deadline
-    roster, rubrics = roster or gradebook.roster(), rubrics_of(homework, standing)
-    people = people_of(uploads, roster)
-    completion = Completion(gradebook, homework, default_track, people)
-    for person in _with_open_issues(gradebook, people, roster, only):
-        origin, tracks = uploads.get(person.upload), tracks_of(homework, person, default_track)
+    """Give everyone's result, or `only` those ids'. A `roster` takes the stored one's place."""
+    everyone = people_with_doubts(gradebook, default_track, roster)
+    the_class = _Class(gradebook, default_track, [person for person, _ in everyone])
+    for person, doubts in everyone:
+        if only is None or person.enrolled.id in only:
+            yield the_class.result_of(person, doubts)
+
+
+class _Class:
+    """What is the same for everyone's result."""
+
+    def __init__(self, gradebook: Gradebook, default_track: str, people: Sequence[Person]) -> None:
+        self._gradebook, self._default_track = gradebook, default_track
+        self._homework, self._uploads = gradebook.homework(), gradebook.uploads()
+        self._standing = gradebook.decisions.standing()
+        self._rubrics = rubrics_of(self._homework, self._standing)
+        self._completion = Completion(gradebook, self._homework, default_track, people)
+        self._lateness = Lateness(gradebook, people, self._standing)
+        self._upload_doubts = UploadDoubts(gradebook, people, self._standing)
+
+    def result_of(self, person: Person, doubts_on_identity: list[Doubt]) -> Result:
+        homework, upload = self._homework, person.upload
+        tracks = tracks_of(homework, person, self._default_track)
         if person.enrolled.excused_notebooks and not any(tracks.values()):
             person = replace(person, enrolled=replace(person.enrolled, excused=True))
-        days_late = None
-        if origin and deadline:
-            days_late = deadline.days_late_of(person.enrolled, origin.time)
-        if origin and origin.flagged_late and days_late is None:
-            note = Note(NoteKind.LATE_WITHOUT_TIME, system=origin.system)
-            person = replace(person, notes=(*person.notes, note))
-        marks = _final_marks(gradebook, homework, rubrics, person.upload, standing, completion)
-        yield Result(
+        counted = {name for names in tracks.values() for name in names}
+        stored = self._gradebook.copies.of(upload)
+        marks: list[tuple[StaffQuestion, FinalMark]] = []
+        in_use: list[GradedNotebook] = []
+        doubts: list[Doubt] = []
+        for notebook in homework.notebooks:
+            copies = [GradedCopy.read(self._gradebook, c) for c in stored if c.notebook == notebook]
+            copy = self._copy_in_use(upload, notebook, copies)
+            finals = {q: self._final_mark(q, upload, copy) for q in homework.questions_of(notebook)}
+            marks += finals.items()
+            if upload:
+                in_use.append(copy.graded)
+            if upload and notebook in counted:
+                is_due = all(notebook in names for names in tracks.values())
+                may_come = is_due and self._upload_doubts.has_time(person.enrolled)
+                doubts += self._doubts_on_work(copies or [copy], copy, finals, may_come)
+        days_late, awaited = None, None
+        if origin := self._uploads.get(upload):
+            days_late, doubt = self._lateness.of(person, origin)
+            doubts += [doubt] if doubt else []
+            counting = [copy for copy in in_use if copy.notebook in counted]
+            doubts += self._upload_doubts.on_grading(person, origin, counting)
+        else:
+            awaited = self._upload_doubts.why_awaited(person)
+            doubts += self._upload_doubts.on_absence(person)
+        if person.enrolled.excused or person.is_test_student:
+            # Only a doubt on who they are, or on the excusal itself, could still change a total.
+            doubts, awaited = [], None
+            doubts_on_identity = [d for d in doubts_on_identity if d.topic is not Topic.TRACK]
+        deadline = homework.deadline
+        return Result(
             person,
-            notebooks=list(gradebook.graded(person.upload).values()),
-            marks=list(marks),
+            notebooks=[copy for copy in stored if not copy.copy],
+            copies_in_use=in_use,
+            marks=marks,
             tracks=tracks,
             days_late=days_late,
             share_kept=deadline.share_kept(days_late) if deadline and days_late else 1,
-            by_completion=[q for q in homework.questions if completion.covers(q, person.upload)],
-            scales={track: _scale(homework, track, own) for track, own in tracks.items()},
+            by_completion=[q for q in homework.questions if self._completion.covers(q, upload)],
+            scales={track: _scale(homework, track, names) for track, names in tracks.items()},
+            doubts=doubts_on_identity + doubts,
+            awaited=awaited,
         )
+
+    def _copy_in_use(self, upload: str, notebook: str, copies: Sequence[GradedCopy]) -> GradedCopy:
+        """Where the gradebook holds none, give one that has no marks. It never scores a zero."""
+        key = (upload, notebook, "")
+        if len(copies) > 1:
+            key = self._gradebook.copies.in_use(upload, notebook)
+        nothing = GradedCopy(GradedNotebook(upload, notebook, "", (), "", "", ""), {}, {})
+        return next((copy for copy in copies if copy.graded.key == key), nothing)
+
+    def _final_mark(self, question: StaffQuestion, upload: str, copy: GradedCopy) -> FinalMark:
+        if upload:
+            mark = copy.mark(question)
+        else:
+            mark = zero(question, Status.MISSING, Note(NoteKind.NO_UPLOAD))
+        digest = copy.digests.get(question.id, "")
+        credit = self._completion.credit(question, upload, mark, digest)
+        rubric = self._rubrics[question.notebook, question.id]
+        final = final_mark(question, rubric, upload, mark, digest, self._standing, credit)
+        return final.as_counted(question)
+
+    def _doubts_on_work(
+        self,
+        copies: Sequence[GradedCopy],
+        in_use: GradedCopy,
+        finals: dict[StaffQuestion, FinalMark],
+        may_come: bool,
+    ) -> Iterator[Doubt]:
+        counting = {q: final for q, final in finals.items() if q.weighted(q.points)}
+        if not counting:
+            return
+        if doubt := doubt_on_notebook(copies, counting, may_come, self._standing):
+            yield doubt
+        if in_use.graded.file:
+            yield from doubts_on_answers(in_use, counting, self._standing)
 
 
 def tracks_of(homework: Homework, person: Person, default_track: str) -> dict[str, list[str]]:
@@ -141,54 +242,3 @@ def _scale(homework: Homework, track: str, notebooks: Sequence[str]) -> float:
         return 1
     remaining = sum(q.possible for q in homework.questions if q.notebook in notebooks)
     return homework.possible(track) / remaining if remaining else 1
-
-
-def _with_open_issues(
-    gradebook: Gradebook, people: list[Person], roster: Sequence[Enrolled], only: str
-) -> Iterator[Person]:
-    """Hold back the total of anyone who may have handed in work that is not counted."""
-    unclaimed = [person.upload for person in people if person.has_unknown_authors]
-    awaited = still_awaited(gradebook)
-    elsewhere = {p.enrolled.id for p in people_of(awaited, roster) if p.upload} if awaited else ()
-    remedy = Note(NoteKind.GRADE_THE_LATEST)
-    for person in (person for person in people if only in ("", person.enrolled.id)):
-        if not person.upload and unclaimed and not person.enrolled.excused:
-            yield replace(person, open_issue=Note(NoteKind.MAY_BE_AN_AUTHOR, upload=unclaimed[0]))
-        elif not person.upload and person.enrolled.id in elsewhere:
-            yield replace(person, open_issue=Note(NoteKind.IN_ANOTHER_COPY), remedy=remedy)
-        elif (
-            person.upload and not person.open_issue and gradebook.history(person.upload).is_in_doubt
-        ):
-            yield replace(person, open_issue=Note(NoteKind.MAY_BE_OLDER), remedy=remedy)
-        elif not person.upload and _had_an_upload(gradebook, person.enrolled):
-            yield replace(person, notes=(Note(NoteKind.UPLOAD_DROPPED),))
-        else:
-            yield person
-
-
-def _had_an_upload(gradebook: Gradebook, student: Enrolled) -> bool:
-    keys = (student.id, student.canvas_id, student.moodle_id, *student.other_ids)
-    return any(map(gradebook.graded, keys))
-
-
-def _final_marks(
-    gradebook: Gradebook,
-    homework: Homework,
-    rubrics: Mapping[tuple[str, str], Rubric],
-    upload: str,
-    standing: Standing,
-    completion: Completion,
-) -> Iterator[tuple[StaffQuestion, FinalMark]]:
-    for notebook in homework.notebooks:
-        marks = {mark.question: mark for mark in gradebook.marks(upload, notebook)}
-        digests = gradebook.answer_digests(upload, notebook)
-        for question in homework.questions_of(notebook):
-            if upload:
-                mark = marks.get(question.id) or ungraded(question)
-            else:
-                mark = zero(question, Status.MISSING, Note(NoteKind.NO_UPLOAD))
-            digest = digests.get(question.id, "")
-            credit = completion.credit(question, upload, mark, digest)
-            rubric = rubrics[notebook, question.id]
-            final = final_mark(question, rubric, upload, mark, digest, standing, credit)
-            yield question, final.as_counted(question)

@@ -3,27 +3,25 @@
 import hashlib
 import sqlite3
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
-from typing import Any, TypeVar
+from dataclasses import dataclass
+from typing import Any
 
 from autograder.errors import UserError
-from autograder.gradebook.answers import Answer
-from autograder.gradebook.decisions import Decisions
+from autograder.gradebook.copies import MARK_COLUMNS, Copies, NewCopy, mark_from_row
+from autograder.gradebook.decisions import ROSTER, SETTLEMENT, Decisions
+from autograder.gradebook.facts import Facts
 from autograder.gradebook.history import History, stamp_of
-from autograder.gradebook.texts import Surroundings, Texts
+from autograder.gradebook.rosters import Rosters
+from autograder.gradebook.settlements import version_of
+from autograder.gradebook.texts import Texts
 from autograder.records.homework import Homework, StaffQuestion
 from autograder.records.marks import Mark, Status
-from autograder.records.notes import notes_from_json, notes_to_json
-from autograder.records.people import Enrolled, Roster
+from autograder.records.people import Enrolled
 from autograder.records.storing import from_json, to_json
 from autograder.records.uploads import GradedNotebook, Origin, Upload
-from autograder.text import printable_lines
-from course_utils.saved.manifest import Outline
 
-Fact = TypeVar("Fact")
-_MARK_COLUMNS = "question, status, score, max_score, notes, detail, diagnosis"
 _MOVE_COLUMNS = "time, student, notebook, question, old_score, new_score"
 
 
@@ -40,11 +38,17 @@ class Move:
 
 
 class Gradebook:
-    """An open gradebook, from `database.open_gradebook`. `student` is always an upload's key."""
+    """An open gradebook, from `database.open_gradebook`. `student` is always an upload's key.
+
+    Marks and answers are those of the copy in use. `copies` has the others.
+    """
 
     def __init__(self, database: sqlite3.Connection) -> None:
         self._database = database
-        self.decisions, self.texts = Decisions(database), Texts(database)
+        self.decisions, self.facts = Decisions(database), Facts(database)
+        self.copies = Copies(database, self.decisions)
+        self.rosters = Rosters(self.facts, self.decisions)
+        self.texts = Texts(database, self.copies.in_use)
 
     @contextmanager
     def transaction(self) -> Iterator[sqlite3.Connection]:
@@ -62,88 +66,61 @@ class Gradebook:
         if verdict != "ok":
             raise sqlite3.DatabaseError("it is damaged, and fails SQLite's integrity check")
 
-    def _fact(self, name: str, fact_type: type[Fact]) -> Fact | None:
-        """Read a named record, if it was ever set. A new name needs no new format."""
-        row = self._database.execute("SELECT value FROM facts WHERE name = ?", [name]).fetchone()
-        return row and from_json(fact_type, row[0])
-
-    def _set_fact(self, name: str, record: object) -> None:
-        self._database.execute("REPLACE INTO facts VALUES (?,?)", [name, to_json(record)])
-
     def begin_run(
-        self, homework: Homework, uploads: Sequence[Upload], roster: Roster | None
+        self, homework: Homework, tests: Mapping[str, str], uploads: Sequence[Upload]
     ) -> None:
-        """Record what is about to be graded. Without a roster, the stored one stays."""
+        """Record what is about to be graded, and the digest of each notebook's tests."""
         with self.transaction() as database:
             # Release 0.1.0 kept no history, so it starts with what is about to be replaced.
-            for student in self.uploads().keys() - self._pending():
+            for student in self.uploads().keys() - self.pending():
                 self.set_history(student, self.history(student))
             rows = [(upload.student, to_json(upload.origin)) for upload in uploads]
             database.executemany("REPLACE INTO uploads VALUES (?,?)", rows)
             self.set_homework(homework)
             self.set_disputed_settings([])
-            self._set_pending(self._pending() | {upload.student for upload in uploads})
-            if roster:
-                self._set_fact("roster", roster.students)
-            if roster and roster.assignments:
-                self._set_fact("assignments", roster.assignments)
+            self._set_pending(self.pending() | {upload.student for upload in uploads})
+            self.facts.set("tests", tests)
 
     def retire(self, student: str, successor: str | None = None) -> None:
         """Take an upload out of the class. Its marks stay, in case it comes back."""
         with self.transaction() as database:
             database.execute("DELETE FROM uploads WHERE student = ?", [student])
-            self._set_pending(self._pending() - {student})
+            self._set_pending(self.pending() - {student})
             if successor:
                 self.decisions.carry_over(student, successor)
+                self.copies.keep_as_earlier(self.copies, student, successor)
 
     def end_run(self, uploads: Sequence[Upload], allow_older: bool) -> None:
         """Record that these uploads are graded, and which version of the work each one was."""
         with self.transaction():
             for upload in uploads:
                 student, origin = upload.student, upload.origin
+                self.copies.drop_superseded(student)
                 history = self._stored_history(student)
                 history.take_in(self._version(student, origin), stamp_of(origin), allow_older)
                 self.set_history(student, history)
-            self._set_pending(self._pending() - {upload.student for upload in uploads})
+            self._set_pending(self.pending() - {upload.student for upload in uploads})
 
     def is_half_graded(self) -> bool:
-        return bool(self._pending())
+        return bool(self.pending())
 
-    def _pending(self) -> set[str]:
+    def pending(self) -> set[str]:
         """Name the uploads that a run has begun on, and not finished."""
-        return self._fact("pending", set[str]) or set()
+        return self.facts.get("pending", set[str]) or set()
 
     def _set_pending(self, students: set[str]) -> None:
-        self._set_fact("pending", sorted(students))
+        self.facts.set("pending", sorted(students))
 
-    def is_out_of_date(self) -> bool:
-        """Tell whether some marks may still be those of an earlier upload or an earlier test."""
-        query = (
-            "SELECT notebook FROM notebooks JOIN uploads USING (student) WHERE tests_digest != '' "
-            "GROUP BY notebook HAVING count(DISTINCT tests_digest) > 1"
-        )
-        mixed = {notebook for (notebook,) in self._database.execute(query)}
-        homework = self.homework()
-        if self.is_half_graded() or mixed & homework.notebooks.keys():
-            return True
-        outlines = [Outline(n, "", tuple(homework.questions_of(n))) for n in homework.notebooks]
-        return any(
-            self.lacking(student, outlines) & self.graded(student).keys()
-            for student in self.uploads()
-        )
-
-    def lacking(self, student: str, outlines: Sequence[Outline]) -> set[str]:
-        """Name the notebooks in which a question has no mark, as when it has been turned on."""
-        query = "SELECT notebook, question FROM marks WHERE student = ?"
-        marked = set(self._database.execute(query, [student]))
-        return {o.name for o in outlines for q in o.questions if (o.name, q.id) not in marked}
+    def tests_digests(self) -> dict[str, str]:
+        """Give the digest of the tests that the last run used, by notebook."""
+        return self.facts.get("tests", dict[str, str]) or {}
 
     def holds_work(self) -> bool:
         """Tell whether any of the homework's notebooks was ever found in an upload."""
         return bool(self._database.execute("SELECT 1 FROM notebooks WHERE file != ''").fetchone())
 
     def homework_if_any(self) -> Homework | None:
-        return self._fact("homework", Homework)
+        return self.facts.get("homework", Homework)
 
     def homework(self) -> Homework:
         if not (homework := self.homework_if_any()):
@@ -151,61 +128,74 @@ class Gradebook:
         return homework
 
     def set_homework(self, homework: Homework) -> None:
-        self._set_fact("homework", homework)
+        self.facts.set("homework", homework)
 
     def disputed_settings(self) -> list[str]:
         """Name the course's settings in which a merged copy differed, since the last run."""
-        return self._fact("disputed settings", list[str]) or []
+        return self.facts.get("disputed settings", list[str]) or []
 
     def set_disputed_settings(self, names: Iterable[str]) -> None:
-        self._set_fact("disputed settings", sorted(set(names)))
+        self.facts.set("disputed settings", sorted(set(names)))
 
     def awaited(self) -> dict[str, Origin]:
         """Give the uploads that a merged file of marks spoke of, and that were not here then."""
-        return self._fact("awaited", dict[str, Origin]) or {}
+        return self.facts.get("awaited", dict[str, Origin]) or {}
 
     def set_awaited(self, uploads: dict[str, Origin]) -> None:
         with self.transaction():
-            self._set_fact("awaited", uploads)
+            self.facts.set("awaited", uploads)
+
+    def loose_files(self) -> list[str]:
+        """Name the files in any download so far that belong to no student."""
+        return self.facts.get("loose files", list[str]) or []
+
+    def add_loose_files(self, names: Sequence[str]) -> None:
+        self.facts.set("loose files", sorted({*self.loose_files(), *names}))
 
     def class_as_stored(self) -> tuple[Any, ...]:
-        """Give a value that changes whenever the uploads or the roster do. It is quick to read."""
-        roster = self._database.execute("SELECT value FROM facts WHERE name = 'roster'")
-        return (*roster, *self._database.execute("SELECT * FROM uploads"))
+        """Give a value that changes whenever who wrote what may have. It is quick to read."""
+        queries = (
+            "SELECT value FROM facts WHERE name IN ('roster', 'pending')",
+            "SELECT * FROM uploads",
+            "SELECT max(rowid) FROM notebooks",
+            f"SELECT count(*) FROM decisions WHERE kind IN {(ROSTER, SETTLEMENT)}",
+        )
+        return tuple(row for query in queries for row in self._database.execute(query))
 
     def with_ungraded_answers(self) -> set[tuple[str, str]]:
         query = "SELECT DISTINCT notebook, question FROM marks WHERE status = ?"
         return set(self._database.execute(query, [Status.UNGRADED]))
 
     def lms_assignments(self) -> dict[str, float]:
-        return self._fact("assignments", dict[str, float]) or {}
+        return self.facts.get("assignments", dict[str, float]) or {}
 
     def roster(self) -> list[Enrolled]:
-        return self._fact("roster", list[Enrolled]) or []
+        return self.rosters.students()
 
     def uploads(self) -> dict[str, Origin]:
         rows = self._database.execute("SELECT * FROM uploads ORDER BY student")
         return {student: from_json(Origin, text) for student, text in rows}
 
     def graded(self, student: str) -> dict[str, GradedNotebook]:
-        """Give what was graded as each notebook, by the notebook's name."""
-        rows = self._database.execute("SELECT * FROM notebooks WHERE student = ?", [student])
-        return {
-            notebook: GradedNotebook(student, notebook, file, notes_from_json(notes), *rest)
-            for _, notebook, file, notes, *rest in rows
-        }
+        """Give what the grader chose as each notebook, by the notebook's name."""
+        return {copy.notebook: copy for copy in self.copies.of(student) if not copy.copy}
+
+    def work_version(self, student: str, origin: Origin) -> str:
+        """Name an upload as it is now, so that what a TA settles on it lapses when it changes."""
+        versions = {graded.version for graded in self.graded(student).values()}
+        return version_of(sorted(versions), stamp_of(origin))
 
     def _version(self, student: str, origin: Origin) -> str:
-        """Digest an upload's time and what is written in it, however it was sent."""
+        """Digest an upload's stamp and what is written in it, however it was sent."""
         notebooks = [
-            (name, graded.work_digest, sorted(self.answer_digests(student, name).items()))
+            (name, graded.work_digest, sorted(self.copies.answer_digests(graded.key).items()))
             for name, graded in sorted(self.graded(student).items())
             if graded.file
         ]
-        return hashlib.sha256(repr((origin.time, notebooks)).encode("utf-8")).hexdigest()[:16]
+        return hashlib.sha256(repr((stamp_of(origin), notebooks)).encode("utf-8")).hexdigest()[:16]
 
     def _stored_history(self, student: str) -> History:
-        return self._fact(f"history of {student}", History) or History()
+        return self.facts.get(f"history of {student}", History) or History()
 
     def history(self, student: str) -> History:
         """Give an upload's known versions. If none was recorded, the one here is the first."""
@@ -217,96 +207,80 @@ class Gradebook:
         return history
 
     def set_history(self, student: str, history: History) -> None:
-        self._set_fact(f"history of {student}", history)
+        self.facts.set(f"history of {student}", history)
 
-    def take_upload(self, other: "Gradebook", student: str) -> None:
+    def take_upload(self, other: "Gradebook", student: str, origin: Origin) -> None:
         """Replace a student's upload, answers and autograded marks with another gradebook's."""
         with self.transaction() as database:
-            for notebook in self.graded(student):
-                self._record_moves(student, notebook, other.marks(student, notebook))
-                digests = list(other.answer_digests(student, notebook).values())
-                self.texts.keep_replaced(student, notebook, digests)
-            for table in ("uploads", "notebooks", "answers", "marks", "surroundings"):
-                database.execute(f"DELETE FROM {table} WHERE student = ?", [student])
-                query = f"SELECT * FROM {table} WHERE student = ?"
-                for row in other._database.execute(query, [student]):
-                    places = ",".join("?" * len(row))
-                    database.execute(f"INSERT INTO {table} VALUES ({places})", row)
+            for graded in self.graded(student).values():
+                self._record_moves(student, graded.notebook, other.copies.marks(graded.key))
+                digests = list(other.copies.answer_digests(graded.key).values())
+                self.texts.keep_replaced(student, graded.notebook, digests)
+            self.copies.take_from(other.copies, student)
+            self.texts.set_other_files(student, other.texts.other_files(student))
+            database.execute("REPLACE INTO uploads VALUES (?,?)", [student, to_json(origin)])
 
     def marks(self, student: str, notebook: str) -> list[Mark]:
-        query = f"SELECT {_MARK_COLUMNS} FROM marks WHERE student = ? AND notebook = ?"
-        rows = self._database.execute(f"{query} ORDER BY position", [student, notebook])
-        return list(map(_mark_from_row, rows))
-
-    def answer_digests(self, student: str, notebook: str) -> dict[str, str]:
-        query = "SELECT question, digest FROM answers WHERE student = ? AND notebook = ?"
-        return dict(self._database.execute(query, [student, notebook]))
+        return self.copies.marks(self.copies.in_use(student, notebook))
 
     def answer(self, student: str, question: StaffQuestion) -> str:
-        query = "SELECT content FROM answers WHERE student = ? AND notebook = ? AND question = ?"
-        row = self._database.execute(query, [student, question.notebook, question.id]).fetchone()
-        return row[0] if row else "[]"
+        return self.copies.answer(self.copies.in_use(student, question.notebook), question.id)
 
     def repeated_digests(self, questions: Sequence[StaffQuestion]) -> set[str]:
         """Give the digests that several of the class's answers to these questions share."""
         query = (
-            "SELECT digest FROM answers JOIN uploads USING (student) "
+            "SELECT student, copy, digest FROM answers JOIN uploads USING (student) "
             "WHERE notebook = ? AND question = ?"
         )
-        rows = (self._database.execute(query, [q.notebook, q.id]) for q in questions)
-        counts = Counter(digest for own in rows for (digest,) in own)
+        counts: Counter[str] = Counter()
+        for question in questions:
+            chosen = self.copies.chosen(question.notebook)
+            rows = self._database.execute(query, [question.notebook, question.id])
+            counts.update(digest for key, copy, digest in rows if copy == chosen.get(key, ""))
         return {digest for digest, count in counts.items() if count > 1}
 
     def started_notebooks(self, student: str) -> set[str]:
         """Name the notebooks in which a student has answered anything."""
-        query = "SELECT notebook FROM marks WHERE student = ? AND status NOT IN (?,?)"
-        rows = self._database.execute(query, [student, Status.BLANK, Status.MISSING])
-        return {notebook for (notebook,) in rows}
+        query = "SELECT notebook, copy FROM marks WHERE student = ? AND status NOT IN (?,?)"
+        rows = set(self._database.execute(query, [student, Status.BLANK, Status.MISSING]))
+        return {n for n, copy in rows if self.copies.in_use(student, n) == (student, n, copy)}
 
     def marks_of_question(
         self, question: StaffQuestion, student: str | None = None
     ) -> list[tuple[str, str, Mark]]:
         """List each student, or only this one, with their answer's digest and their mark."""
         query = (
-            f"SELECT student, digest, {_MARK_COLUMNS} FROM marks "
-            "JOIN answers USING (student, notebook, question) JOIN uploads USING (student) "
+            f"SELECT student, copy, digest, {MARK_COLUMNS} FROM marks "
+            "JOIN answers USING (student, notebook, copy, question) JOIN uploads USING (student) "
             "WHERE notebook = ? AND question = ?"
         )
-        values = [question.notebook, question.id]
-        if student is not None:
-            query, values = f"{query} AND student = ?", [*values, student]
-        rows = self._database.execute(query, values)
-        return [(key, digest, _mark_from_row(mark)) for key, digest, *mark in rows]
+        only = [] if student is None else [student]
+        if only:
+            query += " AND student = ?"
+        chosen = self.copies.chosen(question.notebook, *only)
+        rows = self._database.execute(query, [question.notebook, question.id, *only])
+        return [
+            (key, digest, mark_from_row(mark))
+            for key, copy, digest, *mark in rows
+            if copy == chosen.get(key, "")
+        ]
 
-    def save(
-        self,
-        graded: GradedNotebook,
-        answers: Sequence[Answer],
-        surroundings: Surroundings,
-        marks: Sequence[Mark] | None = None,
-    ) -> None:
-        """Save one notebook. Without `marks`, the stored ones stay."""
-        key = (graded.student, graded.notebook)
-        if any(mark.status == Status.UNGRADED for mark in marks or ()):
-            graded = replace(graded, tests_digest="")
-        row = vars(graded) | {"notes": notes_to_json(graded.notes)}
-        with self.transaction() as database:
-            database.execute("REPLACE INTO notebooks VALUES (?,?,?,?,?,?,?)", [*row.values()])
-            self.texts.save(*key, surroundings)
-            self.texts.keep_replaced(*key, [answer.digest for answer in answers])
-            rows = [(*key, answer.question, answer.digest, answer.content) for answer in answers]
-            database.executemany("REPLACE INTO answers VALUES (?,?,?,?,?)", rows)
-            if marks is None:
-                return
-            self._record_moves(*key, marks)
-            database.execute("DELETE FROM marks WHERE student = ? AND notebook = ?", key)
-            database.executemany(
-                "INSERT INTO marks VALUES (?,?,?,?,?,?,?,?,?,?)",
-                [(*key, position, *_row_of_mark(mark)) for position, mark in enumerate(marks)],
-            )
+    def save_copies(self, copies: Sequence[NewCopy]) -> None:
+        """Save an upload's copies of one notebook, the grader's choice first."""
+        graded = copies[0].graded
+        digests = [answer.digest for answer in copies[0].answers]
+        with self.transaction():
+            self.texts.keep_replaced(graded.student, graded.notebook, digests)
+            self.copies.save(copies)
+
+    def save_marks(self, graded: GradedNotebook, marks: Sequence[Mark], tests_digest: str) -> None:
+        with self.transaction():
+            if not graded.copy:
+                self._record_moves(graded.student, graded.notebook, marks)
+            self.copies.save_marks(graded.key, marks, tests_digest)
 
     def _record_moves(self, student: str, notebook: str, marks: Sequence[Mark]) -> None:
-        old = {mark.question: mark.score for mark in self.marks(student, notebook)}
+        old = {mark.question: mark.score for mark in self.copies.marks((student, notebook, ""))}
         self._database.executemany(
             "INSERT INTO moves (student, notebook, question, old_score, new_score) "
             "VALUES (?,?,?,?,?)",
@@ -337,13 +311,3 @@ class Gradebook:
                 scores = [score and question.scaled(score) for score in scores]
             moves.append(Move(time, student, notebook, name, *scores))
         return moves
-
-
-def _row_of_mark(mark: Mark) -> list[object]:
-    row = vars(mark) | {"notes": notes_to_json(mark.notes)}
-    return [printable_lines(value) if isinstance(value, str) else value for value in row.values()]
-
-
-def _mark_from_row(row: Sequence[Any]) -> Mark:
-    question, status, score, max_score, notes, *rest = row
-    return Mark(question, Status(status), score, max_score, notes_from_json(notes), *rest)

@@ -33,8 +33,8 @@ class Tally:
     diagnoses: Counter[tuple[str, str]] = field(default_factory=Counter)
     # Student, notebook, question and what to look at.
     attention: list[tuple[str, str, str, str]] = field(default_factory=list)
-    untimed: int = 0
-    timed_by_roster: int = 0
+    # Each open doubt, after its student's id.
+    doubts: list[str] = field(default_factory=list)
 
     @property
     def ungraded(self) -> int:
@@ -42,9 +42,7 @@ class Tally:
 
     def add(self, result: Result) -> None:
         self.attention += [(result.person.enrolled.id, *note) for note in result.attention()]
-        self.untimed += bool(result.person.upload) and result.days_late is None
-        who = result.person.enrolled
-        self.timed_by_roster += bool(who.submitted_at or who.late_days)
+        self.doubts += (f"{result.person.enrolled.id}: {text}" for text in result.doubts_in_words())
         counted = result.counted
         for question, final in result.marks:
             if final.mark.status != Status.MISSING or question.notebook in counted:
@@ -62,9 +60,9 @@ def totals_row(homework: Homework, result: Result) -> Row:
     enrolled, issues = result.person.enrolled, result.open_issues()
     shown = () if enrolled.excused else result.tracks
     totals = [float(result.total(track)) if track in shown else None for track in homework.tracks]
-    state = f"unfinished ({len(issues)})" if issues else "final"
-    if enrolled.excused:
-        state = "excused"
+    state = "excused" if enrolled.excused else "final"
+    if result.why_withheld:
+        state = f"unfinished ({len(issues)})" if issues else "awaited"
     if result.person.is_test_student:
         state = "left out"
     points = [float(result.points(notebook)) for notebook in homework.notebooks]

@@ -3,8 +3,9 @@
 import json
 import re
 import sqlite3
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from autograder.records.homework import StaffQuestion
 from course_utils.saved.locating import written_answer
@@ -40,23 +41,32 @@ def surroundings_in(cells: Sequence[Cell], outline: Outline) -> Surroundings:
 class Texts:
     """The caller commits what these methods write."""
 
-    def __init__(self, database: sqlite3.Connection) -> None:
-        self._database = database
+    def __init__(
+        self, database: sqlite3.Connection, copy_in_use: Callable[[str, str], Sequence[str]]
+    ) -> None:
+        self._database, self._copy_in_use = database, copy_in_use
 
-    def save(self, student: str, notebook: str, found: Surroundings) -> None:
-        row = [student, notebook, json.dumps(found.code), json.dumps(found.macros)]
-        self._database.execute("REPLACE INTO surroundings VALUES (?,?,?,?)", row)
+    def _surrounding(self, column: str, student: str, notebook: str) -> Any:
+        query = f"SELECT {column} FROM surroundings WHERE student = ? AND notebook = ? AND copy = ?"
+        row = self._database.execute(query, self._copy_in_use(student, notebook)).fetchone()
+        return row and json.loads(row[0])
 
     def code(self, student: str, notebook: str) -> list[tuple[int, str]] | None:
         """Give None for a notebook that was last graded by release 0.1.0, which kept no code."""
-        query = "SELECT code FROM surroundings WHERE student = ? AND notebook = ?"
-        row = self._database.execute(query, [student, notebook]).fetchone()
-        return row and json.loads(row[0])
+        return self._surrounding("code", student, notebook)
 
     def macros(self, student: str, question: StaffQuestion) -> list[str]:
-        query = "SELECT macros FROM surroundings WHERE student = ? AND notebook = ?"
-        row = self._database.execute(query, [student, question.notebook]).fetchone()
-        return json.loads(row[0]).get(question.id, []) if row else []
+        return (self._surrounding("macros", student, question.notebook) or {}).get(question.id, [])
+
+    def other_files(self, student: str) -> dict[str, bytes]:
+        """Give the files that were not graded and that a doubt names, if they were small enough."""
+        query = "SELECT name, data FROM other_files WHERE student = ?"
+        return dict(self._database.execute(query, [student]))
+
+    def set_other_files(self, student: str, files: Mapping[str, bytes]) -> None:
+        self._database.execute("DELETE FROM other_files WHERE student = ?", [student])
+        rows = [(student, name, data) for name, data in files.items()]
+        self._database.executemany("INSERT INTO other_files VALUES (?,?,?)", rows)
 
     def keep_replaced(self, student: str, notebook: str, new_digests: Sequence[str]) -> None:
         """Keep the answers that are about to be replaced. A TA may have marked them elsewhere."""

@@ -1,76 +1,140 @@
-"""Compare an upload with what the gradebook holds, to find the notebooks that need grading."""
+"""Store what is new in an upload, and find the stored copies that need a run."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
 
-from autograder.gradebook.answers import Answer, answers_in
-from autograder.gradebook.texts import Surroundings, surroundings_in
+from autograder.gradebook.answers import answers_in
+from autograder.gradebook.copies import NewCopy, copy_id
+from autograder.gradebook.store import Gradebook
+from autograder.gradebook.texts import surroundings_in
 from autograder.grading.digests import upload_digest, work_digest
-from autograder.intake.choosing import ChosenNotebook, choose_notebooks
-from autograder.records.marks import Mark, Status
-from autograder.records.notes import Note, NoteKind
-from autograder.records.uploads import GradedNotebook, Upload
+from autograder.intake.choosing import ChosenNotebook, choose_from
+from autograder.intake.limits import MEGABYTE
+from autograder.intake.unpacking import Contents, unpack
+from autograder.records.marks import Status
+from autograder.records.notes import Note, NoteKind, files_named_in
+from autograder.records.uploads import ZIP_ERRORS, GradedNotebook, Upload
 from course_utils.saved.manifest import Outline
 from course_utils.saved.reading import Cell
 
-
-@dataclass(frozen=True)
-class Change:
-    """A notebook to save again. With neither cells nor marks, its stored marks still hold."""
-
-    graded: GradedNotebook
-    answers: list[Answer]
-    surroundings: Surroundings
-    # Set if it must be run to get its marks.
-    cells_to_run: list[Cell] | None = None
-    # Set if there is nothing to run, as when the notebook is missing.
-    marks: list[Mark] | None = None
+# Of the files that one upload's doubts name, this much is kept for the marking page.
+_MOST_KEPT = 3 * MEGABYTE
 
 
-def changes_in(
-    upload: Upload,
-    stored: Mapping[str, GradedNotebook],
-    outlines: Sequence[Outline],
-    tests_digests: Mapping[str, str],
-    regrade: Collection[str],
-) -> Iterator[Change]:
-    """Give a change for each notebook whose upload or tests are new, and each in `regrade`."""
-    digest = upload_digest(upload)
-    same_tests = {
-        name: graded
-        for name, graded in stored.items()
-        if graded.tests_digest == tests_digests.get(name) and name not in regrade
-    }
-    unchanged = {name for name, graded in same_tests.items() if graded.upload_digest == digest}
-    if unchanged.issuperset(tests_digests):
+def take_in(
+    gradebook: Gradebook, upload: Upload, outlines: Sequence[Outline], tests: Mapping[str, str]
+) -> None:
+    """Store an upload's notebooks, unless it is known. `tests` are their tests' digests."""
+    digest, stored = upload_digest(upload), gradebook.graded(upload.student)
+
+    def is_known(outline: Outline) -> bool:
+        graded = stored.get(outline.name)
+        return (
+            graded is not None
+            and graded.upload_digest == digest
+            and _is_up_to_date(gradebook, graded, outline, tests[outline.name])
+        )
+
+    if all(map(is_known, outlines)):
         return
-    choices = choose_notebooks(upload.files, outlines)
-    for outline in (outline for outline in outlines if outline.name not in unchanged):
-        name = outline.name
-        chosen = _noting_loss(choices[name], stored.get(name))
-        graded = GradedNotebook(
-            upload.student,
-            name,
-            chosen.file,
-            chosen.notes,
-            upload_digest=digest,
-            work_digest=work_digest(chosen),
-            tests_digest=tests_digests[name],
-        )
-        change = Change(
-            graded, answers_in(chosen.cells, outline), surroundings_in(chosen.cells, outline)
-        )
-        if name in same_tests and same_tests[name].work_digest == graded.work_digest:
-            yield change
-        elif chosen.status:
-            marks = list(map(chosen.mark_without_running, outline.questions))
-            yield replace(change, marks=marks)
-        else:
-            yield replace(change, cells_to_run=chosen.cells)
+    contents, content_digest = unpack(upload.files), _content_digest(upload)
+    choices = choose_from(contents, outlines)
+    with gradebook.transaction():
+        for outline in outlines:
+            chosen = _with_earlier_loss(choices[outline.name], stored.get(outline.name))
+            graded = GradedNotebook(
+                upload.student,
+                outline.name,
+                chosen.file,
+                chosen.notes,
+                upload_digest=digest,
+                work_digest=work_digest(chosen),
+                tests_digest="",
+                content_digest=content_digest,
+            )
+            gradebook.save_copies(_copies_of(chosen, graded, outline))
+            if chosen.status:
+                marks = list(map(chosen.mark_without_running, outline.questions))
+                gradebook.save_marks(graded, marks, tests[outline.name])
+        names = files_named_in(note for chosen in choices.values() for note in chosen.notes)
+        gradebook.texts.set_other_files(upload.student, _small_files(contents, names))
 
 
-def _noting_loss(chosen: ChosenNotebook, earlier: GradedNotebook | None) -> ChosenNotebook:
-    """Note that an earlier upload had this notebook, for as long as it is missing."""
+def copies_to_run(
+    gradebook: Gradebook,
+    student: str,
+    outlines: Sequence[Outline],
+    tests: Mapping[str, str],
+    every: bool,
+) -> Iterator[tuple[GradedNotebook, list[Cell]]]:
+    """Give a student's stored copies that lack marks from these tests, or `every` one."""
+    by_name = {outline.name: outline for outline in outlines}
+    for copy in gradebook.copies.of(student):
+        outline = by_name.get(copy.notebook)
+        if not outline or not copy.file:
+            continue
+        if not every and _is_up_to_date(gradebook, copy, outline, tests[copy.notebook]):
+            continue
+        if cells := gradebook.copies.cells(copy.key):
+            _add_new_answers(gradebook, copy, cells, outline)
+            yield copy, cells
+
+
+def _is_up_to_date(
+    gradebook: Gradebook, copy: GradedNotebook, outline: Outline, tests_digest: str
+) -> bool:
+    if copy.tests_digest != tests_digest:
+        return False
+    # Turning a question on leaves the digest as it is.
+    marked = {mark.question for mark in gradebook.copies.marks(copy.key)}
+    return marked.issuperset(question.id for question in outline.questions)
+
+
+def _add_new_answers(
+    gradebook: Gradebook, copy: GradedNotebook, cells: Sequence[Cell], outline: Outline
+) -> None:
+    """Store the answers to questions that were not asked when a copy came in."""
+    known = gradebook.copies.answer_digests(copy.key)
+    if new := tuple(question for question in outline.questions if question.id not in known):
+        with gradebook.transaction():
+            answers = answers_in(cells, replace(outline, questions=new))
+            gradebook.copies.save_answers(copy.key, answers)
+
+
+def _content_digest(upload: Upload) -> str:
+    """Leave out the files' names and times, which differ between downloads of the same work."""
+    files = sorted((replace(f, parts=(), modified=0) for f in upload.files), key=lambda f: f.size)
+    return upload_digest(replace(upload, files=files))
+
+
+def _copies_of(chosen: ChosenNotebook, graded: GradedNotebook, outline: Outline) -> list[NewCopy]:
+    def read(record: GradedNotebook, cells: Sequence[Cell]) -> NewCopy:
+        return NewCopy(record, cells, answers_in(cells, outline), surroundings_in(cells, outline))
+
+    copies = [read(graded, chosen.cells)]
+    for other in chosen.others:
+        work = work_digest(ChosenNotebook(other.name, other.cells))
+        copy = read(replace(graded, file=other.name, notes=(), work_digest=work), other.cells)
+        name = copy_id(work, (answer.digest for answer in copy.answers))
+        copies.append(replace(copy, graded=replace(copy.graded, copy=name)))
+    return copies
+
+
+def _with_earlier_loss(chosen: ChosenNotebook, stored: GradedNotebook | None) -> ChosenNotebook:
+    """Earlier releases noted a lost notebook and kept no copy. The note lasts while it is lost."""
     loss = Note(NoteKind.ONLY_IN_EARLIER_UPLOAD)
-    was_there = earlier and (earlier.file or loss in earlier.notes)
-    return chosen.with_notes(loss) if was_there and chosen.status == Status.MISSING else chosen
+    is_still_lost = stored and loss in stored.notes and chosen.status == Status.MISSING
+    return chosen.with_notes(loss) if is_still_lost else chosen
+
+
+def _small_files(contents: Contents, names: Sequence[str]) -> dict[str, bytes]:
+    files = sorted((contents.files[n] for n in names if n in contents.files), key=lambda f: f.size)
+    kept, room = {}, _MOST_KEPT
+    for file in (file for file in files if not file.refusal):
+        room -= file.size
+        if room >= 0:
+            # Its note already says why it cannot be read.
+            with suppress(*ZIP_ERRORS, OSError), file.open() as stream:
+                kept[file.name] = stream.read(file.size)
+    return kept

@@ -11,11 +11,13 @@ from autograder.course.config import Course
 from autograder.course.packages import modules_of
 from autograder.errors import UserError, suggestion
 from autograder.gradebook.database import only_run_in, open_gradebook
+from autograder.gradebook.lateness import note_timed_work
 from autograder.gradebook.renaming import retire_absent
 from autograder.gradebook.rubric_identity import rubric_edits, with_ids_from
 from autograder.gradebook.store import Gradebook, Move
 from autograder.gradebook.tables import Tally, write_tables
-from autograder.grading.changes import Change, changes_in
+from autograder.grading.added_work import as_work_of, joined_to_lms_uploads, keys_by_id
+from autograder.grading.changes import copies_to_run, take_in
 from autograder.grading.digests import tests_digest
 from autograder.grading.own_course import homework_of
 from autograder.grading.suite_cache import cache_folder, cached_suites
@@ -27,12 +29,12 @@ from autograder.records.homework import Homework
 from autograder.records.marks import Mark
 from autograder.records.people import Enrolled, Roster
 from autograder.records.suite import Suite
-from autograder.records.uploads import Upload
-from autograder.roster.matching import people_of
+from autograder.records.uploads import GradedNotebook, Upload
 from autograder.roster.reading import read_roster
 from autograder.runner.child import PROGRAM
 from autograder.sandbox.launchers import Launcher, warming_up
 from autograder.sandbox.limits import Limits
+from course_utils.saved.reading import Cell
 
 
 @dataclass(frozen=True)
@@ -53,8 +55,7 @@ class Options:
 class Listener:
     """What a run reports while it goes on."""
 
-    # Gets the new roster, and the students of the one that it replaces.
-    roster_read: Callable[[Roster, list[Enrolled]], None]
+    roster_read: Callable[[Roster], None]
     # Gets the launcher, which says how student code is confined, or why it is not.
     sandbox_ready: Callable[[Launcher], None]
     # Opens a progress bar, whose function is called with the number of uploads after each one.
@@ -73,6 +74,8 @@ class Summary:
     absent: list[str]
     moves: list[Move]
     rubric_edits: list[str]
+    # The key of the upload that `--student` names, if any.
+    asked_for: str
 
 
 def grade_class(
@@ -103,10 +106,12 @@ def grade_class(
         gradebook = stack.enter_context(open_gradebook(results, create=True))
         roster = read_roster(options.roster, list(course.tracks), names) if options.roster else None
         if roster:
-            listener.roster_read(roster, gradebook.roster())
-        if options.student:
-            enrolled = roster.students if roster else gradebook.roster()
-            uploads = [_upload_of(options.student, uploads, enrolled)]
+            listener.roster_read(roster)
+        enrolled, stored = roster.students if roster else gradebook.roster(), gradebook.uploads()
+        if options.student and layout.single_student:
+            uploads = [as_work_of(options.student, uploads[0], stored, enrolled)]
+        uploads = joined_to_lms_uploads(uploads, stored, enrolled)
+        asked_for = _key_of(options.student, uploads, enrolled) if options.student else ""
 
         # 3. Build the tests, or take them from the cache.
         suites = cached_suites(course, options.jobs, before_building=start_sandbox)
@@ -117,30 +122,44 @@ def grade_class(
 
         # 4. Record who is in the class.
         require_same_homework(gradebook, str(path), download.uploads, suites)
-        gradebook.begin_run(homework, uploads, roster)
-        absent = retire_absent(gradebook, download.uploads, options.forget_absent)
+        tests = {suite.outline.name: tests_digest(suite, options.timeout) for suite in suites}
+        roster_file = options.roster.name if options.roster else ""
+        with gradebook.transaction():
+            gradebook.begin_run(homework, tests, uploads)
+            if roster:
+                gradebook.rosters.take_in(roster)
+            gradebook.add_loose_files([name for name in download.ignored if name != roster_file])
+            absent = retire_absent(gradebook, uploads, options.forget_absent)
 
-        # 5. Choose each student's notebooks, run those that changed, and save their marks.
+        # 5. Store each student's notebooks, run those that changed, and save their marks.
         notebooks_run = 0
         with listener.progress() as advance:
-            to_run = _notebooks_to_run(gradebook, uploads, suites, options, advance)
-            for change, marks in _run(to_run, suites, start_sandbox, options, listener):
-                gradebook.save(change.graded, change.answers, change.surroundings, marks)
+            to_run = _notebooks_to_run(gradebook, uploads, suites, asked_for, advance)
+            for copy, marks in _run(to_run, suites, start_sandbox, options, listener):
+                gradebook.save_marks(copy, marks, tests[copy.notebook])
                 notebooks_run += 1
-        gradebook.end_run(uploads, options.allow_older)
+        with gradebook.transaction():
+            gradebook.end_run(uploads, options.allow_older)
+            note_timed_work(gradebook)
 
         # 6. Lay the roster and the TAs' decisions over the marks, and write the CSV files.
         tally, moves = write_tables(gradebook, results), gradebook.take_new_moves()
         return Summary(
-            homework, uploads, notebooks_run, tally, download.ignored, absent, moves, edits
+            homework,
+            uploads,
+            notebooks_run,
+            tally,
+            download.ignored,
+            absent,
+            moves,
+            edits,
+            asked_for,
         )
 
 
-def _upload_of(student: str, uploads: Sequence[Upload], roster: list[Enrolled]) -> Upload:
+def _key_of(student: str, uploads: Sequence[Upload], roster: list[Enrolled]) -> str:
     """Find an upload by the id that scores.csv shows, or by its own."""
-    by_key = {upload.student: upload for upload in uploads}
-    people = people_of({upload.student: upload.origin for upload in uploads}, roster)
-    known = by_key | {p.enrolled.id: by_key[p.upload] for p in people if p.upload}
+    known = keys_by_id({upload.student: upload.origin for upload in uploads}, roster)
     if student not in known:
         raise UserError(f"No upload here is from {student!r}. {suggestion(student, known)}")
     return known[student]
@@ -150,32 +169,29 @@ def _notebooks_to_run(
     gradebook: Gradebook,
     uploads: Sequence[Upload],
     suites: Sequence[Suite],
-    options: Options,
+    asked_for: str,
     advance: Callable[[int], None],
-) -> Iterator[Change]:
-    """Go through the uploads one at a time. A change that needs no run is saved on the way."""
-    outlines = [suite.outline for suite in suites]
-    digests = {suite.outline.name: tests_digest(suite, options.timeout) for suite in suites}
+) -> Iterator[tuple[GradedNotebook, list[Cell]]]:
+    """Take in the uploads one at a time. New tests reach those of earlier downloads too."""
+    outlines, tests = [suite.outline for suite in suites], gradebook.tests_digests()
     for upload in uploads:
-        stored = gradebook.graded(upload.student)
-        regrade = digests.keys() if options.student else gradebook.lacking(upload.student, outlines)
-        for change in changes_in(upload, stored, outlines, digests, regrade):
-            if change.cells_to_run is None:
-                gradebook.save(change.graded, change.answers, change.surroundings, change.marks)
-            else:
-                yield change
+        take_in(gradebook, upload, outlines, tests)
+        every = upload.student == asked_for
+        yield from copies_to_run(gradebook, upload.student, outlines, tests, every)
         advance(len(uploads))
+    for student in sorted(gradebook.uploads().keys() - {upload.student for upload in uploads}):
+        yield from copies_to_run(gradebook, student, outlines, tests, every=False)
 
 
 def _run(
-    changes: Iterator[Change],
+    copies: Iterator[tuple[GradedNotebook, list[Cell]]],
     suites: Sequence[Suite],
     start_sandbox: Callable[[], Callable[[], Launcher]],
     options: Options,
     listener: Listener,
-) -> Iterator[tuple[Change, list[Mark]]]:
+) -> Iterator[tuple[GradedNotebook, list[Mark]]]:
     """Run notebooks side by side in the sandbox, and give each one's marks as it finishes."""
-    if (first := next(changes, None)) is None:
+    if (first := next(copies, None)) is None:
         return
     wait_for_sandbox = start_sandbox()
     # Imported late, and while the sandbox starts: a run with nothing to do needs neither.
@@ -184,10 +200,7 @@ def _run(
 
     compile_tests(suites)
     listener.sandbox_ready(launcher := wait_for_sandbox())
-    jobs = (
-        (change, Job(change.graded.notebook, change.cells_to_run or []))
-        for change in chain([first], changes)
-    )
+    jobs = ((copy, Job(copy.notebook, cells)) for copy, cells in chain([first], copies))
     by_name = {suite.outline.name: suite for suite in suites}
     limits = Limits(options.timeout, traces_calls=bool(options.student))
     yield from grade_all(jobs, by_name, launcher, limits, options.jobs)

@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from autograder.intake.stray_files import stray_files
-from autograder.intake.unpacking import BadFile, unpack
+from autograder.intake.stray_files import fuller_hidden_copies, notes_on_stray_files
+from autograder.intake.unpacking import BadFile, Contents, unpack
 from autograder.lms import is_lms_name
 from autograder.records.marks import Mark, Status
 from autograder.records.notes import Note, NoteKind, Notes, doubts_among
@@ -31,6 +31,8 @@ class ChosenNotebook:
     # Why there is nothing to grade, if so. Every question then gets this status.
     status: Status | None = None
     notes: Notes = ()
+    # Other copies with work in them. They are graded too, so that a TA can compare and choose.
+    others: Sequence[SavedNotebook] = ()
 
     @property
     def needs_a_look(self) -> bool:
@@ -50,7 +52,11 @@ def choose_notebooks(
     files: Sequence[File], outlines: Sequence[Outline]
 ) -> dict[str, ChosenNotebook]:
     """Choose for each of the course's notebooks, by its name."""
-    contents, copies, foreign = unpack(files), defaultdict(list), []
+    return choose_from(unpack(files), outlines)
+
+
+def choose_from(contents: Contents, outlines: Sequence[Outline]) -> dict[str, ChosenNotebook]:
+    copies, foreign = defaultdict(list), []
     for notebook in contents.notebooks:
         matches = identify(notebook.cells, outlines)
         for outline in matches:
@@ -72,8 +78,11 @@ def choose_notebooks(
         if denied and len(unanswered(chosen.cells, outline)) == len(outline.questions):
             # This is no fault of the student's, so it must not score nothing.
             chosen = ChosenNotebook(status=Status.UNGRADED, notes=_notes_on(denied))
-        elif names := stray_files(contents, chosen.cells, outline, outlines):
-            chosen = chosen.with_notes(Note(NoteKind.STRAY_FILES, files=sorted(names)))
+        else:
+            chosen = chosen.with_notes(*notes_on_stray_files(contents, chosen.cells, outline))
+        if hidden := fuller_hidden_copies(contents, chosen.cells, outline, outlines):
+            chosen = chosen.with_notes(Note(NoteKind.HIDDEN_COPIES, files=[h.name for h in hidden]))
+            chosen = replace(chosen, others=[*chosen.others, *hidden[:_MOST_DRAFTS]])
         choices[outline.name] = chosen
     if copies or foreign or any(bad_files.values()):
         return choices
@@ -105,14 +114,16 @@ def _choose_among(
     copies: Sequence[SavedNotebook], outline: Outline, bad_files: Sequence[BadFile]
 ) -> ChosenNotebook:
     best, notes = best_copy(copies, outline), list(_notes_on(bad_files))
-    if others := [c for c in copies if c is not best and _content(c) != _content(best)]:
+    different = (copy for copy in copies if copy is not best and _content(copy) != _content(best))
+    others = [c for c in different if len(unanswered(c.cells, outline)) < len(outline.questions)]
+    if others:
         if _look_like_several_students([best, *others]):
             notes.append(Note(NoteKind.SEVERAL_STUDENTS))
         left_out = sorted(copy.name for copy in others)
         notes.append(Note(NoteKind.SEVERAL_COPIES, file=best.name, left_out=left_out))
     if (declared(best.cells) or ("", 0))[1] > markers.NOTEBOOK_FORMAT:
         notes.append(Note(NoteKind.FROM_NEWER_RELEASE, file=best.name))
-    return ChosenNotebook(best.name, best.cells, notes=tuple(notes))
+    return ChosenNotebook(best.name, best.cells, notes=tuple(notes), others=others[:_MOST_DRAFTS])
 
 
 def _content(copy: SavedNotebook) -> list[object]:

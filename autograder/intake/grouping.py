@@ -14,6 +14,8 @@ from autograder.records.uploads import Entries, File, Member, Origin, Upload
 from autograder.text import printable
 from course_utils.saved.manifest import HAND_IN_FILE
 
+# The system of an upload that came from no LMS.
+PLAIN = "folder"
 # What students add to a name to get a file past an upload form.
 _ADDED_SUFFIX = re.compile(r"(?<=.)(\.json|\.txt|(\.tar)?\.(xz|bz2|gz|zst)|\.zip\b.*)$", re.I)
 
@@ -29,7 +31,7 @@ def group_by_student(layout: Layout) -> Download:
     listing, system, own = layout.listing, layout.system, layout.system_entries
     if layout.single_student:
         files = [file for entry in listing.entries.values() for file in entry] or listing.files
-        return Download([_plain_upload(layout.single_student, files)], [])
+        return Download([plain_upload(layout.single_student, files)], [])
     by_student, ignored = _by_name(listing, [name for name in listing.entries if name not in own])
     downloads = [student for student, files in by_student.items() if _is_zipped_download(files)]
     if system:
@@ -47,7 +49,7 @@ def group_by_student(layout: Layout) -> Download:
         replace(upload, files=upload.files + by_student.pop(upload.student, []))
         for upload in _of_this_homework(system.read_uploads(own) if system else [], layout)
     ]
-    uploads += [_plain_upload(student, files) for student, files in by_student.items()]
+    uploads += [plain_upload(student, files) for student, files in by_student.items()]
     return Download(sorted(uploads, key=lambda upload: upload.student), ignored)
 
 
@@ -68,8 +70,8 @@ def _of_this_homework(uploads: list[Upload], layout: Layout) -> list[Upload]:
     return [upload for upload in uploads if upload.assignment in ours]
 
 
-def _plain_upload(student: str, files: list[File]) -> Upload:
-    return Upload(student, files, Origin("folder", (Member(student),)))
+def plain_upload(student: str, files: list[File]) -> Upload:
+    return Upload(student, files, Origin(PLAIN, (Member(student),)))
 
 
 def _by_name(listing: Listing, names: Sequence[str]) -> tuple[Entries, list[str]]:

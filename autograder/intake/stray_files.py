@@ -1,35 +1,37 @@
-"""Name the files that are not graded, for a TA to look at when a notebook lacks an answer."""
+"""Find what is not graded, and may hold an answer that the graded notebook lacks."""
 
 import re
 from collections.abc import Sequence
 
 from autograder.intake.unpacking import Contents
+from autograder.records.notes import Note, NoteKind, Notes
 from course_utils.saved.answered import unanswered
-from course_utils.saved.copies import identify
+from course_utils.saved.copies import SavedNotebook, identify
 from course_utils.saved.locating import written_answer
 from course_utils.saved.manifest import Outline
 from course_utils.saved.reading import Cell
 
 
-def stray_files(
-    contents: Contents, graded: Sequence[Cell], outline: Outline, outlines: Sequence[Outline]
-) -> list[str]:
-    """List every stray file if an answer is blank, and else those that a written answer names.
+def notes_on_stray_files(contents: Contents, graded: Sequence[Cell], outline: Outline) -> Notes:
+    """Name every stray file if an answer is blank, and those that a written answer links to.
 
     `graded` are the cells that will be graded: none, if the notebook is missing.
     """
-    if not (contents.other_files or contents.hidden_notebooks):
-        return []
-    if not (blank := set(unanswered(graded, outline))):
-        return [name for name in contents.other_files if _is_linked(name, graded, outline)]
-    # Jupyter keeps a hidden copy of every notebook, so one is named only if it has more answers.
-    fuller = [
-        hidden.name
-        for hidden in contents.hidden_notebooks
-        if outline in identify(hidden.cells, outlines)
-        and not blank <= set(unanswered(hidden.cells, outline))
-    ]
-    return contents.other_files + fuller
+    notes = []
+    if contents.other_files and unanswered(graded, outline):
+        notes.append(Note(NoteKind.STRAY_FILES, files=sorted(contents.other_files)))
+    if linked := [name for name in contents.other_files if _is_linked(name, graded, outline)]:
+        notes.append(Note(NoteKind.LINKED_FILES, files=sorted(linked)))
+    return tuple(notes)
+
+
+def fuller_hidden_copies(
+    contents: Contents, graded: Sequence[Cell], outline: Outline, outlines: Sequence[Outline]
+) -> list[SavedNotebook]:
+    """Jupyter keeps a hidden copy of every notebook, so one matters only if it has more answers."""
+    hidden = [h for h in contents.hidden_notebooks if outline in identify(h.cells, outlines)]
+    blank = set(unanswered(graded, outline)) if hidden else set()
+    return [copy for copy in hidden if not blank <= set(unanswered(copy.cells, outline))]
 
 
 def _is_linked(path: str, cells: Sequence[Cell], outline: Outline) -> bool:

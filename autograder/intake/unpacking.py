@@ -56,6 +56,8 @@ class Contents:
     bad_files: list[BadFile] = field(default_factory=list)
     # The names of the rest, without the course's own.
     other_files: list[str] = field(default_factory=list)
+    # The bad files and the rest, by name, for a TA to open.
+    files: dict[str, File] = field(default_factory=dict)
 
 
 def unpack(files: Sequence[File]) -> Contents:
@@ -129,7 +131,11 @@ class _Unpacker:
                     self._take(file, depth)
             except Refused as refusal:
                 if not file.is_hidden:
-                    self.contents.bad_files.append(BadFile(file.name, refusal.note(file.name)))
+                    self._take_bad(file, refusal)
+
+    def _take_bad(self, file: File, refusal: Refused, declared_name: str = "") -> None:
+        self.contents.bad_files.append(BadFile(file.name, refusal.note(file.name), declared_name))
+        self.contents.files[file.name] = file
 
     def _take(self, file: File, depth: int) -> None:
         name, start = file.parts[-1].lower(), _read(file, file_types.START_SIZE)
@@ -151,6 +157,7 @@ class _Unpacker:
     def _take_other(self, file: File) -> None:
         if not _COURSES_OWN.search(file.name):
             self.contents.other_files.append(file.name)
+            self.contents.files[file.name] = file
 
     def _take_hidden(self, file: File) -> None:
         if file.size <= self._hidden_bytes_left:
@@ -198,8 +205,7 @@ class _Unpacker:
         except Refused as refusal:
             found = markers.NOTEBOOK.search(data.replace(b"\0", b"").decode("latin-1"))
             if found or is_named:
-                bad = BadFile(file.name, refusal.note(file.name), found[1] if found else "")
-                self.contents.bad_files.append(bad)
+                self._take_bad(file, refusal, found[1] if found else "")
             else:
                 self._take_other(file)
         else:

@@ -19,7 +19,7 @@ def student_page(desk: Desk, student_id: str, upload: str) -> Json:
     if not wanted and (student_id or upload or not people):
         raise UserError(f"{student_id or upload} is no longer in this class.")
     person = (wanted or people)[0]
-    result = next(results_of(desk.gradebook, desk.track, only=person.enrolled.id))
+    result = next(results_of(desk.gradebook, desk.track, only=[person.enrolled.id]))
     moves = [move for move in desk.gradebook.moves() if move.student == person.upload]
     files = {graded.notebook: graded.file for graded in result.notebooks}
     notebooks = [

@@ -8,6 +8,10 @@ from zoneinfo import ZoneInfo
 from autograder.records.people import Enrolled
 
 
+def lacks_zone(time: str) -> bool:
+    return bool(time) and " " not in time and not datetime.fromisoformat(time).tzinfo
+
+
 @dataclass(frozen=True)
 class Deadline:
     """A late policy. `due` is the time on a clock in `time_zone`, in ISO format."""
@@ -18,13 +22,16 @@ class Deadline:
     grace_minutes: float = 0
 
     def days_late_of(self, student: Enrolled, download_time: str) -> int | None:
-        """Count a student's late days. What the roster says comes before the download's time."""
+        """Count a student's late days. What the roster says comes before the download's time.
+
+        A time with no zone is read in the course's.
+        """
         if student.late_days is not None:
             return max(0, math.ceil(student.late_days - student.extension_days))
-        time = student.submitted_at
-        if time and " " not in time and not datetime.fromisoformat(time).tzinfo:
+        time = student.submitted_at or download_time
+        if lacks_zone(time):
             time = datetime.fromisoformat(time).replace(tzinfo=ZoneInfo(self.time_zone)).isoformat()
-        return self.days_late(time or download_time, student.extension_days)
+        return self.days_late(time, student.extension_days)
 
     def days_late(self, handed_in: str, extension_days: float) -> int | None:
         """Count the days begun since the deadline. Give None if the time or zone is unsure."""

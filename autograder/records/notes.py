@@ -83,6 +83,8 @@ class NoteKind(Enum):
     STRAY_FILES = _doubt(
         "These files are not graded, but may hold answers that are lacking: {files}."
     )
+    LINKED_FILES = _doubt("A written answer links to files that are not in the notebook: {files}.")
+    HIDDEN_COPIES = _doubt("A hidden copy has answers that are lacking: {files}.")
     SEVERAL_COPIES = _doubt(
         "The upload holds different copies of this notebook. The one with the most answers was "
         "graded, or the newest if they tie: {file}. Left out: {left_out}."
@@ -216,16 +218,59 @@ class NoteKind(Enum):
     ITEM_GONE = _doubt("was marked with a rubric item that its author has since taken out")
     ITEM_ADDED = _doubt("was marked before an item was added to the rubric")
 
+    # What a notebook lacks, as the gradebook sees it.
+    EARLIER_WORK_LACKING = _doubt("An earlier upload has answers that this one lacks.")
+    CHOSEN_COPY_NOT_HERE = _doubt(
+        "A TA chose a copy of this notebook that this folder lacks. Merge their gradebook.sqlite."
+    )
+    NOTEBOOK_MAY_COME = _doubt("The student's time to hand it in has not ended.")
+
+    # Whether an upload is graded as it should be.
+    GRADING_UNFINISHED = _doubt("Grading stopped half way. Run the same `statml grade` again.")
+    GRADED_WITH_OTHER_TESTS = _doubt(
+        "This work was graded with other tests, or other packages, than the class. Run "
+        "`statml grade` on a download that has it."
+    )
+    MAY_BE_OLDER = _doubt(
+        "This may be older than the student's work in another download. Grade the latest download."
+    )
+
+    # Lateness, tracks and the roster.
+    LATE_WITHOUT_TIME = _doubt("{system} marks this late, but gives no time.")
+    NO_TIME = _doubt(
+        "Lateness costs marks, and nothing says when this was handed in. The roster can, under "
+        "`submitted at` or `late days`, and so can Moodle's worksheet."
+    )
+    LATE_IN_UNKNOWN_ZONE = _doubt(
+        "{system} gives the time {time} with no zone. In the course's zone it is late."
+    )
+    CHANGED_SINCE_TIMED = _doubt("The work has changed since the roster said when it came.")
+    LATE_WITHOUT_POLICY = _doubt("The roster gives late days, but course.toml has no [deadline].")
+    WORK_OF_ANOTHER_TRACK = _doubt(
+        "The student is on track {track}, but their work fits track {other}: {notebooks}."
+    )
+    ROSTERS_DISAGREE = _doubt("Two rosters disagree on this student's {setting}.")
+
+    # A student with no upload.
+    MAY_STILL_HAND_IN = _remark("has handed in nothing, but still has time")
+    EXTENSION_WITHOUT_DEADLINE = _doubt(
+        "Has an extension, and without a [deadline] in course.toml nothing says that it has ended."
+    )
+    HANDED_IN_SAYS_ROSTER = _doubt(
+        "The roster says when this student handed in, but not the download."
+    )
+    LOOSE_FILES = _doubt("The download has files that belong to no student: {files}.")
+    MANY_ABSENT = _doubt("So did {count} of {size} students. The download may lack a section.")
+
     # Whose upload it is.
+    LEFT_OUT = _remark("A TA left this upload out of every export.")
     HANDED_IN_NOTHING = _remark("Handed in nothing.")
     UPLOAD_DROPPED = _doubt("Had an upload, which was dropped with --forget-absent.")
+    IN_ANOTHER_COPY = _doubt("Has an upload in another TA's copy. Grade the latest download here.")
     TEST_STUDENT = _remark("This is Canvas's Test Student, who is left out of every export.")
     MATCHED_BY_NAME = _remark("Matched to the upload {upload} by name alone.")
     MATCHED_DESPITE_NAME = _remark("The upload {upload} has this id, but the name {name!r}.")
     LATEST_UPLOAD_COUNTS = _doubt("The latest of the uploads {uploads} counts.")
-    LATE_WITHOUT_TIME = _doubt(
-        "{system} marks this late, but gives no time. No penalty is applied."
-    )
 
     # Why a total is not final. Each follows "This upload", "This student" or the student's id.
     ANONYMOUS = _doubt("is anonymous")
@@ -234,8 +279,6 @@ class NoteKind(Enum):
     MATCHES_SEVERAL = _doubt("matches several students on the roster")
     SEVERAL_UPLOADS = _doubt("has several uploads ({uploads})")
     MAY_BE_AN_AUTHOR = _doubt("may be an author of the upload {upload}")
-    IN_ANOTHER_COPY = _doubt("has an upload in another TA's copy, which is not in this one")
-    MAY_BE_OLDER = _doubt("may be older than the student's work in another download")
 
     # What a TA can do about those.
     DOWNLOAD_WITH_NAMES = _remark(
@@ -248,17 +291,10 @@ class NoteKind(Enum):
         "roster as the upload does."
     )
     CORRECT_THE_ROSTER = _remark(
-        "Correct the student's id and name on the roster, or add them, and grade again with "
-        "--roster. If it is no student's, take it out of the download and grade with "
-        "--forget-absent."
+        "Say whose it is on the marking page, or correct the roster and grade again. To add one "
+        "notebook to a student's work, leave this out, and grade that file with --student ID."
     )
-    KEEP_ONE_UPLOAD = _remark(
-        "Keep one of the uploads in the download, and grade it with --forget-absent."
-    )
-    GRADE_THE_LATEST = _remark(
-        "Grade the latest download. If the work that is here is the work that should count, grade "
-        "its download again with --allow-older."
-    )
+    KEEP_ONE_UPLOAD = _remark("On the marking page, leave out all but one of them.")
 
 
 @dataclass(init=False)
@@ -289,6 +325,15 @@ def _listed(items: list[object]) -> str:
 
 def doubts_among(notes: Iterable[Note]) -> Notes:
     return tuple(note for note in notes if note.kind.is_doubt)
+
+
+def files_named_in(notes: Iterable[Note]) -> list[str]:
+    """List the files that doubts are about, as far as their text names them."""
+    names = []
+    for note in doubts_among(notes):
+        named = note.facts.get("files", note.facts.get("file", []))
+        names += named[:_MOST_LISTED] if isinstance(named, list) else [named]
+    return list(dict.fromkeys(names))
 
 
 def text_of(notes: Iterable[Note], separator: str = " ") -> str:

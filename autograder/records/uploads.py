@@ -84,3 +84,18 @@ class GradedNotebook:
     work_digest: str
     # Empty if the notebook must be run again.
     tests_digest: str
+    # Covers what is in the upload's files, whatever their names. Earlier releases left it empty.
+    content_digest: str = ""
+    # Empty for the grader's own choice. Each other copy has an id, so that a TA can choose it.
+    copy: str = ""
+    # Set for a copy from an upload that a later one has replaced.
+    is_earlier: bool = False
+
+    @property
+    def key(self) -> tuple[str, str, str]:
+        return self.student, self.notebook, self.copy
+
+    @property
+    def version(self) -> str:
+        """Name the work, so that a TA's settlement lapses when it changes."""
+        return self.content_digest or self.work_digest

@@ -53,17 +53,29 @@ def test_every_table_reads_as_it_did(ta, monkeypatch):
         NoteKind.WAITING_FOR_TA: "Waiting for a TA.",
     }.items():
         monkeypatch.setattr(kind, "wording", wording)
-    stored = [ta.table(name) for name in TABLES]
-    assert written_again(ta) == stored
+    attention, scores, totals, moved = (ta.table(name) for name in TABLES)
+    new_attention, new_scores, new_totals, new_moved = written_again(ta)
+    assert (new_scores, new_moved) == (scores, moved)
+    assert [row for row in attention if row not in new_attention] == []
+    assert [row[:-1] for row in new_totals] == [row[:-1] for row in totals]
+
+
+def test_what_it_flagged_is_now_a_doubt(ta):
+    written_again(ta)
+    unfinished = [row[0] for row in ta.table("totals.csv") if row[-1].startswith("unfinished")]
+    assert unfinished == ["11", "13", "15", "16", "17"]
 
 
 def test_rewording_every_note_changes_only_words(ta, monkeypatch):
+    written_again(ta)
     totals, students = ta.table("totals.csv"), students_to_look_at(ta)
     for kind in NoteKind:
         monkeypatch.setattr(kind, "wording", "Reworded.")
     written_again(ta)
-    assert {row[3] for row in ta.table("attention.csv")[1:]} <= {"Reworded.", "Reworded. Reworded."}
-    assert students_to_look_at(ta) == students == ["11", "13", "15", "16", "17", "18"]
+    assert {word for row in ta.table("attention.csv")[1:] for word in row[3].split()} == {
+        "Reworded."
+    }
+    assert students_to_look_at(ta) == students
     assert ta.table("totals.csv") == totals
 
 

@@ -22,6 +22,7 @@ import pytest
 from autograder.cli.own_course import course_for
 from autograder.course.config import SHIPPED_COURSE
 from autograder.errors import UserError
+from autograder.records.deadline import Deadline
 from course_utils.saved.reading import read_cells
 from tests.classroom import Laptop, command, stops
 from tests.support import TOY, read_scores, statml
@@ -30,7 +31,8 @@ NOTEBOOK = "01_cost_sensitive_loss.ipynb"
 
 
 @pytest.fixture
-def stored(tmp_path):
+def stored(tmp_path, monkeypatch):
+    monkeypatch.setattr(Deadline, "has_passed", lambda *_: True)
     shutil.unpack_archive(Path(__file__).with_name("release_0_1_0.zip"), tmp_path)
     return tmp_path
 

@@ -62,14 +62,14 @@ def test_a_student_under_a_wholly_new_name_is_exported_once_the_roster_has_it(ta
 def test_a_group_that_hands_in_again_under_another_members_id(ta, work):
     ta.take_in({"pair1_1003_501_a.ipynb": work(centre="")}, roster=CANVAS_GROUPS.format("Pair 1"))
     ta.take_in({"pair1_1004_502_a.ipynb": work()})
-    assert stops(ta.export("canvas"), "grade it with --forget-absent")
+    assert stops(ta.export("canvas"), "leave out all but one of them")
     ta.take_in(None, "--forget-absent")
     assert ta.canvas_grades() == {"1003": 11, "1004": 11}
 
 
 def test_a_stranger_stops_the_export_and_either_remedy_works(ta, work):
     ta.take_in({ADA: work(), "ohcy_1005_502_a.ipynb": work()}, roster=CANVAS)
-    assert stops(ta.export("canvas"), "1005: matches no one on the roster")
+    assert stops(ta.export("canvas"), "1005: This upload matches no one on the roster")
     other = ta.copy()
     ta.take_in(roster=f'{CANVAS}"Oh, Cy",1005,s5,coh,A,\n')
     assert ta.canvas_grades() == {"1003": 11, "1004": 0, "1005": 11}
@@ -190,11 +190,6 @@ def test_a_workbook_with_the_roster_on_its_second_sheet(ta, work, tmp_path):
     book.save(file)
     assert "2 students on the sheet 'Class'" in ta.take_in(None, "--roster", file)
     assert ta.canvas_grades() == {"1003": 11, "1004": 0}
-
-
-def test_a_roster_that_lacks_the_last_ones_extensions_is_warned_of(ta, work):
-    assert "gives nobody" not in ta.take_in({ADA: work()}, roster="id,extension\n1003,2\n")
-    assert "gives nobody the extension" in ta.take_in(roster=CANVAS)
 
 
 def test_the_advice_on_git_conflict_markers_can_be_followed(ta, work):

@@ -7,6 +7,7 @@ from unittest.mock import patch
 import pytest
 
 from tests.classroom import stops
+from tests.settling import settle
 
 ROSTER = "id,name\n11,Ada Li\n12,Bo Ek\n"
 ADA = "Ada Li_7_assignsubmission_file/a.ipynb"
@@ -111,6 +112,7 @@ def test_a_stale_download_is_not_exported_as_final(ta, other, first, work):
         assert stops(ta.export("canvas"), "Grade the latest download")
     insisting = ta.copy("Ivy")
     ta.take_in({ADA: work()})
+    settle(ta, "11")  # The newer work lacks the proof.
     ta.mark("7")
     assert ta.canvas_grades()["11"] == 11
     insisting.take_in(first, "--allow-older")
@@ -136,7 +138,7 @@ def test_a_download_between_two_others_is_still_stale(ta, work):
 
 
 def test_a_copy_whose_grading_was_interrupted_is_refused(ta, other, work):
-    with patch("autograder.grading.pipeline.changes_in", side_effect=KeyboardInterrupt):
+    with patch("autograder.grading.pipeline.take_in", side_effect=KeyboardInterrupt):
         assert other.try_grading({ADA: work()}).exit_code == 1
     assert stops(ta.run("merge", other.results), "was interrupted")
     assert stops(other.run("merge", ta.results), "was interrupted")
@@ -157,7 +159,7 @@ def test_an_upload_that_a_ta_dropped_is_named_and_stays_out(ta, work):
     assert "is graded: 1\n  12" in ta.take_in({"11/a.ipynb": work()}, "--forget-absent")
     assert "as you dropped them earlier: 1\n  12" in merge(ta, other)
     assert ta.table("attention.csv")[1:] == [
-        ["12", "", "", "Had an upload, which was dropped with --forget-absent."]
+        ["12", "", "", "Handed in nothing. Had an upload, which was dropped with --forget-absent."]
     ]
 
 

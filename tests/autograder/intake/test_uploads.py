@@ -134,7 +134,8 @@ def test_of_two_versions_the_fuller_wins_and_then_the_newer(take, tmp_path, toy,
     work = take({})[FIRST]
     assert work.file == "ada/a.ipynb"
     assert work.needs_a_look
-    assert "Left out: ada/b.ipynb, ada/c.ipynb" in text_of(work.notes)
+    assert "Left out: ada/b.ipynb." in text_of(work.notes)
+    assert [other.name for other in work.others] == ["ada/b.ipynb"]
 
 
 def test_identical_copies_need_no_look(take, good):

@@ -1,0 +1,91 @@
+"""Work out how late each upload is, or raise a doubt where nothing says."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from autograder.gradebook.decisions import Standing
+from autograder.gradebook.people import people_in
+from autograder.gradebook.settlements import Doubt, Topic, doubt_on, subject_on_topic, version_of
+from autograder.gradebook.store import Gradebook
+from autograder.lms import canvas
+from autograder.records.deadline import Deadline, lacks_zone
+from autograder.records.notes import Note, NoteKind
+from autograder.records.people import Enrolled, Person
+from autograder.records.uploads import Origin
+
+# By student: what the roster said of their time, and the version of the work that was here then.
+_TIMED_WORK = "timed work"
+
+
+class Lateness:
+    def __init__(self, gradebook: Gradebook, people: Sequence[Person], standing: Standing) -> None:
+        self._gradebook, self._standing = gradebook, standing
+        self._deadline = gradebook.homework().deadline
+        self._timed_work = _timed_work(gradebook)
+        # A roster that gives anyone's late days is taken to give everyone's.
+        self._has_late_days = any(person.enrolled.late_days is not None for person in people)
+
+    def of(self, person: Person, origin: Origin) -> tuple[int | None, Doubt | None]:
+        """Give a person's late days, or None if there is no time to go by, and any doubt."""
+        student, deadline = person.enrolled, self._deadline
+        work = self._gradebook.work_version(person.upload, origin)
+        days = deadline.days_late_of(student, origin.time) if deadline else None
+        if not (note := self._why_unsure(student, origin, days, work)):
+            return days, None
+        subject = subject_on_topic(person.upload, Topic.LATENESS)
+        version = version_of(work, _said_by_roster(student), deadline and deadline.due)
+        doubt = doubt_on(Topic.LATENESS, subject, version, (note,), self._standing)
+        if deadline and doubt.choice is not None:
+            days = deadline.days_late_of(replace(student, late_days=doubt.choice), "")
+        return days, doubt
+
+    def _why_unsure(
+        self, student: Enrolled, origin: Origin, days: int | None, work: str
+    ) -> Note | None:
+        if not self._deadline:
+            return Note(NoteKind.LATE_WITHOUT_POLICY) if student.late_days else None
+        if not self._deadline.percent_per_day:
+            return None
+        if days is None:
+            return self._why_untimed(self._deadline, student, origin)
+        if said := _said_by_roster(student):
+            said_then, work_then = self._timed_work.get(student.id, ("", ""))
+            has_changed = said_then == said and work_then != work
+            return Note(NoteKind.CHANGED_SINCE_TIMED) if has_changed else None
+        if days and lacks_zone(origin.time):
+            time = origin.time.replace("T", " ")
+            return Note(NoteKind.LATE_IN_UNKNOWN_ZONE, system=origin.system, time=time)
+        return None
+
+    def _why_untimed(self, deadline: Deadline, student: Enrolled, origin: Origin) -> Note | None:
+        if origin.flagged_late:
+            return Note(NoteKind.LATE_WITHOUT_TIME, system=origin.system)
+        has_unclear_time = student.submitted_at or origin.time
+        is_on_time = (
+            origin.system == canvas.NAME  # It would have marked a late one.
+            or self._has_late_days
+            or not deadline.has_passed(student.extension_days)
+        )
+        return Note(NoteKind.NO_TIME) if has_unclear_time or not is_on_time else None
+
+
+def _said_by_roster(student: Enrolled) -> str:
+    return student.submitted_at if student.late_days is None else str(float(student.late_days))
+
+
+def _timed_work(gradebook: Gradebook) -> dict[str, tuple[str, str]]:
+    return gradebook.facts.get(_TIMED_WORK, dict[str, tuple[str, str]]) or {}
+
+
+def note_timed_work(gradebook: Gradebook) -> None:
+    """Tie each new time on the roster to the work that is here, so that later work is noticed."""
+    timed, uploads = _timed_work(gradebook), gradebook.uploads()
+    for person in people_in(gradebook):
+        student, said = person.enrolled.id, _said_by_roster(person.enrolled)
+        # An earlier release's work gets a new version when it is graded again.
+        has_version = all(g.content_digest for g in gradebook.graded(person.upload).values())
+        if not (said and person.upload and has_version):
+            timed.pop(student, None)
+        elif timed.get(student, ("", ""))[0] != said:
+            timed[student] = (said, gradebook.work_version(person.upload, uploads[person.upload]))
+    gradebook.facts.set(_TIMED_WORK, timed)

@@ -1,0 +1,131 @@
+"""Doubts on one notebook, and on its answers. Only what could change the total is one."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from autograder.gradebook.copies import is_answered
+from autograder.gradebook.decisions import Standing
+from autograder.gradebook.final_marks import FinalMark
+from autograder.gradebook.settlements import Doubt, Topic, doubt_on, subject_on_work, version_of
+from autograder.gradebook.store import Gradebook
+from autograder.records.homework import StaffQuestion
+from autograder.records.marks import Mark, Status, ungraded
+from autograder.records.notes import Note, NoteKind, doubts_among
+from autograder.records.uploads import GradedNotebook
+
+
+@dataclass(frozen=True)
+class GradedCopy:
+    """One copy of a notebook, with the grader's marks and its answers' digests by question."""
+
+    graded: GradedNotebook
+    marks: Mapping[str, Mark]
+    digests: Mapping[str, str]
+
+    @classmethod
+    def read(cls, gradebook: Gradebook, graded: GradedNotebook) -> "GradedCopy":
+        marks = {mark.question: mark for mark in gradebook.copies.marks(graded.key)}
+        return cls(graded, marks, gradebook.copies.answer_digests(graded.key))
+
+    def mark(self, question: StaffQuestion) -> Mark:
+        return self.marks.get(question.id) or ungraded(question)
+
+    def outcome(self, question: StaffQuestion) -> object:
+        """Give the score or, for an answer that has none yet, what is written in it."""
+        score = self.mark(question).score
+        return self.digests.get(question.id) if score is None else score
+
+
+def doubt_on_notebook(
+    copies: Sequence[GradedCopy],
+    finals: Mapping[StaffQuestion, FinalMark],
+    may_come: bool,
+    standing: Standing,
+) -> Doubt | None:
+    """`copies` start with the grader's choice. `finals` are those of the questions that count."""
+    first, *others = copies
+    rivals = [copy for copy in others if _is_a_rival(copy, first, list(finals))]
+    notes = [note for note in first.graded.notes if _bears_on_total(note, copies, rivals, finals)]
+    if any(copy.graded.is_earlier for copy in rivals):
+        notes.append(Note(NoteKind.EARLIER_WORK_LACKING))
+    if may_come and all(first.mark(question).status == Status.MISSING for question in finals):
+        notes.append(Note(NoteKind.NOTEBOOK_MAY_COME))
+    subject = subject_on_work(first.graded.student, first.graded.notebook)
+    doubt = doubt_on(Topic.NOTEBOOK, subject, first.graded.version, tuple(notes), standing)
+    chosen = {decision.value["choice"] for decision in doubt.settlements} - {None}
+    if is_lost := bool(chosen - {copy.graded.copy for copy in others}):
+        notes.append(Note(NoteKind.CHOSEN_COPY_NOT_HERE))
+    has_full_marks = all(_is_full(final.mark, question) for question, final in finals.items())
+    matters = rivals or not has_full_marks or _suspects_others(notes)
+    if not (doubt.settlements or (doubts_among(notes) and matters)):
+        return None
+    return replace(
+        doubt,
+        notes=tuple(notes),
+        choices=[c.graded.copy for c in others if c in rivals or c.graded.copy in chosen],
+        can_accept=first.graded.file != "" or not _has_no_score(finals),
+        is_reopened=is_lost,
+    )
+
+
+def _is_a_rival(other: GradedCopy, first: GradedCopy, questions: Sequence[StaffQuestion]) -> bool:
+    """Tell whether a copy would score differently. An earlier one counts only where it adds."""
+    if other.graded.is_earlier:
+        questions = [question for question in questions if not is_answered(first.mark(question))]
+    return any(other.outcome(question) != first.outcome(question) for question in questions)
+
+
+def _bears_on_total(
+    note: Note,
+    copies: Sequence[GradedCopy],
+    rivals: Sequence[GradedCopy],
+    finals: Mapping[StaffQuestion, FinalMark],
+) -> bool:
+    first, *others = copies
+    if note.kind in (NoteKind.SEVERAL_COPIES, NoteKind.HIDDEN_COPIES):
+        # An earlier release did not grade the other copies, so their scores are unknown.
+        are_known = any(not copy.graded.is_earlier for copy in others)
+        return not are_known or any(not copy.graded.is_earlier for copy in rivals)
+    blank = {name for name, mark in first.marks.items() if not is_answered(mark)}
+    if note.kind is NoteKind.STRAY_FILES and blank:
+        return any(question.id in blank for question in finals)
+    return True
+
+
+def _suspects_others(notes: Sequence[Note]) -> bool:
+    """Tell whether the notes hint at other copies or students, whatever this copy's marks are."""
+    return any(n.kind in (NoteKind.SEVERAL_STUDENTS, NoteKind.SEVERAL_COPIES) for n in notes)
+
+
+def _is_full(mark: Mark, question: StaffQuestion) -> bool:
+    return mark.score is not None and mark.score >= question.scaled(question.points)
+
+
+def _has_no_score(finals: Mapping[StaffQuestion, FinalMark]) -> bool:
+    return any(final.mark.status == Status.UNGRADED for final in finals.values())
+
+
+def doubts_on_answers(
+    copy: GradedCopy, finals: Mapping[StaffQuestion, FinalMark], standing: Standing
+) -> Iterator[Doubt]:
+    """`copy` is the one in use. A TA's override settles a doubt that nobody else has looked at."""
+    for question, final in finals.items():
+        mark = copy.mark(question).scaled(question)
+        if not mark.needs_a_look or _is_full(mark, question):
+            continue
+        subject = subject_on_work(copy.graded.student, question.notebook, question.id)
+        is_overridden = any(note.kind is NoteKind.SET_BY_TA for note in final.mark.notes)
+        has_settlement = any(decision.value for decision in standing.get(subject, []))
+        if not has_settlement and (is_overridden or _is_full(final.mark, question)):
+            continue
+        scores = {question.id: round((final.mark.score or 0) / question.weight, 3)}
+        version = version_of(copy.graded.work_digest, copy.marks.get(question.id, mark).score)
+        doubt = doubt_on(Topic.ANSWER, subject, version, mark.notes, standing)
+        scores = scores if is_overridden else {}
+        yield replace(
+            doubt,
+            scores=scores,
+            can_accept=final.mark.status != Status.UNGRADED,
+            # Someone has set another score than the one that was accepted.
+            is_reopened=any(decision.value["scores"] != scores for decision in doubt.settlements),
+        )

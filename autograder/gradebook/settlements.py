@@ -1,0 +1,103 @@
+"""A doubt, and the decisions by which TAs settle it."""
+
+import hashlib
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum, auto
+from typing import Any
+
+from autograder.gradebook.decisions import SETTLEMENT, Decision, Standing, Subject
+from autograder.records.notes import Notes, doubts_among, text_of
+
+
+class Topic(StrEnum):
+    """What a doubt is about. Each comment says what a TA may choose in place of accepting."""
+
+    OWNER = auto()  # The ids of an upload's authors. With none, it is left out.
+    GRADING = auto()  # Nothing.
+    ROSTER = auto()  # One of the values that rosters gave.
+    ABSENCE = auto()  # Nothing.
+    NOTEBOOK = auto()  # The id of another copy. They may also set scores.
+    TRACK = auto()  # Another track.
+    LATENESS = auto()  # The days after the deadline, before any extension.
+    ANSWER = auto()  # Nothing, but they may set its score.
+
+
+def subject_on_work(upload: str, notebook: str, question: str = "") -> Subject:
+    return Subject(notebook, question, SETTLEMENT, upload)
+
+
+def subject_on_topic(about: str, topic: Topic, detail: str = "") -> Subject:
+    """Name a doubt that is in no notebook. It is `about` an upload's key or a student's id."""
+    return Subject("", f"{topic} {detail}".strip(), SETTLEMENT, about)
+
+
+def version_of(*facts: object) -> str:
+    return hashlib.sha256(json.dumps(facts).encode()).hexdigest()[:16]
+
+
+def settlements_of(subject: Subject, version: str, standing: Standing) -> list[Decision]:
+    """Give the settlements in force. Those of another version of the work have lapsed."""
+    return [d for d in standing.get(subject, []) if d.value and d.value["digest"] == version]
+
+
+def disagree(settlements: Sequence[Decision]) -> bool:
+    outcomes = [(d.value["choice"], d.value["scores"]) for d in settlements]
+    return any(outcome != outcomes[0] for outcome in outcomes)
+
+
+def choice_of(settlements: Sequence[Decision]) -> Any:
+    """Give what TAs agreed to use in place of the grader's choice, or else None."""
+    return settlements[0].value["choice"] if settlements and not disagree(settlements) else None
+
+
+@dataclass(frozen=True)
+class Doubt:
+    """Something that could change a total, and that only a person can decide."""
+
+    topic: Topic
+    subject: Subject
+    # Names the work that it is about.
+    version: str
+    notes: Notes
+    settlements: Sequence[Decision] = ()
+    # What a TA may choose from, where there is a list.
+    choices: Sequence[Any] = ()
+    # False where nothing stands that could be accepted, as when an answer has no score.
+    can_accept: bool = True
+    # Set where its settlements do not settle it, as when they choose something that is gone.
+    is_reopened: bool = False
+    # By question, the override that stands on an answer in doubt. Accepting keeps it.
+    scores: Mapping[str, float] = field(default_factory=dict)
+
+    @property
+    def kinds(self) -> list[str]:
+        return sorted({note.kind.name for note in doubts_among(self.notes)})
+
+    @property
+    def is_open(self) -> bool:
+        """A settlement covers only the kinds of doubt that its TA saw."""
+        seen = {kind for decision in self.settlements for kind in decision.value["kinds"]}
+        return self.is_reopened or disagree(self.settlements) or not seen.issuperset(self.kinds)
+
+    @property
+    def choice(self) -> Any:
+        return choice_of(self.settlements)
+
+    @property
+    def text(self) -> str:
+        if self.topic is Topic.OWNER:
+            issue, *remedies = self.notes
+            return f"This upload {issue}. {text_of(remedies)}".strip()
+        return text_of(self.notes, "\n" if self.topic is Topic.ANSWER else " ")
+
+    def settlement(self, choice: Any, scores: Mapping[str, float]) -> dict[str, Any]:
+        """Make a settlement's stored value. A choice of None accepts what stands."""
+        return {"digest": self.version, "kinds": self.kinds, "choice": choice, "scores": scores}
+
+
+def doubt_on(
+    topic: Topic, subject: Subject, version: str, notes: Notes, standing: Standing, **rest: Any
+) -> Doubt:
+    return Doubt(topic, subject, version, notes, settlements_of(subject, version, standing), **rest)
