@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import sys
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
@@ -19,6 +20,7 @@ from autograder.records.notes import notes_to_json
 from autograder.records.storing import to_json
 from autograder.records.suite import Suite
 from autograder.records.uploads import ZIP_ERRORS, Upload
+from course_utils.packages import OFFERED
 from course_utils.saved.check_output import read_check_output
 
 _ROOT = Path(__file__).resolve().parents[2]
@@ -26,18 +28,25 @@ _ROOT = Path(__file__).resolve().parents[2]
 _NEVER_CHANGE_A_MARK = (
     "autograder/cli/",
     "autograder/exports/",
+    "autograder/gradebook/",
     "autograder/gradescope/",
+    "autograder/lms/",
     "autograder/marking/",
     "autograder/pages/",
     "autograder/records/notes.py",
     "autograder/roster/",
+    "autograder/sample_class.py",
     "autograder/scaffolding/",
+    "autograder/spreadsheets.py",
     "autograder/verify/",
     "course_utils/handing_in/",
     "course_utils/pages/",
     "course_utils/updating/",
 )
-_LIBRARIES = ("otter-grader", "numpy", "scipy", "sympy")
+# These choose the text that is stored with a mark, which only a regrade renews.
+_STORE_WITH_A_MARK = ("autograder/gradebook/answers.py", "autograder/gradebook/texts.py")
+# What runs a test, and what any answer may import. A suite has the course's own `packages`.
+_LIBRARIES = ("otter-grader", "ipython", "ipywidgets", "mpmath", *OFFERED)
 
 
 def _digest(*parts: object) -> str:
@@ -54,14 +63,19 @@ def _digest_of_files(files: Iterable[Path], root: Path) -> str:
 
 @cache
 def tools_digest(root: Path = _ROOT) -> str:
-    """Digest the code that makes or runs a test."""
+    """Digest the code that makes or runs a test, with the Python and the libraries that it uses."""
     files = [
         path
         for package in ("autograder", "course_utils")
         for path in source_files(root / package)
-        if not path.relative_to(root).as_posix().startswith(_NEVER_CHANGE_A_MARK)
+        if _can_change_a_mark(path.relative_to(root).as_posix())
     ]
-    return _digest(_digest_of_files(files, root), *map(metadata.version, _LIBRARIES))
+    versions = [sys.version_info[:3], *map(metadata.version, _LIBRARIES)]
+    return _digest(_digest_of_files(files, root), versions)
+
+
+def _can_change_a_mark(file: str) -> bool:
+    return file in _STORE_WITH_A_MARK or not file.startswith(_NEVER_CHANGE_A_MARK)
 
 
 def problem_digest(course: Course, entry: Entry) -> str:

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 
@@ -13,6 +14,9 @@ from tests.support import ROOT
         ("autograder/marking/static/marking.css", False),
         ("autograder/records/notes.py", False),
         ("course_utils/pages/rendering.py", False),
+        ("autograder/gradebook/merging.py", False),
+        ("autograder/lms/__init__.py", False),
+        ("autograder/gradebook/answers.py", True),
         ("autograder/runner/scoring.py", True),
         ("autograder/intake/choosing.py", True),
         ("course_utils/checking/results.py", True),
@@ -30,3 +34,24 @@ def test_a_new_rubric_regrades_no_one_but_a_new_test_does(toy_suites):
     digest = digests.tests_digest(suite, 10)
     assert digests.tests_digest(replace(suite, staff_questions=[]), 10.0) == digest
     assert digests.tests_digest(replace(suite, source_digest="edited"), 10) != digest
+
+
+@pytest.mark.parametrize("upgraded", ["pandas", "matplotlib", "numpy", "mpmath", "ipython"])
+def test_an_upgraded_package_regrades_a_class(tmp_path, monkeypatch, upgraded):
+    before = digests.tools_digest.__wrapped__(tmp_path)
+    installed = digests.metadata.version
+    monkeypatch.setattr(
+        digests.metadata, "version", lambda name: "99" if name == upgraded else installed(name)
+    )
+    assert digests.tools_digest.__wrapped__(tmp_path) != before
+
+
+def test_an_upgraded_python_regrades_a_class(tmp_path, monkeypatch):
+    before = digests.tools_digest.__wrapped__(tmp_path)
+    monkeypatch.setattr(digests, "sys", SimpleNamespace(version_info=(3, 99, 0)))
+    assert digests.tools_digest.__wrapped__(tmp_path) != before
+
+
+def test_an_upgrade_of_the_courses_own_package_regrades_a_class(toy_suites):
+    old, new = (replace(toy_suites[0], modules={"sklearn": version}) for version in ("1.5", "1.6"))
+    assert digests.tests_digest(old, 10) != digests.tests_digest(new, 10)
