@@ -17,9 +17,23 @@ from course_utils.pages.mathml import Typesetter
 from course_utils.pages.maths_finding import Formula, text_and_formulas
 from course_utils.pages.placeholders import Placeholders
 from course_utils.saved.pictures import DATA_URL, drawable_url
-from course_utils.saved.reading import MOST_PRINTED, Cell, Image
+from course_utils.saved.reading import (
+    HTML,
+    LATEX,
+    MARKDOWN,
+    MOST_PRINTED,
+    PLAIN,
+    Cell,
+    Image,
+    Output,
+)
 
 _LONGEST_TEXT = 100_000
+_MOST_OUTPUTS = 200
+_SVG_ELEMENT = re.compile(r"<svg\b.*?(?:</svg>|\Z)", re.S)
+_NEEDS_THE_NOTEBOOK = re.compile(r"<(script|iframe|video|audio|canvas|embed|object)\b", re.I)
+# Browsers allow spaces and line breaks in a quoted `data:` URL.
+_QUOTED_BASE64 = re.compile(r"""(?<=;base64,)[A-Za-z0-9+/=\s]++(?=["'])""")
 _IMG_TAG = re.compile(r"""<img\s[^<>]*?src=["']?((?<=["'])[^"'<>]+|[^"'<>\s]+)[^<>]*>""", re.I)
 
 
@@ -30,7 +44,12 @@ class _Pictures:
         self._unshown = {image.name: image for image in attachments}
         self._shown: set[str] = set()
 
-    def attach(self, data_url: re.Match[str]) -> str:
+    def taken_from(self, text: str) -> str:
+        """Hold the pictures that a text has as `data:` URLs, and give it names for them instead."""
+        text = _QUOTED_BASE64.sub(lambda found: "".join(found[0].split()), text)
+        return DATA_URL.sub(self._attach, text)
+
+    def _attach(self, data_url: re.Match[str]) -> str:
         name = f"pasted-{len(self._unshown)}"
         self._unshown[name] = Image(name, data_url[1], data_url[2])
         return f"attachment:{name}"
@@ -104,7 +123,7 @@ def _text_html(source: str, pictures: _Pictures, typesetter: Typesetter) -> str:
 
 def _markdown_html(source: str, attachments: Sequence[Image], typesetter: Typesetter) -> str:
     pictures = _Pictures(attachments)
-    source = DATA_URL.sub(pictures.attach, source)
+    source = pictures.taken_from(source)
     if len(source) > _LONGEST_TEXT:
         page = _notice("this cell is too long to lay out") + _preformatted(source)
     else:
@@ -125,6 +144,46 @@ def _printed(text: str) -> str:
     return _preformatted(text, "printed") + notice
 
 
+def _svg_as_picture(element: re.Match[str]) -> str:
+    return _picture(Image("drawing", "image/svg+xml", element[0]))
+
+
+def _displayed_html(markup: str, typesetter: Typesetter) -> str:
+    """Keep the text, tables, maths and pictures of HTML that a cell displayed."""
+    pictures = _Pictures(())
+    markup = pictures.taken_from(_SVG_ELEMENT.sub(_svg_as_picture, markup))
+    held = Placeholders(lambda formula: _maths(formula, typesetter))
+    text = _IMG_TAG.sub(lambda tag: held.hold(pictures.show(tag[1])), markup[:_LONGEST_TEXT])
+    page = held.filled(clean_text(held.without_maths(text))) + pictures.rest()
+    if len(markup) > _LONGEST_TEXT:
+        return page + _notice("the rest of this output is left out")
+    if _NEEDS_THE_NOTEBOOK.search(markup):
+        return page + _notice("part of this output can be seen only in the notebook itself")
+    return page
+
+
+def _output_html(output: Output, typesetter: Typesetter) -> str:
+    if output.media_type == PLAIN:
+        return _printed(output.content)
+    if output.media_type == HTML:
+        page = _displayed_html(output.content, typesetter)
+    elif output.media_type in (MARKDOWN, LATEX):
+        page = _markdown_html(output.content, (), typesetter)
+    else:
+        page = _picture(Image("plot", output.media_type, output.content))
+    return f'<div class="output">{page}</div>'
+
+
+def _cell_html(cell: Cell, typesetter: Typesetter) -> str:
+    if cell.kind == "markdown":
+        return _markdown_html(cell.source, cell.attachments, typesetter)
+    parts = [_preformatted(cell.source), *map(_picture, cell.attachments)]
+    parts += [_output_html(output, typesetter) for output in cell.outputs[:_MOST_OUTPUTS]]
+    if len(cell.outputs) > _MOST_OUTPUTS:
+        parts.append(_notice("the rest of this cell's output is left out"))
+    return "".join(parts)
+
+
 def cells_html(cells: Sequence[Cell], macros: Sequence[str] = ()) -> str:
     """Convert an answer. `macros` are the texts of other cells, read only for their definitions."""
     typesetter = Typesetter()
@@ -132,14 +191,7 @@ def cells_html(cells: Sequence[Cell], macros: Sequence[str] = ()) -> str:
         for piece in text_and_formulas(source[:_LONGEST_TEXT]):
             if isinstance(piece, Formula):
                 typesetter.learn(piece.latex)
-    return "".join(
-        _markdown_html(cell.source, cell.attachments, typesetter)
-        if cell.kind == "markdown"
-        else _preformatted(cell.source)
-        + _printed(cell.printed)
-        + "".join(map(_picture, (*cell.attachments, *cell.plots)))
-        for cell in cells
-    )
+    return "".join(_cell_html(cell, typesetter) for cell in cells)
 
 
 def source_text(cells: Sequence[Cell]) -> str:

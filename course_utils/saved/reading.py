@@ -5,6 +5,7 @@ Nothing is validated beyond what is used: a strict schema would refuse notebooks
 
 import json
 from dataclasses import dataclass
+from itertools import groupby
 from typing import Any, NamedTuple
 
 from course_utils.saved.decoding import decode
@@ -21,6 +22,13 @@ class Image(NamedTuple):
     base64: str
 
 
+class Output(NamedTuple):
+    """One thing that a code cell showed. A picture's content is base 64, or SVG's own text."""
+
+    media_type: str
+    content: str
+
+
 @dataclass(frozen=True)
 class Cell:
     kind: str
@@ -29,12 +37,17 @@ class Cell:
     attachments: tuple[Image, ...] = ()
     # The plain text of a code cell's last saved result.
     result: str = ""
-    # All that a code cell showed when it was saved.
-    printed: str = ""
-    plots: tuple[Image, ...] = ()
+    # All that a code cell showed when it was saved, in order.
+    outputs: tuple[Output, ...] = ()
 
 
 MOST_PRINTED = 5_000
+PLAIN, HTML, MARKDOWN, LATEX = "text/plain", "text/html", "text/markdown", "text/latex"
+# An output may be saved in several forms. The first of these that it has is kept.
+_BEST_FORMS = (
+    *("image/png", "image/jpeg", "image/gif", "image/webp", "image/svg+xml"),
+    *(HTML, MARKDOWN, LATEX, "application/pdf", PLAIN),
+)
 # JupyterLab cannot open any of these files, so no remedy may start there.
 _WRONG_FILE = "Hand in the .ipynb file that you worked in."
 _RESTORE = (
@@ -106,20 +119,40 @@ def _image(name: str, bundle: object) -> Image | None:
     return None
 
 
+def _best_form(output: dict[str, Any]) -> Output:
+    if "ename" in output:
+        return Output(PLAIN, f"{_text(output['ename'])}: {_text(output.get('evalue'))}\n")
+    bundle = output.get("data")
+    if not isinstance(bundle, dict):
+        return Output(PLAIN, _text(output.get("text")))
+    for media_type in _BEST_FORMS:
+        if content := _text(bundle.get(media_type)):
+            return Output(media_type, f"{content}\n" if media_type == PLAIN else content)
+    return Output(PLAIN, "")
+
+
+def _shown(outputs: list[dict[str, Any]]) -> tuple[Output, ...]:
+    """Keep each output in its best form. Plain text is joined up, and cut short if it is long."""
+    shown: list[Output] = []
+    for is_plain, group in groupby(map(_best_form, outputs), lambda o: o.media_type == PLAIN):
+        if not is_plain:
+            shown += group
+        elif text := "".join(output.content for output in group):
+            shown.append(Output(PLAIN, text[:MOST_PRINTED]))
+    return tuple(shown)
+
+
 def read_cell(cell: dict[str, Any]) -> Cell:
     outputs = _mappings(cell.get("outputs"))
     bundles = _mappings([output.get("data") for output in outputs])
     attached = (
         attachments.items() if isinstance(attachments := cell.get("attachments"), dict) else ()
     )
-    texts = [output.get("text") for output in outputs]
-    texts += [bundle.get("text/plain") for bundle in bundles if not _image("", bundle)]
     return Cell(
         kind=_text(cell.get("cell_type")),
         source=PACKED_FILES.sub("", _text(cell.get("source", cell.get("input")))),
         id=_text(cell.get("id")),
         attachments=tuple(filter(None, (_image(name, bundle) for name, bundle in attached))),
         result=_text(bundles[-1].get("text/plain")) if bundles else "",
-        printed="\n".join(filter(None, map(_text, texts)))[:MOST_PRINTED],
-        plots=tuple(filter(None, (_image("plot", bundle) for bundle in bundles))),
+        outputs=_shown(outputs),
     )

@@ -7,7 +7,16 @@ from hypothesis import strategies as st
 
 from course_utils.pages.students_text import cells_html, markdown_html
 from course_utils.saved.macros import macro_sources
-from course_utils.saved.reading import MOST_PRINTED, Cell, Image
+from course_utils.saved.reading import (
+    HTML,
+    LATEX,
+    MARKDOWN,
+    MOST_PRINTED,
+    PLAIN,
+    Cell,
+    Image,
+    Output,
+)
 
 PHOTO = Image("my proof.png", "image/png", "AAAA\nBBBB")
 PIECES = [
@@ -19,6 +28,7 @@ PIECES = [
     *('<font color="', '">', "<math>", "<svg>", "<table>", "<style>", "</div>", "-->"),
     '![a"onerror="alert(1)](data:image/png;base64,AAAA)',
 ]
+OUTPUT_TYPES = (PLAIN, HTML, MARKDOWN, LATEX, "image/png", "image/svg+xml")
 
 
 class Tags(HTMLParser):
@@ -36,7 +46,7 @@ def test_nothing_can_run_or_load(text):
     image = Image(text, "image/png", text)
     cells = [
         Cell("markdown", text, attachments=(image,)),
-        Cell("code", text, printed=text, plots=(image,)),
+        Cell("code", text, outputs=tuple(Output(kind, text) for kind in OUTPUT_TYPES)),
     ]
     for tag, attributes in Tags(cells_html(cells)).found:
         assert tag not in ("script", "a", "iframe", "style", "link")
@@ -72,8 +82,10 @@ def test_a_line_of_a_formula_is_no_list_item_and_code_keeps_its_lines():
 
 
 def test_output_that_was_cut_short_says_so():
-    assert "left out" in cells_html([Cell("code", "", printed="x" * MOST_PRINTED)])
-    assert "left out" not in cells_html([Cell("code", "", printed="x")])
+    assert "left out" in cells_html(
+        [Cell("code", "", outputs=(Output(PLAIN, "x" * MOST_PRINTED),))]
+    )
+    assert "left out" not in cells_html([Cell("code", "", outputs=(Output(PLAIN, "x"),))])
 
 
 def test_maths_that_cannot_be_typeset_is_shown_as_typed():
