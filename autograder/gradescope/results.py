@@ -123,7 +123,9 @@ def _message(mark: Mark) -> str:
 def _public_lines(question: Question, mark: Mark) -> str:
     if mark.status in _FINE:
         passed = "well formed" if question.is_guessable else "passed"
-        return f"✓ {question.id}: {'answered' if question.kind == 'written' else passed}"
+        if question.kind == "written":
+            return f"✓ {question.id}: answered" + "".join(f"\n    {note}" for note in mark.notes)
+        return f"✓ {question.id}: {passed}"
     return f"✗ {question.id}: " + _message(mark).replace("\n", "\n    ")
 
 

@@ -7,5 +7,6 @@ Start at `notebook_run.grade_notebook`.
 - Testing an answer: `schedule` says when, `question_run` runs the tests, and `remote_answers`
   lets them reach the child.
 - Making the mark: `scoring` scores one test run, and `which_answer` picks the run that counts.
-  `failure_notes` and `flags` add explanations.
+  `failure_notes`, `flags` and `misplaced` add explanations and doubts, and `disclosure` keeps
+  hidden inputs out of them.
 """

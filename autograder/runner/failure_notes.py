@@ -6,8 +6,10 @@ from dataclasses import replace
 from autograder.records.marks import Mark, Status, zero
 from autograder.records.notes import Note, NoteKind
 from autograder.records.suite import Suite
+from autograder.runner.disclosure import Quote
 from autograder.runner.statements import Failure
 from course_utils.checking.slips import slip_in_answer_cell
+from course_utils.checking.verdict import Diagnosis
 from course_utils.saved.answered import setting_pattern
 from course_utils.saved.manifest import Question
 from course_utils.saved.reading import Cell
@@ -28,22 +30,25 @@ def explain_loss(
         return mark
     in_answer = [f for name in question.names for f in _failures_to_set(name, failures, cells)]
     if mark.status == Status.BLANK:
-        suspects = in_answer
+        suspects = in_answer or [f for f in failures if f.could_set_any_name and f.lacks_something]
     elif undefined_name:
-        # A failed `from module import *` could have set any name.
-        names = (undefined_name, "*")
-        suspects = [f for name in names for f in _failures_to_set(name, failures, cells)]
+        suspects = _causes_of_undefined(undefined_name, failures, cells)
     else:
         suspects = []
     if not suspects:
         return _note_version_that_never_ran(mark, question, in_answer, cells, suite)
-    chain = _trace_back(suspects[0], failures, cells)
+    chain = trace_back(suspects[0], failures, cells)
     if mark.status == Status.BLANK:
         mark = replace(mark, notes=(Note(NoteKind.NEVER_DEFINED),))
-    mark = mark.with_notes(*(Note(NoteKind.CAUSED_BY, failure=failure.text) for failure in chain))
+    for failure in chain:
+        kind = NoteKind.LACKS_FILE_OR_PACKAGE if failure.lacks_something else NoteKind.CAUSED_BY
+        mark = mark.with_notes(Note(kind, failure=failure.quote(cells)))
     origin = chain[-1]
     if origin.error and (slip := slip_in_answer_cell(origin.error, question.kind == "choice")):
-        mark = mark.with_notes(Note(NoteKind.QUOTED, text=slip.line().text))
+        # Its advice may repeat a name from the error.
+        safe = Diagnosis(slip.name) if origin.follows_hidden_test else slip
+        advice = Quote(slip.line().text, safe.line().text)
+        mark = mark.with_notes(Note(NoteKind.QUOTED, text=advice))
         mark = replace(mark, diagnosis=slip.name)
     if mark.score and origin.status != "timeout":
         return mark
@@ -64,13 +69,21 @@ def _failures_to_set(
     return [failure for failure in reversed(failures) if failure.could_set([name], cells)]
 
 
-def _trace_back(
+def _causes_of_undefined(
+    name: str, failures: Sequence[Failure], cells: Sequence[Cell]
+) -> list[Failure]:
+    """List the failures to set this name, and then those such as a `%run` that could set any."""
+    loads = [failure for failure in reversed(failures) if failure.could_set_any_name]
+    return _failures_to_set(name, failures, cells) + loads
+
+
+def trace_back(
     failure: Failure, failures: Sequence[Failure], cells: Sequence[Cell]
 ) -> list[Failure]:
     """Follow a failure back, for as long as it lacked a name that another failed to define."""
     chain = [failure]
     while (name := chain[-1].undefined_name) and len(chain) < _LONGEST_CHAIN:
-        earlier = _failures_to_set(name, failures, cells)
+        earlier = _causes_of_undefined(name, failures, cells)
         if not earlier or earlier[0] in chain:
             break
         chain.append(earlier[0])

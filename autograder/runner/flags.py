@@ -4,6 +4,8 @@ from collections.abc import Collection, Sequence
 
 from autograder.records.marks import Mark, Status
 from autograder.records.notes import Note, NoteKind
+from autograder.runner.disclosure import Quote, error_type
+from autograder.runner.failure_notes import trace_back
 from autograder.runner.question_run import QuestionRun
 from autograder.runner.statements import Failure, Statement
 from course_utils.saved.check_output import Outcome, read_check_output
@@ -12,7 +14,10 @@ from course_utils.versions.installed import installed_versions
 
 
 def flag_reassignment_after_error(
-    mark: Mark, names: Collection[str], reassignments: Sequence[tuple[Statement, Failure]]
+    mark: Mark,
+    names: Collection[str],
+    reassignments: Sequence[tuple[Statement, Failure]],
+    cells: Sequence[Cell],
 ) -> Mark:
     """Flag an answer if one of its `names` is set again below an error in the same cell.
 
@@ -20,9 +25,36 @@ def flag_reassignment_after_error(
     """
     for statement, failure in reassignments:
         if name := next(filter(statement.sets, names), None):
-            kind = NoteKind.SET_AGAIN_AFTER_ERROR
-            return _flagged(mark, Note(kind, line=statement.line, name=name, failure=failure.text))
+            kind, quote = NoteKind.SET_AGAIN_AFTER_ERROR, failure.quote(cells)
+            return _flagged(mark, Note(kind, line=statement.line, name=name, failure=quote))
     return mark
+
+
+def flag_lack(
+    mark: Mark, run: QuestionRun, failures: Sequence[Failure], cells: Sequence[Cell]
+) -> Mark:
+    """Flag a lost mark if the answer, or a name that it uses, needs a missing file or package."""
+    kind = NoteKind.LACKS_FILE_OR_PACKAGE
+    if mark.status == Status.CORRECT or mark.has_note(kind):
+        return mark
+    if error := run.graded.lack:
+        raised = f"`{run.question.id}` raised"
+        quote = Quote(
+            f"{raised} {error.kind}: {error.message}", f"{raised} {error_type(error, cells)}"
+        )
+        return _flagged(mark, Note(kind, failure=quote))
+    for failure in _failures_behind(run, failures, cells):
+        if failure.lacks_something:
+            return _flagged(mark, Note(kind, failure=failure.quote(cells)))
+    return mark
+
+
+def _failures_behind(
+    run: QuestionRun, failures: Sequence[Failure], cells: Sequence[Cell]
+) -> list[Failure]:
+    """List the failures to set a name that matters to an answer, and those that caused them."""
+    direct = [failure for failure in failures if failure.could_set(run.names_that_matter, cells)]
+    return [cause for failure in direct for cause in trace_back(failure, failures, cells)]
 
 
 def flag_version_difference(
@@ -30,13 +62,14 @@ def flag_version_difference(
 ) -> Mark:
     """Flag a failure that another version of Python or of a package may explain."""
     differences = [run.graded.version_note]
-    for failure in failures:
-        if failure.error and failure.could_set(run.names_that_matter, cells):
+    for failure in _failures_behind(run, failures, cells):
+        if failure.error:
             differences.append(failure.error.version_note)
     ours = installed_versions()
     if difference := next(filter(None, differences), ""):
         kind = NoteKind.MAY_WORK_WITH_OTHER_PACKAGES
-        return _flagged(mark, Note(kind, difference=difference, ours=ours))
+        quote = Quote(difference, "It raised an error that only some versions raise.")
+        return _flagged(mark, Note(kind, difference=quote, ours=ours))
     theirs = _versions_that_passed(run.question.id, cells)
     if theirs not in ("", ours) and not run.graded.passed_public:
         return _flagged(mark, Note(NoteKind.PASSED_WITH_OTHER_PACKAGES, theirs=theirs, ours=ours))

@@ -3,14 +3,21 @@
 import traceback
 from collections.abc import Collection, Sequence
 from contextlib import closing
+from dataclasses import dataclass, field, replace
 
 from autograder.records.marks import Mark, Status, ungraded
 from autograder.records.notes import NoteKind
 from autograder.records.suite import Suite
 from autograder.runner import scoring
 from autograder.runner.child import EVERY_QUESTION
+from autograder.runner.disclosure import disclosed, quotes_in
 from autograder.runner.failure_notes import explain_loss, never_reached
-from autograder.runner.flags import flag_reassignment_after_error, flag_version_difference
+from autograder.runner.flags import (
+    flag_lack,
+    flag_reassignment_after_error,
+    flag_version_difference,
+)
+from autograder.runner.misplaced import doubts_of_blank
 from autograder.runner.needed_code import cells_to_run, idle_statements
 from autograder.runner.question_run import QuestionRun
 from autograder.runner.schedule import Schedule, with_kept_functions, without_leftover_stubs
@@ -23,6 +30,15 @@ from autograder.sandbox.launchers import Launches
 from autograder.sandbox.limits import Limits
 from course_utils.saved.manifest import Question
 from course_utils.saved.reading import Cell
+
+
+@dataclass(frozen=True)
+class _Run:
+    """The outcome of running a notebook once. Its marks' notes still hold `Quote`s."""
+
+    marks: dict[str, Mark]
+    failures: Sequence[Failure] = field(default_factory=list)
+    was_killed: bool = False
 
 
 def grade_notebook(
@@ -39,14 +55,38 @@ def grade_notebook(
     questions = [q for q in suite.outline.questions if only is None or q.id in only]
     marks = {q.id: scoring.written_mark(q, cells, suite) for q in questions if not q.names}
     if autograded := [question for question in questions if question.names]:
-        first, was_killed = _run_once(cells, suite, autograded, launcher, limits)
-        marks |= first
-        if was_killed:
-            second, _ = _run_once(cells, suite, autograded, launcher, limits)
-            for name, mark in second.items():
-                if mark.status != Status.UNGRADED or first[name].status != Status.CORRECT:
+        first = _run_once(cells, suite, autograded, launcher, limits)
+        marks |= first.marks
+        if first.was_killed:
+            second = _run_once(cells, suite, autograded, launcher, limits)
+            for name, mark in second.marks.items():
+                if mark.status != Status.UNGRADED or first.marks[name].status != Status.CORRECT:
                     marks[name] = mark
-    return [marks[question.id] for question in questions]
+    harmless = _harmless_texts(marks, cells, suite, launcher, limits)
+    return [disclosed(marks[question.id], harmless) for question in questions]
+
+
+def _harmless_texts(
+    marks: dict[str, Mark], cells: Sequence[Cell], suite: Suite, launcher: Launches, limits: Limits
+) -> set[str]:
+    """Find what the marks quote that the code also says when it is given no hidden input.
+
+    That takes another run, of the public tests alone, unless nothing would be withheld.
+    """
+    quoting = {
+        name
+        for name, mark in marks.items()
+        if any(quote.whole != quote.safe for quote in quotes_in([mark]))
+    }
+    if not quoting:
+        return set()
+    if not any(suite.test_titles.values()):
+        return {quote.whole for quote in quotes_in(marks.values())}
+    public = replace(suite, test_titles={name: [] for name in suite.test_titles})
+    questions = [question for question in suite.outline.questions if question.id in quoting]
+    run = _run_once(cells, public, questions, launcher, limits)
+    texts = {quote.whole for quote in quotes_in(run.marks.values())}
+    return texts | {failure.text for failure in run.failures}
 
 
 def _run_once(
@@ -55,22 +95,22 @@ def _run_once(
     questions: Sequence[Question],
     launcher: Launches,
     limits: Limits,
-) -> tuple[dict[str, Mark], bool]:
-    """Run the notebook, and return its marks and whether a child was killed from outside.
+) -> _Run:
+    """Run the notebook, and test these questions.
 
-    After such a kill, only full marks can be trusted, so the others are `ungraded`.
+    If a child is killed from outside, only full marks can be trusted, so the others are `ungraded`.
     """
     provided = {"figures": suite.figures, "files": suite.files, "modules": list(suite.modules)}
     try:
         with closing(Session(cells_to_run(cells, suite), provided, launcher, limits)) as session:
             marks = _NotebookRun(session, suite, cells).marks(questions)
     except Exception:
-        return {q.id: ungraded(q, detail=traceback.format_exc()) for q in questions}, False
+        return _Run({q.id: ungraded(q, detail=traceback.format_exc()) for q in questions})
     if session.killed_from_outside:
         detail = "Its process was killed from outside, twice. Is the machine short of memory?"
         lost = (q for q in questions if marks[q.id].status not in (Status.CORRECT, Status.UNGRADED))
         marks |= {q.id: ungraded(q, detail=detail) for q in lost}
-    return marks, session.killed_from_outside
+    return _Run(marks, session.failures, session.killed_from_outside)
 
 
 class _NotebookRun:
@@ -79,6 +119,7 @@ class _NotebookRun:
     def __init__(self, session: Session, suite: Suite, cells: Sequence[Cell]) -> None:
         self._session, self._suite, self._cells = session, suite, cells
         self._runs: dict[Question, QuestionRun] = {}
+        self._statements: list[Statement] = []
         self._reassignments: list[tuple[Statement, Failure]] = []
 
     def marks(self, questions: Sequence[Question]) -> dict[str, Mark]:
@@ -101,7 +142,13 @@ class _NotebookRun:
         mark = explain_loss(
             graded.mark, run.question, graded.undefined_name, failures, cells, self._suite
         )
-        mark = flag_reassignment_after_error(mark, run.names_that_matter, self._reassignments)
+        if mark.has_note(NoteKind.NOT_ATTEMPTED):
+            doubts = doubts_of_blank(run.question, self._statements, cells, self._suite)
+            mark = mark.with_notes(*doubts)
+        mark = flag_lack(mark, run, failures, cells)
+        mark = flag_reassignment_after_error(
+            mark, run.names_that_matter, self._reassignments, cells
+        )
         mark = flag_version_difference(mark, run, failures, cells)
         return run.flag_other_versions(mark)
 
@@ -112,7 +159,10 @@ class _NotebookRun:
         statements = without_leftover_stubs(session.statements(), autograded)
         schedules = {q: Schedule(q, statements, self._cells) for q in autograded}
         statements = with_kept_functions(statements, schedules.values())
-        self._runs = {q: QuestionRun(schedules[q], statements, session, suite) for q in questions}
+        self._statements = statements
+        self._runs = {
+            q: QuestionRun(schedules[q], statements, session, suite, self._cells) for q in questions
+        }
         stopped = StoppedCells(statements, [name for q in autograded for name in q.names])
         self._reassignments = stopped.reassignments
         idle = idle_statements(statements, self._cells, suite, session)

@@ -1,5 +1,6 @@
 """Test one question at each point of a notebook that can affect its mark."""
 
+import copy
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cache
@@ -17,6 +18,7 @@ from autograder.runner.which_answer import Observation, Occasion
 from course_utils.checking.answers import State
 from course_utils.checking.entry import REMOTE_ANSWERS_KEY
 from course_utils.checking.verdict import CheckFailed
+from course_utils.saved.reading import Cell
 
 # The most times that an answer is tested on each kind of occasion. Its last check is always tested.
 _MOST_TESTS_OF_A_FUNCTION, _MOST_TESTS_OF_A_VALUE = 12, 30
@@ -41,12 +43,17 @@ class QuestionRun:
     """Follows one question through a notebook, and collects the results of its tests."""
 
     def __init__(
-        self, schedule: Schedule, statements: Sequence[Statement], session: Session, suite: Suite
+        self,
+        schedule: Schedule,
+        statements: Sequence[Statement],
+        session: Session,
+        suite: Suite,
+        cells: Sequence[Cell],
     ) -> None:
         self.question = schedule.question
         self.observations: list[Observation] = []
         self._schedule, self._statements = schedule, statements
-        self._session, self._suite = session, suite
+        self._session, self._suite, self._cells = session, suite, cells
         # The number of statements that have been dealt with.
         self._moment = 0
         self._next_helper_change: int | None = None
@@ -158,7 +165,11 @@ class QuestionRun:
         question, session, cell = self.question, self._session, self._schedule.cell_at(moment)
         session.ensure_child()
         session.clock.start_step()
-        test = otter_test(self._suite.test_files[question.id])
+        titles = self._suite.test_titles[question.id]
+        test = copy.copy(otter_test(self._suite.test_files[question.id]))
+        if not titles:
+            test.test_cases = test.test_cases[:1]
+        follows_hidden_test = session.has_seen_hidden_inputs
         answers = RemoteAnswers(session, restore_functions=occasion is not Occasion.CHECK)
         # Lack of memory in an earlier test is past, but a lost statement affects all later answers.
         session.short_of_memory &= {"parse", "run"}
@@ -173,8 +184,11 @@ class QuestionRun:
         where, now = Note(NoteKind.GRADED_CELL, cell=cell + 1), self._statements[moment - 1].cell
         if occasion is Occasion.NEW_HELPER and now != cell:
             where = Note(NoteKind.GRADED_CELL_WITH_LATER_HELPER, cell=cell + 1, later_cell=now + 1)
-        titles = self._suite.test_titles[question.id]
-        mark = scoring.autograded_mark(question, test.score, verdicts, titles, where)
+        mark = scoring.autograded_mark(
+            question, test.score, verdicts, titles, self._cells, follows_hidden_test
+        )
+        if mark.status not in (Status.CORRECT, Status.BLANK):
+            mark = mark.with_notes(where)
         if session.short_of_memory and mark.status != Status.CORRECT:
             return Observation(occasion, ungraded(question, NoteKind.OUT_OF_MEMORY), cell)
         missing = [verdict.undefined_name for verdict in verdicts]
@@ -193,4 +207,5 @@ class QuestionRun:
             undefined_name=next(filter(None, missing), ""),
             helpers=tuple(RemoteAnswers(session).helpers(question.id)) if has_failed else (),
             version_note=answers.version_note,
+            lack=answers.lack,
         )

@@ -25,6 +25,8 @@ class RemoteAnswers:
         self.saw_an_answer = False
         # Why the errors that the answer raised may not happen with the student's packages.
         self.version_note = ""
+        # An error of the answer's for lack of a file or package.
+        self.lack: Raised | None = None
 
     def state(self, name: str) -> State:
         if name not in self._states:
@@ -48,9 +50,11 @@ class RemoteAnswers:
 
     def call(self, name: str, calls: Sequence[Arguments], use: str = "") -> Iterator[Any]:
         self.saw_an_answer = True
+        self._note_inputs()
         return iter(self._ask("call", name, calls, use, self._restore_functions, calls=calls))
 
     def evaluate(self, name: str, samples: Sequence[Sample]) -> Any:
+        self._note_inputs()
         (values,) = self._ask("evaluate", name, samples)
         self.saw_an_answer |= not isinstance(values, Opaque)
         return values
@@ -63,6 +67,11 @@ class RemoteAnswers:
 
     def record(self, verdict: Verdict) -> None:
         self.verdicts.append(verdict)
+
+    def _note_inputs(self) -> None:
+        """Note that inputs are about to be sent. Every test but the first is hidden."""
+        if self.verdicts:
+            self._session.has_seen_hidden_inputs = True
 
     def _ask(
         self, method: str, name: str, *arguments: Any, calls: Sequence[Arguments] | None = None
@@ -80,11 +89,13 @@ class RemoteAnswers:
             detail = ""
             if calls and self._session.clock.limits.traces_calls:
                 detail = f"input:    {show(calls[len(replies)])}"
-            verdict = Verdict(stop.status, f"`{name}` {stop}.", detail)
+            verdict = Verdict(stop.status, f"`{name}` {stop}.", detail, quotes_nothing=True)
             if stop.status == "timeout":
                 self._timed_out = verdict
             raise CheckFailed(verdict) from None
-        notes = [reply.version_note for reply in replies if isinstance(reply, Raised)]
+        errors = [reply for reply in replies if isinstance(reply, Raised)]
+        self.lack = self.lack or next((error for error in errors if error.lacks), None)
+        notes = [error.version_note for error in errors]
         # One ordinary error would fail this test with any version.
         if notes and all(notes):
             self.version_note = notes[0]

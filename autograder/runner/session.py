@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
-from autograder.runner.statements import SETUP_CELL, Failure, Outcome, Statement, failure_text
+from autograder.runner.statements import SETUP_CELL, Failure, Outcome, Statement, failure_place
 from autograder.sandbox.channel import Channel, KilledFromOutside, ShortOfMemory, Stopped
 from autograder.sandbox.clock import Clock
 from autograder.sandbox.launchers import GraderFault, Launches
@@ -28,6 +29,7 @@ class Session:
         self.clock = Clock(limits)
         self.failures: list[Failure] = []
         self.killed_from_outside = False
+        self.has_seen_hidden_inputs = False
         # The kinds of request that the machine's lack of memory has cut short.
         self.short_of_memory: set[str] = set()
         # Functions that have run out of time, in a test or in the notebook's own calls.
@@ -131,8 +133,8 @@ class Session:
             if isinstance(reply, dict):
                 error = reply["error"]
                 what = f"is not valid Python: {error.kind}: {error.message}"
-                text = failure_text(cell, reply["line"], reply["text"], what)
-                self.failures.append(Failure(cell, "error", text, error=error))
+                place = failure_place(cell, reply["line"], reply["text"])
+                self.failures.append(Failure(cell, "error", place, what, error=error))
                 del self._sources[cell]
                 if not self._channel:
                     return False
@@ -159,6 +161,7 @@ class Session:
             error, checked = self._exchange(request, replies=2)
             if isinstance(error, Raised):
                 failure = statement.failure("error", f"raised {error.kind}: {error.message}", error)
+                failure = replace(failure, follows_hidden_test=self.has_seen_hidden_inputs)
         except Stopped as stop:
             failure = statement.failure(stop.status, str(stop))
             self.clock.start_step()

@@ -1,9 +1,10 @@
 """What the grader knows of a notebook's top-level statements. It never parses them itself."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from autograder.runner.child import EVERY_QUESTION
+from autograder.runner.child import ANY_NAME, EVERY_QUESTION
+from autograder.runner.disclosure import Quote, error_type
 from course_utils.checking.plain import Raised
 from course_utils.checking.verdict import Status
 from course_utils.saved.answered import setting_pattern
@@ -56,8 +57,8 @@ class Statement:
         return name in self.imports or (name in self.assigns and name not in self.calls)
 
     def failure(self, status: Status, what: str, error: Raised | None = None) -> "Failure":
-        text = failure_text(self.cell, self.line, self.text, what)
-        return Failure(self.cell, status, text, self.binds, error)
+        place = failure_place(self.cell, self.line, self.text)
+        return Failure(self.cell, status, place, what, self.binds, error)
 
 
 @dataclass(frozen=True)
@@ -66,11 +67,33 @@ class Failure:
 
     cell: int
     status: Status
-    text: str
+    # As in "cell 3, line 1 (`1 / 0`)" and "raised ZeroDivisionError: division by zero".
+    place: str
+    what: str
     # None for a cell that did not parse.
     binds: list[str] | None = None
     # None after a crash or a hang.
     error: Raised | None = None
+    # Whether the code had been given a hidden input by then, which its error could repeat.
+    follows_hidden_test: bool = field(default=False, compare=False)
+
+    @property
+    def text(self) -> str:
+        return f"{self.place} {self.what}"
+
+    @property
+    def lacks_something(self) -> bool:
+        """Whether the code needs a file or a package that the student may well have had."""
+        return bool(self.error and self.error.lacks)
+
+    @property
+    def could_set_any_name(self) -> bool:
+        return ANY_NAME in (self.binds or ())
+
+    def quote(self, cells: Sequence[Cell]) -> Quote:
+        if self.error and self.follows_hidden_test:
+            return Quote(self.text, f"{self.place} raised {error_type(self.error, cells)}")
+        return Quote(self.text, self.text)
 
     @property
     def undefined_name(self) -> str:
@@ -92,5 +115,5 @@ class Outcome:
     checked: tuple[str, ...] = ()
 
 
-def failure_text(cell: int, line: int, text: str, what: str) -> str:
-    return f"cell {cell + 1}, line {line} (`{text}`) {what}"
+def failure_place(cell: int, line: int, text: str) -> str:
+    return f"cell {cell + 1}, line {line} (`{text}`)"

@@ -5,13 +5,9 @@ below it. But it lets the rest of the cell replace no value, so that what a chec
 is still what counts.
 """
 
-import errno
 from collections.abc import Collection, Sequence
 
 from autograder.runner.statements import Failure, Statement
-
-# The student may well have had the package or the file, so their cell went on.
-_MISSING_PACKAGE_OR_FILE = ("ModuleNotFoundError", "ImportError", "FileNotFoundError", "OSError")
 
 
 class StoppedCells:
@@ -64,9 +60,6 @@ class StoppedCells:
     def _happens_in_jupyter(self, failure: Failure) -> bool:
         """Tell whether the student must have met this failure too."""
         error = failure.error
-        if error is None or error.version_note or error.kind in _MISSING_PACKAGE_OR_FILE:
-            return False
-        # Under Landlock, a file that is out of reach gives this error instead of those.
-        if error.message.startswith(f"[Errno {errno.EACCES}]"):
+        if error is None or error.version_note or error.lacks:
             return False
         return error.undefined_name not in self._missing

@@ -10,6 +10,7 @@ from enum import Enum, auto
 
 from autograder.records.marks import Mark, Status
 from autograder.records.notes import Note, NoteKind
+from course_utils.checking.plain import Raised
 from course_utils.saved.manifest import Question
 
 
@@ -39,6 +40,8 @@ class Observation:
     helpers: tuple[str, ...] = ()
     # Why an error that it raised may not happen with the student's Python or packages.
     version_note: str = ""
+    # An error that it raised for lack of a file or package.
+    lack: Raised | None = None
 
     @property
     def is_blank(self) -> bool:
@@ -70,6 +73,9 @@ def flag_other_versions(mark: Mark, seen: Sequence[Observation], is_guessable: b
     others = [
         o for o in _versions_to_compare(seen, is_guessable) if o.mark.score != chosen.mark.score
     ]
+    if mark.status != Status.CORRECT:
+        # A worse version is no reason to doubt a mark that has lost points.
+        others = [other for other in others if other.rank > chosen.rank]
     if not others or mark.status == Status.UNGRADED:
         return mark
     if not mark.notes:

@@ -62,7 +62,14 @@ def describe_error(error: BaseException, namespace: dict[str, Any]) -> Raised:
             where = f"{place}: {line}" if line else ""
     name = error.name if isinstance(error, NameError) else None
     message = str(error)[:MAX_TEXT]
-    return Raised(type(error).__name__, message, where, name or "", version_note(error))
+    kind = type(error).__name__
+    return Raised(kind, message, where, name or "", version_note(error), _what_is_lacking(error))
+
+
+def _what_is_lacking(error: BaseException) -> str:
+    if isinstance(error, ImportError):
+        return "package"
+    return "file" if isinstance(error, OSError) else ""
 
 
 @contextmanager

@@ -8,7 +8,7 @@ from course_utils.checking.answers import Answers
 from course_utils.checking.describe import show
 from course_utils.checking.labels import by_position
 from course_utils.checking.plain import MAX_DEPTH
-from course_utils.checking.verdict import Mismatch
+from course_utils.checking.verdict import Mismatch, wrong
 
 
 def normalise(option: Any, depth: int = MAX_DEPTH) -> str:
@@ -44,9 +44,11 @@ def check_choice(answers: Answers, stored: dict[str, Any], _code: None) -> None:
         raise Mismatch(f"`{name}` should be {wanted} {listed}, but it is {show(value)}.")
     if "expected" not in stored or chosen == stored["expected"]:
         return
-    summary = f"{show(value)} is not right."
+    # In the question's own spelling, since the student's could carry anything.
+    picked = [option for option in options if normalise(option) in chosen]
+    summary = f"{show(picked if stored['many'] else picked[0])} is not right."
     detail = f"expected: {' and '.join(stored['expected'])}"
     for mistake in stored["mistakes"]:
         if chosen == mistake["results"]:
-            raise Mismatch(summary, detail, mistake["diagnosis"], mistake["advice"])
-    raise Mismatch(summary, detail)
+            raise wrong(summary, detail, mistake["diagnosis"], mistake["advice"])
+    raise wrong(summary, detail)

@@ -72,4 +72,6 @@ def _length(value: Any) -> int:
 def raised_verdict(name: str, raised: Raised, detail: str = "") -> Verdict:
     summary = f"`{name}` raised {raised.kind}" + (f": {raised.message}" if raised.message else "")
     diagnosis, advice = likely_slip(raised) or ("", "")
-    return Verdict("error", summary, detail, diagnosis, advice, raised.undefined_name, raised.where)
+    return Verdict(
+        "error", summary, detail, diagnosis, advice, raised.undefined_name, raised.where, raised
+    )

@@ -14,7 +14,7 @@ from course_utils.checking.answers import Answers, Sample
 from course_utils.checking.describe import raised_verdict, show
 from course_utils.checking.plain import Opaque, Raised
 from course_utils.checking.results import ATOL, RTOL, Fault, Floats, with_shape
-from course_utils.checking.verdict import CheckFailed, Mismatch
+from course_utils.checking.verdict import CheckFailed, Mismatch, wrong
 
 Combine = Callable[..., Floats]
 
@@ -72,5 +72,5 @@ def check_formula(answers: Answers, stored: dict[str, Any], combine: Combine | N
         summary = f"Taken together, {' and '.join(stored['names'])} give the wrong value"
     for mistake in stored["mistakes"]:
         if first_difference(values, mistake["results"], samples) is None:
-            raise Mismatch(summary, detail, mistake["diagnosis"], mistake["advice"])
-    raise Mismatch(summary, detail)
+            raise wrong(summary, detail, mistake["diagnosis"], mistake["advice"])
+    raise wrong(summary, detail)

@@ -55,7 +55,9 @@ class Probe:
         fault = Comparer().fault(result, np.zeros(shape), arguments)
         assert fault is not None
         detail = f"{show_call(self._stored, arguments)}\n{show_result('got', result, ())}"
-        raise CheckFailed(Verdict("wrong", fault.summary, detail))
+        raise CheckFailed(
+            Verdict("wrong", fault.summary, detail, quotes_nothing=fault.quotes_nothing)
+        )
 
 
 def _results(answers: Answers, stored: Stored, calls: Sequence[Arguments]) -> list[Any]:
@@ -135,10 +137,10 @@ def _worst(faults: Faults, results: list[Any], stored: Stored) -> tuple[Fault, V
     if fault.kind is FaultKind.RAISED:
         return fault, raised_verdict(stored["names"][0], got, detail)
     detail += f"\n{show_result('got', got, stored['parts'])}"
-    if stored.get("hides_expected"):
-        return fault, Verdict("wrong", fault.summary, detail)
-    detail += f"\n{show_result('expected', stored['accepted'][place][0], stored['parts'])}"
-    return fault, Verdict("wrong", fault.summary, f"{detail}\n{fault.detail}".rstrip())
+    if not stored.get("hides_expected"):
+        detail += f"\n{show_result('expected', stored['accepted'][place][0], stored['parts'])}"
+        detail = f"{detail}\n{fault.detail}".rstrip()
+    return fault, Verdict("wrong", fault.summary, detail, quotes_nothing=fault.quotes_nothing)
 
 
 def _with_diagnosis(verdict: Verdict, mistake: Stored) -> Verdict:

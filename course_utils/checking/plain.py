@@ -32,6 +32,8 @@ class Raised:
     undefined_name: str = ""
     # Why another version of Python or of a package would not raise it, if that is so.
     version_note: str = ""
+    # "file" or "package", if it failed to reach one. Another machine may have that.
+    lacks: str = ""
 
     @property
     def line(self) -> str:

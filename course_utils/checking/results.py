@@ -48,6 +48,11 @@ class Fault:
     # Where the result differs. It may quote a hidden test's labels.
     detail: str = ""
 
+    @property
+    def quotes_nothing(self) -> bool:
+        """Whether the summary is a fixed sentence. Others may give a shape, a type or a value."""
+        return self.kind in (FaultKind.NOTHING, FaultKind.NOT_FINITE)
+
 
 def as_floats(value: Any) -> Floats | None:
     """Convert a number or a rectangular block of numbers to floats. Anything else gives None."""

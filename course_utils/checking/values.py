@@ -7,7 +7,7 @@ from course_utils.checking.answers import Answers
 from course_utils.checking.describe import raised_verdict, show_result
 from course_utils.checking.plain import Labelled, Raised
 from course_utils.checking.results import Comparer
-from course_utils.checking.verdict import CheckFailed, Mismatch
+from course_utils.checking.verdict import CheckFailed, Mismatch, wrong
 
 
 def with_plain_spelling(value: Any) -> Any:
@@ -39,5 +39,5 @@ def check_value(answers: Answers, stored: dict[str, Any], _code: None) -> None:
     detail, summary = "\n".join([*lines, fault.detail]).rstrip(), f"`{name}` is not right."
     for mistake in stored["mistakes"]:
         if not comparer.fault(got, mistake["results"], ()):
-            raise Mismatch(summary, detail, mistake["diagnosis"], mistake["advice"])
-    raise Mismatch(summary, detail)
+            raise wrong(summary, detail, mistake["diagnosis"], mistake["advice"])
+    raise wrong(summary, detail)

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+from course_utils.checking.plain import Raised
+
 Status = Literal["correct", "wrong", "blank", "error", "timeout"]
 
 
@@ -25,7 +27,11 @@ class Diagnosis(NamedTuple):
 
 @dataclass(frozen=True)
 class Verdict:
-    """The outcome of one test. Only `detail` may quote the test's inputs and results."""
+    """The outcome of one test.
+
+    For a hidden test, students see `diagnosis` and `advice`, so those must quote no input or
+    result. They see `summary` only if it `quotes_nothing`.
+    """
 
     status: Status
     summary: str = ""
@@ -35,19 +41,22 @@ class Verdict:
     undefined_name: str = ""
     # The student's line that raised an exception.
     where: str = ""
+    raised: Raised | None = None
+    # Whether the summary is a fixed sentence, with no part from an input or a result.
+    quotes_nothing: bool = False
 
-    def lines(self, with_detail: bool = True) -> list[Line]:
+    def lines(self) -> list[Line]:
         lines = [Line("prose", self.summary)] if self.summary else []
         if self.where:
             lines.append(Line("code", f"at {self.where}"))
-        if self.detail and with_detail:
+        if self.detail:
             lines.append(Line("code", self.detail))
         if self.diagnosis:
             lines.append(Diagnosis(self.diagnosis, self.advice).line())
         return lines
 
-    def text(self, with_detail: bool = True) -> str:
-        return "\n".join(line.text for line in self.lines(with_detail))
+    def text(self) -> str:
+        return "\n".join(line.text for line in self.lines())
 
 
 class CheckFailed(Exception):
@@ -56,6 +65,11 @@ class CheckFailed(Exception):
     def __init__(self, verdict: Verdict) -> None:
         super().__init__(verdict.text())
         self.verdict = verdict
+
+
+def wrong(summary: str, detail: str, diagnosis: str = "", advice: str = "") -> CheckFailed:
+    """Return the failure for a wrong answer, with a summary that quotes no input or result."""
+    return CheckFailed(Verdict("wrong", summary, detail, diagnosis, advice, quotes_nothing=True))
 
 
 class Mismatch(CheckFailed):
@@ -68,10 +82,10 @@ class Mismatch(CheckFailed):
 def not_attempted(name: str) -> CheckFailed:
     """Return the failure for an answer that is still a placeholder."""
     remedy = f"replace the `...` in `{name}` with your answer, and run its cell"
-    return CheckFailed(Verdict("blank", f"Not attempted yet: {remedy}."))
+    return CheckFailed(Verdict("blank", f"Not attempted yet: {remedy}.", quotes_nothing=True))
 
 
 def not_defined(name: str) -> CheckFailed:
     """Return the failure for an answer whose name does not exist."""
     summary = f"Not attempted yet: `{name}` is not defined. Run the cell that holds your answer."
-    return CheckFailed(Verdict("blank", summary, undefined_name=name))
+    return CheckFailed(Verdict("blank", summary, undefined_name=name, quotes_nothing=True))

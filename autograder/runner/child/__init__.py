@@ -4,3 +4,7 @@
 PROGRAM = "autograder.runner.child.agent"
 # Stands for `grader.check_all()` in a list of checked questions.
 EVERY_QUESTION = "*"
+# Stands for the names that `from module import *` or `%run` sets.
+ANY_NAME = "*"
+# The magics that take code from a file.
+LOADING_MAGICS = ("run", "load", "loadpy")

@@ -17,7 +17,7 @@ from IPython.display import display
 from traitlets.config import Config
 
 import course_utils
-from autograder.runner.child import EVERY_QUESTION
+from autograder.runner.child import EVERY_QUESTION, LOADING_MAGICS
 from course_utils.packages import is_offered, lacking_message
 
 _IGNORED_MAGICS = (
@@ -71,7 +71,13 @@ class _QuietShell(InteractiveShell):
             return import_pylab(self.user_ns, "--no-import-all" not in line)
         if magic_name in _IGNORED_MAGICS:
             return None
-        return super().run_line_magic(magic_name, line, _stack_depth + 1)
+        try:
+            return super().run_line_magic(magic_name, line, _stack_depth + 1)
+        except Exception as error:
+            if magic_name not in LOADING_MAGICS:
+                raise
+            # IPython reports a missing file as a ValueError, or as a bare Exception.
+            raise FileNotFoundError(f"the grader cannot load {line}") from error
 
     def run_cell_magic(self, magic_name: str, line: str, cell: str) -> Any:
         if magic_name in _IGNORED_CELL_MAGICS:

@@ -5,7 +5,7 @@ import linecache
 from collections.abc import Iterator
 from typing import Any
 
-from autograder.runner.child import EVERY_QUESTION
+from autograder.runner.child import ANY_NAME, EVERY_QUESTION, LOADING_MAGICS
 from autograder.runner.child.parsing import file_name
 from course_utils.saved.answered import Definition, bindings, is_placeholder_code, outside_functions
 
@@ -68,6 +68,8 @@ def _effects(node: ast.AST, is_whole_statement: bool) -> Iterator[tuple[str, str
             yield "binds", node.id
     elif isinstance(node, ast.Call):
         yield "calls", _name(node.func)
+        if _runs_other_code(node):
+            yield "binds", ANY_NAME
         if isinstance(node.func, ast.Attribute) and node.func.attr in _CHANGING_METHODS:
             yield "changes", _name(node.func.value)
     elif isinstance(node, ast.Attribute | ast.Subscript):
@@ -85,6 +87,14 @@ def _effects(node: ast.AST, is_whole_statement: bool) -> Iterator[tuple[str, str
         yield from (("assigns", name) for name, value in bindings(node) if _is_new_version(value))
         if isinstance(node, ast.AugAssign):
             yield "changes", _name(node.target)
+
+
+def _runs_other_code(call: ast.Call) -> bool:
+    """Recognise `exec(...)`, and a magic such as `%run` as IPython translates it."""
+    match call:
+        case ast.Call(ast.Attribute(attr="run_line_magic"), [ast.Constant(magic), *_]):
+            return magic in LOADING_MAGICS
+    return _name(call.func) == "exec"
 
 
 def _is_new_version(value: ast.AST) -> bool:

@@ -243,3 +243,10 @@ def test_notebooks_that_hang_starve_no_other(monkeypatch):
         *(f"quick {n}" for n in range(5)),
     ]
     assert (len(statuses), clock.now) == (49, 370)
+
+
+def test_no_hidden_input_is_shown_even_after_publication(submit, toy):
+    centre = "def centre(x):\n    assert not x[0] % 1, ('SEC' + 'RET', x)\n    return x - x.mean()"
+    results = json.dumps(submit({"a.ipynb": solved_bytes(toy[0], centre=centre)}))
+    assert "`centre` raised AssertionError" in results
+    assert "SECRET" not in results

@@ -258,7 +258,7 @@ VERDICTS = {
         4,
         False,
     ),
-    "improved below the check": ({"centre": WRONG, "last": [PARTLY_RIGHT]}, "centre", 3, True),
+    "improved below the check": ({"centre": WRONG, "last": [PARTLY_RIGHT]}, "centre", 3, False),
     "improved and then spoilt": (
         {"centre": WRONG, "last": [RIGHT["centre"], WRONG]},
         "centre",
