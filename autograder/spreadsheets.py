@@ -2,20 +2,16 @@
 
 import csv
 import io
-import re
-import zipfile
+import json
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
 
 from autograder.errors import UserError
-from course_utils.saved.decoding import decode
 
 Rows = list[list[str]]
 _SEPARATORS = (",", ";", "\t", "|")
-# No Western name has four accented letters in a row, or one of these signs. Russian, Chinese and
-# Japanese names do, when they are read as cp1252.
-_NOT_WESTERN = re.compile(rb"[\xa1-\xff]{4}|[\x81-\x83\x88\x89\x8d\x8f\x90\x98\x9d]")
+_MOST_MEGABYTES = 20
+_MOST_BYTES = _MOST_MEGABYTES * 2**20
 
 
 def read_sheets(file: Path) -> tuple[dict[str, Rows], str]:
@@ -23,53 +19,57 @@ def read_sheets(file: Path) -> tuple[dict[str, Rows], str]:
 
     The sheet that was left open comes first. A CSV file has one sheet, with an empty name.
     """
-    data = file.read_bytes()
+    with file.open("rb") as stream:
+        data = stream.read(_MOST_BYTES + 1)
+    if len(data) > _MOST_BYTES:
+        raise _too_large(file)
     if data.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")):
         return _workbook(file, data), ","
-    text, is_guess = decode(data)
-    if is_guess and _NOT_WESTERN.search(data):
+    try:
+        text = data.decode(json.detect_encoding(data))
+    except UnicodeDecodeError:
         raise UserError(
-            f"{file} is not in UTF-8 or a Western European encoding, so its names would be "
-            'garbled. Open it in your spreadsheet program, and save it as "CSV UTF-8" or xlsx.'
-        )
+            f"{file} is not in the encoding UTF-8. It may be in cp1252, cp1250 or another code "
+            "page, and does not say which, so its names could be garbled. Open it in your "
+            'spreadsheet program, and save it as "CSV UTF-8" or xlsx.'
+        ) from None
 
-    def rows(separator: str) -> Rows:
+    def rows(separator: str, strict: bool = False) -> Rows:
         stream = io.StringIO(text, newline="")
-        return list(csv.reader(stream, delimiter=separator, skipinitialspace=True))
+        return list(csv.reader(stream, delimiter=separator, skipinitialspace=True, strict=strict))
+
+    def fit(separator: str) -> tuple[int, int]:
+        """Count the rows that hold a separator: names and decimals have commas of their own."""
+        widths = [len(row) for row in rows(separator)]
+        return sum(width > 1 for width in widths), max(widths, default=0)
 
     try:
-        # The separator that the most rows hold: names and decimals have commas of their own.
-        tables = {separator: rows(separator) for separator in _SEPARATORS}
+        best = max(_SEPARATORS, key=fit)
+        # Otherwise a quotation mark that is never closed would swallow the rows below it.
+        return {"": rows(best, strict=True)}, best
     except csv.Error as error:
-        raise UserError(f"{file} is not a table ({error}). Save it as CSV or xlsx.") from None
-    best = max(
-        tables,
-        key=lambda s: (sum(len(row) > 1 for row in tables[s]), max(map(len, tables[s]), default=0)),
-    )
-    return {"": tables[best]}, best
+        raise UserError(
+            f"{file} is not a table ({error}). Look for a stray quotation mark, or save it again "
+            "as CSV or xlsx."
+        ) from None
 
 
 def _workbook(file: Path, data: bytes) -> dict[str, Rows]:
-    import openpyxl
+    from autograder.workbooks import TooLarge, read_workbook
 
     try:
-        book = openpyxl.load_workbook(io.BytesIO(data), data_only=True)
-    except (zipfile.BadZipFile, KeyError, ValueError, OSError):
+        return read_workbook(data, _MOST_BYTES)
+    except TooLarge:
+        raise _too_large(file) from None
+    except Exception:  # openpyxl passes on whatever a damaged file causes.
         raise UserError(f"{file} cannot be opened. Save it as CSV or xlsx.") from None
-    visible = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
-    return {
-        sheet.title: [[_cell_text(cell) for cell in row] for row in sheet.iter_rows()]
-        for sheet in sorted(visible, key=lambda sheet: sheet is not book.active)
-    }
 
 
-def _cell_text(cell: Any) -> str:
-    value = cell.value
-    if type(value) in (int, float) and value == int(value):
-        # A format of zeros is how a spreadsheet shows an id with leading zeros.
-        digits = len(cell.number_format) if re.fullmatch("0+", cell.number_format) else 0
-        return str(int(value)).zfill(digits)
-    return "" if value is None else str(value)
+def _too_large(file: Path) -> UserError:
+    return UserError(
+        f"{file} is too large: it holds over {_MOST_MEGABYTES} MB, or cells far beyond a class's "
+        "table. Copy just the table into a new file."
+    )
 
 
 def as_text(value: object) -> object:

@@ -16,15 +16,16 @@ from autograder.cli.results_folder import (
     track_option,
 )
 from autograder.cli.unfinished import stop_if_unfinished
-from autograder.errors import UserError, warn
+from autograder.errors import UserError
 from autograder.gradebook.database import only_run_in, open_gradebook
 from autograder.gradebook.marks_file import MARKS_FILE, marks_bytes
 from autograder.gradebook.results import Result, results_of
 from autograder.gradebook.store import Gradebook
-from autograder.gradebook.tables import totals_header, totals_row, write_tables
+from autograder.gradebook.tables import write_tables
 from autograder.gradebook.writing import replace_files
-from autograder.lms.moodle import read_worksheet
-from autograder.roster.reading import is_roster_heading
+from autograder.lms.moodle import NAME as MOODLE
+from autograder.lms.moodle import Worksheet, read_worksheet
+from autograder.roster.headings import is_roster_heading
 from autograder.spreadsheets import guarded_csv
 
 _OUTPUTS = {
@@ -39,6 +40,8 @@ _OUTPUTS = {
     "similarity": "similarity.html",
 }
 _WORKSHEETS = {"moodle": "the assignment's grading worksheet", "blackboard": "the Grade Center"}
+# Canvas's file says what its grades are out of, so any number will do there.
+_CANVAS_POINTS = 100
 
 
 @dataclass(frozen=True)
@@ -59,7 +62,9 @@ class _Options:
 @click.option("--to", "target", type=click.Choice(list(_OUTPUTS)), required=True)
 @track_option
 @click.option(
-    "--allow-unfinished", is_flag=True, help="Go on, counting unmarked answers as nothing."
+    "--allow-unfinished",
+    is_flag=True,
+    help="Go on, giving no grade and no feedback to anyone whose total is not final.",
 )
 @click.option(
     "--assignment",
@@ -69,9 +74,14 @@ class _Options:
 @click.option(
     "--out-of",
     type=click.FloatRange(min=0, min_open=True),
-    help="canvas, brightspace: its points. Default: the roster's, or else 100.",
+    help="canvas, brightspace: its points. Default: the roster's, or else 100 for Canvas.",
 )
-@click.option("--worksheet", type=FILE, help="moodle, blackboard: the downloaded sheet to fill in.")
+@click.option(
+    "--worksheet",
+    type=FILE,
+    help="moodle, blackboard: the downloaded sheet to fill in. Moodle's also gives teams and times "
+    "to the other targets.",
+)
 @click.option(
     "--release",
     type=click.Choice(["hidden", "answers", "completed"]),
@@ -105,12 +115,11 @@ def export(folder: Path, target: str, course: Path | None, **given: Any) -> None
 
 def _export_results(gradebook: Gradebook, target: str, out: Path, options: _Options) -> str:
     """Write a target that needs everyone's total. Return the end of the sentence that says so."""
-    from autograder.exports import blackboard, brightspace, canvas, columns, moodle, report
+    from autograder.exports import blackboard, brightspace, canvas, columns, moodle, report, totals
 
-    homework, roster, sheet = gradebook.homework(), gradebook.roster(), None
-    if target == "moodle" and options.worksheet:
-        sheet = read_worksheet(options.worksheet, is_roster_heading)
-        roster = moodle.roster_with_teams(roster, gradebook.uploads(), sheet)
+    homework, roster = gradebook.homework(), gradebook.roster()
+    if sheet := _moodle_worksheet(gradebook, target, options.worksheet):
+        roster = moodle.roster_with_worksheet(roster, gradebook.uploads(), sheet)
     tally, allowed = write_tables(gradebook, out.parent), options.allow_unfinished
     everyone = list(results_of(gradebook, options.track, roster))
     results = [result for result in everyone if not result.person.is_test_student]
@@ -119,23 +128,28 @@ def _export_results(gradebook: Gradebook, target: str, out: Path, options: _Opti
         stop_if_unfinished(gradebook, results, allowed, options.track)
     if target in ("canvas", "brightspace"):
         known = gradebook.lms_assignments()
-        column = columns.choose_column(known, homework.title, options.assignment, options.out_of)
-        detail = f", for the assignment {column[0]!r}, out of {column[1]:g}"
+        title, points = columns.choose_column(
+            known, homework.title, options.assignment, options.out_of
+        )
         if target == "canvas":
-            left_out = canvas.write_canvas(gradebook, results, out, column, allowed)
+            points = points or _CANVAS_POINTS
+            left_out = canvas.write_canvas(gradebook, results, out, (title, points), allowed)
         else:
-            left_out = brightspace.write_brightspace(gradebook, results, out, column)
-    elif sheet:
-        left_out = moodle.write_moodle(homework, results, out, sheet, allowed)
+            left_out = brightspace.write_brightspace(gradebook, results, out, (title, points))
+        detail = f", for the assignment {title!r}, out of {points:g}"
+    elif target == "moodle" and sheet:
+        left_out, cut = moodle.write_moodle(homework, results, out, sheet, allowed)
+        for line in cut:
+            console.print(f"Moodle takes no grade above its maximum: {line}.")
     elif target == "blackboard" and options.worksheet:
         left_out = blackboard.write_blackboard(
             homework, results, out, options.worksheet, options.assignment, allowed
         )
     elif target == "csv":
-        rows = (totals_row(homework, result) for result in results)
-        replace_files({out: guarded_csv([totals_header(homework), *rows], "utf-8-sig")})
+        replace_files({out: guarded_csv(totals.grades_table(homework, results), "utf-8-sig")})
+        left_out = list(totals.withheld(results).values())
     elif target == "feedback":
-        _export_feedback(gradebook, results, out, options)
+        _export_feedback(gradebook, results, sheet, out, options)
     else:
         report.write_report(homework, results, tally, out)
     left_out += [
@@ -146,28 +160,36 @@ def _export_results(gradebook: Gradebook, target: str, out: Path, options: _Opti
     return detail
 
 
+def _moodle_worksheet(gradebook: Gradebook, target: str, file: Path | None) -> Worksheet | None:
+    if not file or target == "blackboard":
+        return None
+    is_from_moodle = any(origin.system == MOODLE for origin in gradebook.uploads().values())
+    return read_worksheet(file, is_roster_heading) if is_from_moodle or target == "moodle" else None
+
+
 def _export_feedback(
-    gradebook: Gradebook, results: Sequence[Result], out: Path, options: _Options
+    gradebook: Gradebook,
+    results: Sequence[Result],
+    sheet: Worksheet | None,
+    out: Path,
+    options: _Options,
 ) -> None:
-    from autograder.exports.delivery import MOODLE_ZIP
-    from autograder.exports.feedback import TO_SEND, write_feedback
+    from autograder.exports.feedback import TO_SEND, stop_if_too_early, write_feedback
     from autograder.exports.feedback_page import FeedbackPages
+    from autograder.exports.moodle import participants_of
+    from autograder.exports.routes import Routes
 
     pages = FeedbackPages(gradebook, gradebook.homework(), options.release, not options.hide_missed)
-    delivery = write_feedback(pages, results, out)
+    stop_if_too_early(pages, results)
+    listed = [*gradebook.roster(), *(participants_of(sheet) if sheet else ())]
+    routes = Routes(gradebook.uploads(), results, listed)
+    delivery = write_feedback(pages, results, routes, out)
     for name, count in delivery.sent.items():
         console.print(f"To send: {out.with_name(TO_SEND) / name}. Students: {count}.")
+    for reason, count in routes.diverted.items():
+        console.print(f"By email, since {reason}. Students: {count}.")
     show_list(
         "Drafts with no address, as the roster has none of their own", delivery.without_address
     )
-    show_list("Not to be sent, until it is clear whose work it is", delivery.held_back)
-    if delivery.sent[MOODLE_ZIP] and not gradebook.roster():
-        warn(
-            "Moodle numbers teams and students alike. If the assignment has teams, do not upload "
-            f"{MOODLE_ZIP} until you have graded with the grading worksheet as --roster."
-        )
-    if not options.hide_missed:
-        console.print(
-            "The pages name the rubric items that were missed. While anyone can still hand in, "
-            "add --hide-missed."
-        )
+    for line in delivery.held_back:
+        console.print(f"No feedback to send: {line.removesuffix('.')}.")

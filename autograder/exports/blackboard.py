@@ -69,6 +69,11 @@ def _read(worksheet: Path, title: str, assignment: str | None) -> tuple[list[str
     titles = {heading: own for heading, (own, _) in columns.items()}
     if not (heading := find_column(titles, assignment, title)):
         raise UserError(f"Choose the column with --assignment: {', '.join(titles.values())}.")
+    if not columns[heading][1]:
+        raise UserError(
+            f"It is unclear what {heading} is out of. Give it points in Blackboard, with two "
+            "decimals at most, and download the sheet again."
+        )
     place = list(map(normalized, rows[start])).index("username")
     names = (cell.strip() for row in rows[start + 1 :] for cell in row[place : place + 1])
     return list(dict.fromkeys(filter(None, names))), heading, columns[heading][1]

@@ -23,6 +23,11 @@ def write_brightspace(
             "grades there, with names, and grade again with that file as --roster."
         )
     homework, (item, maximum) = gradebook.homework(), column
+    if not maximum:
+        raise UserError(
+            f"Brightspace takes points, and the roster does not say what {item} is out of. "
+            "Give --out-of."
+        )
     known = [result for result in results if not why_no_grade(result)]
     require_tracks(known)
     grades = [(r.person.enrolled, scaled_total(homework, r, maximum)) for r in known]

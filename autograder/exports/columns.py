@@ -3,9 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from autograder.errors import UserError, warn
-
-_USUAL_POINTS = 100
+from autograder.errors import UserError
 
 
 def find_column(titles: Mapping[str, str], assignment: str | None, course_title: str) -> str:
@@ -25,18 +23,26 @@ def find_column(titles: Mapping[str, str], assignment: str | None, course_title:
 def choose_column(
     columns: Mapping[str, float], course_title: str, assignment: str | None, points: float | None
 ) -> tuple[str, float]:
-    """Choose a heading and its points. Where the TA gives none, the roster's `columns` do."""
+    """Choose a heading and its points. Where the TA gives none, the roster's `columns` do.
+
+    The points are 0 if the roster is no gradebook, and the TA gave none.
+    """
     titles = {heading: re.sub(r" \(\d+\)$", "", heading) for heading in columns}
     if not (heading := find_column(titles, assignment, course_title)):
-        if columns:
-            warn(
-                f"the roster has no assignment {assignment or course_title!r}, so the import may "
-                f"make a new one. To fill in another, give --assignment: {', '.join(columns)}."
+        if columns and not points:
+            raise UserError(
+                f"The roster has no assignment {assignment or course_title!r}. Choose one with "
+                f"--assignment: {', '.join(columns)}. For another, give --out-of too."
             )
-        return assignment or course_title, points or _USUAL_POINTS
-    if points and points != columns[heading]:
-        warn(f"the roster has {heading} out of {columns[heading]:g}, but --out-of is {points:g}.")
-    return heading, points or columns[heading] or _USUAL_POINTS
+        return assignment or course_title, points or 0
+    if points and columns[heading] and points != columns[heading]:
+        raise UserError(
+            f"The roster has {heading} out of {columns[heading]:g}, but --out-of is {points:g}. "
+            "Leave out --out-of, or grade with a new export of the gradebook as --roster."
+        )
+    if not (points or columns[heading]):
+        raise UserError(f"The roster does not say what {heading} is out of. Give --out-of.")
+    return heading, points or columns[heading]
 
 
 def _words(text: str) -> list[str]:

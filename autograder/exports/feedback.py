@@ -8,10 +8,13 @@ from collections.abc import Sequence
 from contextlib import closing
 from pathlib import Path
 
+from autograder.errors import UserError
 from autograder.exports.delivery import Delivery
 from autograder.exports.feedback_page import FeedbackPages
+from autograder.exports.routes import Routes
 from autograder.gradebook.results import Result
 from autograder.gradebook.writing import replacing_folder
+from autograder.records.deadline import Deadline
 
 TO_SEND = "feedback_to_send"
 # Windows takes these for devices, whatever follows a dot.
@@ -34,12 +37,39 @@ def file_names(students: Sequence[str]) -> list[str]:
     return [file_name(s) if uses[file_name(s)] == 1 else file_name(s, digits=32) for s in students]
 
 
-def write_feedback(pages: FeedbackPages, results: Sequence[Result], folder: Path) -> Delivery:
+def stop_if_too_early(pages: FeedbackPages, results: Sequence[Result]) -> None:
+    """Stop if the pages would hint at answers while someone can still hand in."""
+    if not (pages.released or pages.shows_missed_items):
+        return
+    if reason := _why_still_open(pages.homework.deadline, results):
+        remedy = "leave out --release and " if pages.released else ""
+        raise UserError(
+            f"Nothing was exported: {reason}, and the pages would give answers away. To send "
+            f"feedback now, {remedy}use --hide-missed."
+        )
+
+
+def _why_still_open(deadline: Deadline | None, results: Sequence[Result]) -> str:
+    if deadline and not deadline.has_passed():
+        return f"the homework is not due until {deadline.when}"
+    for who in (result.person.enrolled for result in results):
+        if who.excused or not who.extension_days:
+            continue
+        if not deadline:
+            return f"{who.label} has an extension, with no [deadline] in course.toml to end it"
+        if not deadline.has_passed(who.extension_days):
+            return f"the extension of {who.label} has not ended"
+    return ""
+
+
+def write_feedback(
+    pages: FeedbackPages, results: Sequence[Result], routes: Routes, folder: Path
+) -> Delivery:
     names = file_names([result.person.enrolled.id for result in results])
     with (
         replacing_folder(folder.with_name(TO_SEND)) as outbox,
         replacing_folder(folder) as draft,
-        closing(Delivery(pages, results, outbox)) as delivery,
+        closing(Delivery(pages, results, routes, outbox)) as delivery,
     ):
         if folder.exists():
             # A TA's own files stay. A page under an id that has gone would hold old marks.

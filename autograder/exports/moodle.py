@@ -1,11 +1,11 @@
-"""Decide whose grade goes in each row of Moodle's grading worksheet."""
+"""Match the rows of Moodle's grading worksheet to the class, and fill in their grades."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from autograder.errors import UserError
-from autograder.exports.totals import require_tracks, scaled_total, stop_unless
+from autograder.exports.totals import require_tracks, scaled_total, stop_unless, why_no_grade
 from autograder.gradebook.results import Result
 from autograder.gradebook.writing import replace_files
 from autograder.lms import moodle
@@ -15,11 +15,39 @@ from autograder.records.people import Enrolled
 from autograder.records.uploads import Origin
 from autograder.roster.matching import people_of
 from autograder.roster.names import name_forms, same_name
+from autograder.roster.times import time_if_clear
 from autograder.spreadsheets import Rows
 from autograder.text import normalized
 
 
-def roster_with_teams(
+def roster_with_worksheet(
+    roster: Sequence[Enrolled], uploads: Mapping[str, Origin], worksheet: Worksheet
+) -> list[Enrolled]:
+    """Add to a roster what only the worksheet says: the teams, and when each handed in."""
+    students = {student.id: student for student in _roster_with_teams(roster, uploads, worksheet)}
+    people = people_of(uploads, list(students.values()))
+    matched = [person.enrolled for person in people if person.enrolled.id in students]
+    times = moodle.submission_times(worksheet.header, worksheet.rows)
+    for row, text in zip(worksheet.rows, times, strict=True):
+        if worksheet.has_time(row) and (who := _owner(row, worksheet.rows, matched)):
+            # An upload's time only grows, so the later is the newer worksheet's. If this one's
+            # cannot be used, neither can the roster's, which it may have overtaken.
+            time = time_if_clear(text)
+            latest = max(time, who.worksheet_time) if time else ""
+            students[who.id] = replace(students[who.id], worksheet_time=latest)
+    return list(students.values())
+
+
+def participants_of(worksheet: Worksheet) -> list[Enrolled]:
+    return [_participant(worksheet, row) for row in worksheet.rows]
+
+
+def _participant(worksheet: Worksheet, row: list[str]) -> Enrolled:
+    emails = tuple(cell for cell in row[2 : worksheet.maximum_column] if "@" in cell)
+    return Enrolled(row[0], row[1], emails, moodle_id=participant_number(row[0]))
+
+
+def _roster_with_teams(
     roster: Sequence[Enrolled], uploads: Mapping[str, Origin], worksheet: Worksheet
 ) -> list[Enrolled]:
     """Add the worksheet's teams to a roster, since an upload bears only its team's name."""
@@ -36,8 +64,7 @@ def roster_with_teams(
         shared = {normalized(team) for _, team in teams}
         alone = [p.enrolled for p in people_of(uploads, []) if not p.is_test_student]
         return [student for student in alone if normalized(student.name) not in shared] + [
-            Enrolled(row[0], row[1], group=team, moodle_id=participant_number(row[0]))
-            for row, team in teams
+            replace(_participant(worksheet, row), group=team) for row, team in teams
         ]
     joined = {student.id: student for student in roster}
     for row, team in teams:
@@ -59,29 +86,26 @@ def _on_roster(row: list[str], rows: Rows, roster: Sequence[Enrolled]) -> Enroll
     return found[0] if len(found) == 1 else None
 
 
-def _owner(row: list[str], rows: Rows, results: Sequence[Result]) -> Result | None:
+def _owner(row: list[str], rows: Rows, students: Sequence[Enrolled]) -> Enrolled | None:
     number = participant_number(row[0])
-    for result in results:
-        if number and result.person.enrolled.moodle_id == number:
+    for student in students:
+        if number and student.moodle_id == number:
             # The name must agree too, since a team's folder bears the group's number.
-            name = result.person.enrolled.name
-            is_blind = normalized(row[0]).startswith(normalized(name))
-            if is_blind or same_name(name, row[1]) or same_name(row[1], name):
-                return result
+            is_blind = normalized(row[0]).startswith(normalized(student.name))
+            if is_blind or same_name(student.name, row[1]) or same_name(row[1], student.name):
+                return student
     # Those with no upload of their own have no number, unless the worksheet was the roster.
-    unnumbered = {r.person.enrolled: r for r in results if not r.person.enrolled.moodle_id}
-    student = _on_roster(row, rows, list(unnumbered))
-    return unnumbered[student] if student else None
+    return _on_roster(row, rows, [student for student in students if not student.moodle_id])
 
 
-def _why_no_grade(row: list[str], result: Result | None) -> str:
+def _why_no_grade(worksheet: Worksheet, row: list[str], result: Result | None) -> str:
     if result is None:
         return "matches no upload, and no one on the roster"
-    if result.person.enrolled.excused:
-        return "is excused, which a worksheet cannot say"
-    if not result.person.upload and moodle.says_submitted(row):
+    if reason := why_no_grade(result):
+        return reason
+    if not result.person.upload and worksheet.says_submitted(row):
         return "handed in, says the worksheet, but is not in the download. Grade a newer one"
-    return str(result.person.open_issue or "")
+    return ""
 
 
 def write_moodle(
@@ -90,9 +114,12 @@ def write_moodle(
     file: Path,
     worksheet: Worksheet,
     allow_unfinished: bool,
-) -> list[str]:
-    """Write the filled-in worksheet, and list those who are left out, each with the reason."""
-    matched = [(row, _owner(row, worksheet.rows, results)) for row in worksheet.rows]
+) -> tuple[list[str], list[str]]:
+    """Write the filled-in worksheet. List those who are left out, and those whose grade is cut."""
+    result_of = {result.person.enrolled: result for result in results}
+    students = list(result_of)
+    owners = [(row, _owner(row, worksheet.rows, students)) for row in worksheet.rows]
+    matched = [(row, result_of[who] if who else None) for row, who in owners]
     placed = {result.person.enrolled.id for _, result in matched if result}
     if not placed:
         raise UserError(
@@ -108,12 +135,22 @@ def write_moodle(
         if person.upload and not person.enrolled.excused
     ]
     stop_unless(allow_unfinished, unplaced)
-    require_tracks([result for row, result in matched if result and not _why_no_grade(row, result)])
-    left_out = []
+    graded, left_out, cut = [], [], []
     for row, result in matched:
-        if reason := _why_no_grade(row, result):
+        # Moodle passes over an empty grade. One that came with the worksheet would look like ours.
+        worksheet.set_grade(row, "")
+        if reason := _why_no_grade(worksheet, row, result):
             left_out.append(f"{row[0]} ({row[1]}) {reason}")
         elif result:
-            worksheet.set_grade(row, scaled_total(homework, result, worksheet.maximum(row)))
+            graded.append((row, result))
+    require_tracks([result for _, result in graded])
+    for row, result in graded:
+        maximum = worksheet.maximum(row)
+        grade = scaled_total(homework, result, maximum)
+        if float(grade) > maximum:
+            # Moodle would pass over it without a word.
+            cut.append(f"{row[0]} ({row[1]}) earned {grade}, and gets {maximum:g}")
+            grade = row[worksheet.maximum_column]
+        worksheet.set_grade(row, grade)
     replace_files({file: worksheet.to_csv()})
-    return left_out + [f"{person.enrolled.id} is not in the worksheet" for person in absent]
+    return left_out + [f"{person.enrolled.id} is not in the worksheet" for person in absent], cut

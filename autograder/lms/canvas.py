@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 
-from autograder.lms.common import if_mostly, is_loose_file
+from autograder.lms.common import if_mostly, is_loose_file, read_points
 from autograder.records.people import Enrolled
 from autograder.records.uploads import Entries, Member, Origin, Upload
 from autograder.text import normalized, printable
@@ -21,6 +21,7 @@ _NAMED = re.compile(rf"{_NAME}_(?P<late>LATE_)?(?P<id>\d+){_FILE}", re.S)
 _ANONYMOUS = re.compile(rf"(?P<late>LATE_)?(?P<id>anon_[0-9A-Za-z]{{5}}){_FILE}", re.S)
 # The grade that Canvas imports as an excusal.
 EXCUSED = "EX"
+_LONGEST_NAME = 60
 _POINTS_ROW = "Points Possible"
 _ASSIGNMENT_HEADING = re.compile(r".+ \(\d+\)")
 
@@ -73,6 +74,15 @@ def is_gradebook(header: list[str]) -> bool:
     return "sisuserid" in header or (has_names and {"id", "section"} <= set(header))
 
 
+def is_own_heading(heading: str, header: list[str]) -> bool:
+    """Tell whether Canvas wrote this heading, in a roster with these normalized headings."""
+    if "canvasgroupid" in header and normalized(heading) in ("canvasgroupid", "groupid"):
+        return True
+    # In a TA's own table, "Extension (2)" is a second column of extensions.
+    is_numbered_copy = re.fullmatch(r"\w+ \(\d\)", heading) and not is_gradebook(header)
+    return bool(_ASSIGNMENT_HEADING.fullmatch(heading)) and not is_numbered_copy
+
+
 def is_points_row(row: list[str]) -> bool:
     return normalized(_POINTS_ROW) in map(normalized, row)
 
@@ -80,9 +90,9 @@ def is_points_row(row: list[str]) -> bool:
 def assignment_points(headings: list[str], points_row: list[str]) -> dict[str, float]:
     """Read what each assignment in an exported gradebook is out of, by its column's heading."""
     return {
-        heading: float(text.replace(",", "."))
+        heading: read_points(text)
         for heading, text in zip(headings, points_row, strict=False)
-        if _ASSIGNMENT_HEADING.fullmatch(heading) and re.fullmatch(r"\d+([.,]\d\d?)?", text)
+        if _ASSIGNMENT_HEADING.fullmatch(heading)
     }
 
 
@@ -101,6 +111,16 @@ def import_table(
     return rows
 
 
-def is_attachment(name: str) -> bool:
-    """Tell whether this names a file of a download. Only under such a name can feedback go back."""
-    return bool((match := _match(name)) and match["number"])
+def feedback_name(file_name: str, origin: Origin) -> str:
+    """Name the file that takes feedback back to one file of an upload. Give nothing for another.
+
+    Canvas reads the first two numbers as the user and the file. A student chose what follows.
+    """
+    match = _match(file_name)
+    if not (match and match["number"] and int(match["number"]) in origin.file_numbers):
+        return ""
+    start = file_name[: match.end("number")]
+    if match.re is _NAMED:
+        start = re.sub(r"[\W_]", "", match["name"]) + start[match.end("name") :]
+    chosen = re.sub(r"[^\w.-]|\.\.+", "_", file_name[match.end("number") + 1 :])
+    return f"{start}_{chosen[-_LONGEST_NAME:]}"

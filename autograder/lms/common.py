@@ -1,9 +1,17 @@
 """What the systems' modules share."""
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterable
 from contextlib import suppress
+from dataclasses import replace
 
 from autograder.records.uploads import ZIP_ERRORS, Entries, File
+
+# Such as 50, 12,5 or 1,000.00. The mark between thousands differs from that before decimals.
+_POINTS = re.compile(
+    r"(?P<whole>\d+|[1-9]\d{0,2}(?P<mark>[,.'’\s])\d{3}(?:(?P=mark)\d{3})*)"
+    r"(?:(?!(?P=mark))[.,](?P<decimals>\d{1,2}))?"
+)
 
 
 def if_mostly(entries: Entries, is_own: Callable[[str], bool]) -> Entries:
@@ -24,3 +32,25 @@ def read_text(file: File, size: int) -> str:
             with file.open() as stream:
                 return stream.read(size).decode("utf-8-sig", errors="replace")
     return ""
+
+
+def read_points(text: str) -> float:
+    """Read what an assignment is out of, in any locale's marks. Give 0 if that is unclear."""
+    found = _POINTS.fullmatch(text)
+    # 12.125 may have three decimals, which 1.250 would not be written with.
+    if not found or re.fullmatch(r"\d+[.,]\d\d[1-9]", text):
+        return 0
+    whole = re.sub(r"\D", "", found["whole"])
+    return float(f"{whole}.{found['decimals'] or 0}")
+
+
+def with_earlier_files(
+    latest: list[File], earlier: Iterable[File], name_given: Callable[[File], str]
+) -> list[File]:
+    """Add to an attempt, as hidden, the files of earlier ones that it does not replace.
+
+    A student may hand in a notebook at a time. A TA is told of answers in a hidden notebook.
+    """
+    replaced = set(map(name_given, latest))
+    left = [file for file in earlier if name_given(file) not in replaced]
+    return latest + [replace(file, is_hidden=True) for file in left]

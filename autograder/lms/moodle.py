@@ -1,8 +1,10 @@
 """Moodle: its download, and its grading worksheet, which is both a roster and what it imports."""
 
 import re
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from autograder.errors import UserError
@@ -15,7 +17,12 @@ NAME = "Moodle"
 # A download is folders or files such as "Ada Li_7_assignsubmission_file".
 _ENTRY = re.compile(r"(?P<name>.*?)(?:_(?P<id>\d+))?_assignsubmission_[a-z]+(?:_.*)?", re.S)
 _PARTICIPANT = re.compile(r"[^\d]*[^\W\d][^\d]*?\s*(\d+)")
+# An English worksheet's headings, normalized.
+TIME_HEADING = "lastmodifiedsubmission"
+_OTHER_HEADINGS = ("duedate", "allowsubmissionsfrom", "filesubmissions")
 _COMMENTS = "feedbackcomments"
+# A year and then a clock's time, as Moodle writes a date in any language.
+_DATE = re.compile(r"\b20\d\d(?!\d).{,40}\d[:.]\d\d")
 _DECIMAL = re.compile(r"\d+([.,]\d+)?")
 
 
@@ -62,6 +69,26 @@ class Worksheet:
         has_comma = "," in row[self.maximum_column]
         row[self.maximum_column - 1] = grade.replace(".", ",") if has_comma else grade
 
+    def says_submitted(self, row: list[str]) -> bool:
+        return self.has_time(row) or any(cell.startswith("Submitted") for cell in row[1:])
+
+    def has_time(self, row: list[str]) -> bool:
+        """Tell whether a row gives a time of handing in, in any language."""
+        return self._time_column is not None and row[self._time_column].strip() not in ("", "-")
+
+    @cached_property
+    def _time_column(self) -> int | None:
+        headings = [normalized(heading) for heading in self.header]
+        if TIME_HEADING in headings:
+            return headings.index(TIME_HEADING)
+        dates = [
+            column
+            for column in range(self.maximum_column + 1, len(self.header))
+            if all(row[column] == "-" or _DATE.search(row[column]) for row in self.rows)
+        ]
+        # The time of the grade comes second, and is always there.
+        return dates[0] if len(dates) > 1 else None
+
     def to_csv(self) -> bytes:
         # Moodle stores the comments again, so they go back exactly as they came.
         rows = (
@@ -71,8 +98,28 @@ class Worksheet:
         return csv_text(rows, self.separator).encode("utf-8-sig")
 
 
-def says_submitted(row: list[str]) -> bool:
-    return any(cell.startswith("Submitted") for cell in row[1:])
+def is_own_heading(heading: str, header: list[str]) -> bool:
+    """Tell whether Moodle wrote this heading, in a roster with these normalized headings."""
+    is_in_worksheet = "identifier" in header and normalized(heading) in _OTHER_HEADINGS
+    is_in_gradebook = heading.endswith(("(Real)", "(Percentage)", "(Letter)"))
+    return is_in_worksheet or is_in_gradebook
+
+
+def submission_times(header: list[str], rows: Rows) -> list[str]:
+    """Give each row's time of handing in, as an English worksheet writes it, or else nothing.
+
+    None is given for a student whose deadline was moved in Moodle, as the roster may not say so.
+    """
+    headings = [normalized(heading) for heading in header]
+    table = [dict(zip(headings, row, strict=False)) for row in rows]
+    due_dates = Counter(cells.get("duedate") for cells in table if cells.get("identifier"))
+    usual_due_date = max(due_dates, key=due_dates.__getitem__, default=None)
+    times = []
+    for cells in table:
+        has_extension = "Extension granted" in cells.get("status", "")
+        is_moved = has_extension or cells.get("duedate") != usual_due_date
+        times.append("" if is_moved else cells.get(TIME_HEADING, "").strip())
+    return times
 
 
 def read_worksheet(file: Path, is_roster_heading: Callable[[str], bool]) -> Worksheet:
@@ -81,6 +128,7 @@ def read_worksheet(file: Path, is_roster_heading: Callable[[str], bool]) -> Work
     for table in sheets.values():
         # A title, or Excel's line that names the separator, has fewer cells.
         header, *rows = [row for row in table if any(row[2:])] or [[]]
+        rows = [row + [""] * (len(header) - len(row)) for row in rows]
         headings = [normalized(heading) for heading in header]
         own = [n for n, heading in enumerate(header) if heading and not is_roster_heading(heading)]
         if maxima := [column for column in own if _holds_the_maximum(column, headings, rows)]:
@@ -95,13 +143,13 @@ def read_worksheet(file: Path, is_roster_heading: Callable[[str], bool]) -> Work
 
 def _holds_the_maximum(column: int, headings: list[str], rows: Rows) -> bool:
     """Headings are translated, so look for one number all the way down. English ones must agree."""
-    cells = {row[column] if row[column:] else "" for row in rows}
+    cells = {row[column] for row in rows}
     is_named = headings[column - 1 : column + 1] == ["grade", "maximumgrade"]
     is_one_number = len(cells) == 1 and bool(_DECIMAL.fullmatch(min(cells).strip()))
     return column >= 2 and is_one_number and (is_named or "maximumgrade" not in headings)
 
 
-def feedback_path(name: str, participant: str, file_name: str) -> str:
+def feedback_path(name: str, number: str, file_name: str) -> str:
     """Name a file in the zip of feedback. Moodle reads the number after the first underscore."""
     plain = re.sub(r"[\W_]+", " ", name).strip() or "Participant"
-    return f"{plain}_{participant}_assignsubmission_file_/{file_name}"
+    return f"{plain}_{number}_assignsubmission_file_/{file_name}"

@@ -16,6 +16,7 @@ NAME = "nbgrader"
 _TIME = r"(?P<time>\d{4}-\d\d-\d\d \d\d.\d\d.\d\d(?:\.\d+)?)(?: (?P<zone>[A-Z]+|[-+]\d+))?"
 _INBOUND = re.compile(rf"(?P<student>[^+]+)\+(?P<assignment>[^+]+)\+{_TIME}(?:\+.*)?")
 _TIMESTAMP = "timestamp.txt"
+_NOT_WORK = ((_TIMESTAMP,), ("submission_secret.txt",))
 # The folders of an exchange, and of an instructor's course, around those that hold uploads.
 _WITH_UPLOADS = ("inbound", "submitted")
 _BESIDE_THEM = ("outbound", "feedback", "source", "release", "autograded", "gradebook.db")
@@ -66,7 +67,7 @@ def _attempt(folder: tuple[str, ...], files: list[File]) -> Upload:
         stamp = "".join(read_text(file, 100) for file in files if file.parts == (_TIMESTAMP,))
         found = re.fullmatch(_TIME, stamp.strip())
     student, time = printable(student), _in_iso(found) if found else ""
-    work = [replace(f, parts=(student, *f.parts)) for f in files if f.parts != (_TIMESTAMP,)]
+    work = [replace(f, parts=(student, *f.parts)) for f in files if f.parts not in _NOT_WORK]
     return Upload(student, work, Origin(NAME, (Member(student),), time), assignment)
 
 

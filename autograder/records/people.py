@@ -15,6 +15,7 @@ SETTINGS = (
     "group",
     "submitted_at",
     "late_days",
+    "worksheet_time",
 )
 
 
@@ -34,11 +35,13 @@ class Enrolled:
     # The columns of these names, by which Brightspace and Blackboard know a student.
     org_defined_id: str = ""
     username: str = ""
-    # Either of these takes the place of the download's time. The first is as `Origin.time`, but
-    # with no zone it is in the course's.
+    # Either of these takes the place of the download's time. The first is in ISO format, and
+    # with no offset it is in the course's zone.
     submitted_at: str = ""
     late_days: float | None = None
     excused_notebooks: tuple[str, ...] = ()
+    # Moodle's time of the upload. It is kept apart, so that it never replaces one from a TA.
+    worksheet_time: str = ""
 
     @property
     def label(self) -> str:

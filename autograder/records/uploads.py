@@ -42,6 +42,8 @@ class Member:
     id: str
     name: str = ""
     email: str = ""
+    # The institution's number for the student, where the download gives it beside its own id.
+    student_number: str = ""
 
 
 @dataclass(frozen=True)

@@ -2,14 +2,10 @@
 
 import re
 from collections.abc import Sequence
-from datetime import datetime
-
-from dateutil import parser
 
 from autograder.text import normalized
 
 _YES, _NO = ("yes", "y", "x", "true", "1", "ex", "excused"), ("", "no", "n", "false", "0", "-")
-_ZONE = re.compile(r" [A-Z]{3,5}$")
 
 
 def read_id(text: str) -> str:
@@ -72,19 +68,3 @@ def read_notebooks(text: str, notebooks: Sequence[str]) -> tuple[str, ...]:
 def _without_zeros(name: str) -> str:
     """Spell p02_roc as 2_roc, since a spreadsheet turns 02 into 2."""
     return re.sub(r"^p?0*(?=\d)", "", name.casefold())
-
-
-def read_time(text: str) -> str:
-    """Give a date and time in ISO format, followed by its zone's abbreviation if it has one."""
-    if text in ("", "-"):
-        return ""
-    stamp = _ZONE.sub("", text)
-    # What the text leaves open comes from the default, so the two readings then differ.
-    guesses = ((datetime(2000, 1, 1, 0), False), (datetime(2004, 2, 2, 1), not stamp[:4].isdigit()))
-    try:
-        first, second = (parser.parse(stamp, default=day, dayfirst=swap) for day, swap in guesses)
-    except (ValueError, OverflowError):
-        raise ValueError(f"{text!r} is not a time. Write it as 2027-02-05 23:59.") from None
-    if first != second:
-        raise ValueError(f"the time {text!r} is unclear. Write it as 2027-02-05 23:59.")
-    return first.isoformat() + ("" if first.tzinfo else text.removeprefix(stamp))

@@ -1,6 +1,5 @@
 """Match each upload to the people on a roster. No match is guessed between two candidates."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -9,7 +8,13 @@ from autograder.lms import SYSTEMS_WITH_OWN_NUMBERS, brightspace, canvas, moodle
 from autograder.records.notes import Note, NoteKind, Notes
 from autograder.records.people import Enrolled, Person
 from autograder.records.uploads import Member, Origin
-from autograder.roster.names import may_name_a_group, name_forms, same_name, sounds_like_a_group
+from autograder.roster.names import (
+    group_key,
+    may_name_a_group,
+    name_forms,
+    same_name,
+    sounds_like_a_group,
+)
 from autograder.text import normalized
 
 
@@ -23,13 +28,10 @@ def _comparable(identifier: str) -> str:
 
 
 def _in_group(row: Enrolled, name: str) -> bool:
-    """Tell whether a row names this group. "Group 1-1" and "Group 11" are two groups."""
-    return normalized(row.group) == normalized(name) and (
-        re.findall(r"\d+", row.group) == re.findall(r"\d+", name)
-    )
+    return group_key(row.group) == group_key(name)
 
 
-def _is_named(member: Member, row: Enrolled) -> bool:
+def is_named(member: Member, row: Enrolled) -> bool:
     """Tell whether an upload bears this row's name. Moodle's blind marking: "Participant 31"."""
     is_blind = normalized(member.name + member.id) in map(normalized, (row.id, *row.other_ids))
     return is_blind or same_name(member.name, row.name)
@@ -45,6 +47,7 @@ class _Index:
                 ("group", normalized(row.group)),
             }
             keys |= {(canvas.NAME, row.canvas_id), (moodle.NAME, row.moodle_id)}
+            keys |= {(brightspace.NAME, _comparable(row.org_defined_id))}
             keys |= {("other", _comparable(other)) for other in row.other_ids}
             keys |= {("name", form) for form in name_forms(row.name)}
             for key in (key for key in keys if key[1]):
@@ -64,15 +67,18 @@ class _Index:
 
     def by_id(self, member: Member, system: str) -> list[Enrolled]:
         # If the roster has a column of this system's ids, only that is searched. Otherwise every
-        # id column is, except for two systems whose numbers could match only by chance.
+        # id column is, but never for Moodle's or Brightspace's own number: a match is chance.
         keys = [(system, member.id)]
-        if system not in (moodle.NAME, brightspace.NAME) and system not in self._has_ids_of:
+        if system == brightspace.NAME:
+            number = _comparable(member.student_number)
+            keys = [(system, number), ("id", number), ("other", number)]
+        elif system != moodle.NAME and system not in self._has_ids_of:
             keys = [("exact", member.id)]
             keys += [
                 (k, _comparable(i)) for i in (member.id, member.email) for k in ("id", "other")
             ]
         rows = next((self._rows[key] for key in keys if key in self._rows), [])
-        if any(_is_named(member, row) for row in rows):
+        if any(is_named(member, row) for row in rows):
             return rows
         if system == moodle.NAME:
             return []  # For a team, the number is the group's, and may equal a participant's.
@@ -82,7 +88,9 @@ class _Index:
         return rows and rows + rivals
 
     def by_name(self, member: Member, system: str) -> list[Enrolled]:
-        if system in self._has_ids_of:
+        has_an_id = system != brightspace.NAME or bool(member.student_number)
+        # What looks like a student's number may be a group's name, as Team1 is.
+        if (has_an_id and system in self._has_ids_of) or sounds_like_a_group(member.student_number):
             return []
         return self._rows.get(("name", normalized(member.name or member.id)), [])
 
@@ -91,7 +99,7 @@ def _from_upload(member: Member, system: str) -> Enrolled:
     return Enrolled(
         member.id,
         member.name,
-        other_ids=(member.email,) if member.email else (),
+        other_ids=tuple(filter(None, (member.email, member.student_number))),
         canvas_id=member.id if system == canvas.NAME and member.id.isdigit() else "",
         moodle_id=member.id if system == moodle.NAME else "",
     )
@@ -99,6 +107,7 @@ def _from_upload(member: Member, system: str) -> Enrolled:
 
 def people_of(uploads: Mapping[str, Origin], roster: Sequence[Enrolled]) -> list[Person]:
     """List everyone on the roster and everyone who handed in, each with their upload."""
+    roster = [replace(row, submitted_at=row.submitted_at or row.worksheet_time) for row in roster]
     from_canvas = sum(uploads[row.id].system == canvas.NAME for row in roster if row.id in uploads)
     if 2 * from_canvas > len(uploads) and not any(row.canvas_id for row in roster):
         # The roster's ids are Canvas's own, so they serve those who have no upload too.
@@ -139,7 +148,7 @@ class _Matcher:
         if len(by_id) == 1 or (not by_id and len(by_name) == 1 and self._namesakes[name] == 1):
             (row,) = by_id or by_name
             notes: Notes = () if by_id else (Note(NoteKind.MATCHED_BY_NAME, upload=key),)
-            if not _is_named(member, row):
+            if not is_named(member, row):
                 notes = (Note(NoteKind.MATCHED_DESPITE_NAME, upload=key, name=member.name),)
             row = replace(row, canvas_id=row.canvas_id or own.canvas_id)
             return [Person(replace(row, moodle_id=row.moodle_id or own.moodle_id), key, notes)]

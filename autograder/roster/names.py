@@ -25,6 +25,11 @@ def same_name(uploaded: str, listed: str) -> bool:
     return not (uploaded and listed) or normalized(uploaded).endswith(tuple(name_forms(listed)))
 
 
+def group_key(name: str) -> tuple[str, ...]:
+    """Make a group's name comparable. "Group 1-1" and "Group 11" are two groups."""
+    return (normalized(name), *re.findall(r"\d+", name))
+
+
 def sounds_like_a_group(name: str) -> bool:
     has_the_word = any(re.fullmatch(_GROUP, word) for word in _words(name))
     return has_the_word or bool(_GROUP_NAME.search(normalized(name)))

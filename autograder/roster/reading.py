@@ -1,66 +1,39 @@
 """Read a roster: a TA's own table, an LMS's exported gradebook or a Moodle worksheet."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from autograder.errors import UserError
 from autograder.lms import brightspace, canvas, moodle
-from autograder.records.people import SETTINGS, Enrolled, Roster
-from autograder.roster.cells import (
-    read_days,
-    read_excusal,
-    read_id,
-    read_notebooks,
-    read_time,
-    read_track,
+from autograder.records.people import Enrolled, Roster
+from autograder.roster.cells import read_days, read_excusal, read_id, read_notebooks, read_track
+from autograder.roster.headings import (
+    HEADINGS,
+    IDS,
+    KNOWN,
+    check_headings,
+    is_roster_heading,
+    settings_given,
 )
+from autograder.roster.times import read_time, time_if_clear
 from autograder.spreadsheets import Rows, read_sheets
 from autograder.text import normalized
-
-# Headings without case, spaces or punctuation. The first id that is present is the main one.
-_IDS = (
-    *("id", "studentid", "sid", "studentnumber", "canvasid", "canvasuserid", "identifier"),
-    *(
-        "orgdefinedid",
-        "idnumber",
-        "sisuserid",
-        "sisloginid",
-        "userid",
-        "username",
-        "login",
-        "loginid",
-    ),
-    *("email", "emailaddress"),
-)
-_HEADINGS = {
-    "name": ("name", "student", "fullname", "studentname"),
-    "first": ("firstname", "givenname"),
-    "last": ("lastname", "surname", "familyname"),
-    "track": ("track",),
-    "extension_days": ("extension", "extensiondays", "extensions"),
-    "excused": ("excused", "excusal", "excuse"),
-    "excused_notebooks": ("excusedproblems", "excusedproblem", "excusedfrom"),
-    "submitted_at": ("submittedat", "submissiontime"),
-    "late_days": ("latedays", "dayslate"),
-    "group": ("group", "team", "groupname", "teamname"),
-}
-_KNOWN = (*_IDS, *(heading for headings in _HEADINGS.values() for heading in headings))
-
-
-def is_roster_heading(heading: str) -> bool:
-    return normalized(heading) in _KNOWN
 
 
 def read_roster(file: Path, tracks: Sequence[str], notebooks: Sequence[str] = ()) -> Roster:
     sheet, rows = _roster_sheet(file)
     start = _header_place(rows) or 0
     header = [normalized(cell) for cell in rows[start]]
-    for heading in _KNOWN:
-        if header.count(heading) > 1:
-            raise UserError(f"{file} has two columns headed `{heading}`. Remove or rename one.")
+    try:
+        check_headings(rows[start], rows[start + 1 :])
+    except ValueError as error:
+        raise UserError(f"{file} {error}") from None
+    worksheet_times = moodle.submission_times(rows[start], rows[start + 1 :])
     students: dict[str, Enrolled] = {}
     assignments = brightspace.item_points(rows[start])
-    for number, row in enumerate(rows[start + 1 :], start=start + 2):
+    body = zip(rows[start + 1 :], worksheet_times, strict=True)
+    for number, (row, worksheet_time) in enumerate(body, start=start + 2):
         if _is_filler(row, header):
             continue
         if canvas.is_points_row(row):
@@ -70,6 +43,7 @@ def read_roster(file: Path, tracks: Sequence[str], notebooks: Sequence[str] = ()
             if any(row[len(header) :]):
                 raise ValueError("it has more cells than there are headings. Is a comma unquoted?")
             student = _student(dict(zip(header, row, strict=False)), header, tracks, notebooks)
+            student = replace(student, worksheet_time=time_if_clear(worksheet_time))
             if canvas.is_test_student(student.name):
                 continue
             if students.setdefault(student.id, student) != student:
@@ -79,12 +53,11 @@ def read_roster(file: Path, tracks: Sequence[str], notebooks: Sequence[str] = ()
     if not students:
         raise UserError(f"{file} lists no students under its headings.")
     used = [heading for heading in rows[start] if is_roster_heading(heading)]
-    given = frozenset(name for name in SETTINGS if set(_HEADINGS[name]) & set(header))
-    return Roster(list(students.values()), used, sheet, assignments, given)
+    return Roster(list(students.values()), used, sheet, assignments, settings_given(rows[start]))
 
 
 def _header_place(rows: Rows) -> int | None:
-    return next((n for n, row in enumerate(rows) if set(map(normalized, row)) & set(_IDS)), None)
+    return next((n for n, row in enumerate(rows) if set(map(normalized, row)) & set(IDS)), None)
 
 
 def _roster_sheet(file: Path) -> tuple[str, Rows]:
@@ -111,7 +84,7 @@ def _is_filler(row: list[str], header: list[str]) -> bool:
     """Tell whether a row is empty, the headings again, or Canvas's row of posting policies."""
     if not normalized("".join(row)) or [normalized(cell) for cell in row] == header:
         return True
-    says_who = any(cell and name in _KNOWN for name, cell in zip(header, row, strict=False))
+    says_who = any(cell and name in KNOWN for name, cell in zip(header, row, strict=False))
     return canvas.is_gradebook(header) and not says_who
 
 
@@ -119,9 +92,9 @@ def _student(
     cells: dict[str, str], header: list[str], tracks: Sequence[str], notebooks: Sequence[str]
 ) -> Enrolled:
     def field(name: str) -> str:
-        return next((cells[heading] for heading in _HEADINGS[name] if heading in cells), "")
+        return next((cells[heading] for heading in HEADINGS[name] if heading in cells), "")
 
-    ids = [read_id(cells[heading]) for heading in _IDS if cells.get(heading, "").strip("#")]
+    ids = [read_id(cells[heading]) for heading in IDS if cells.get(heading, "").strip("#")]
     if not ids:
         raise ValueError("it has no id. Give it one, or delete the row.")
     canvas_id = cells.get("canvasid") or cells.get("canvasuserid", "")

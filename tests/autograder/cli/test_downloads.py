@@ -93,7 +93,8 @@ def test_canvass_column_and_points_come_from_a_tas_gradebook(ta, work, toy_copy)
         assert [row[5] for row in ta.table("canvas.csv")] == ["Homework 2 (77)", "50", "39.29"]
     for another in ("Homework 21 (5)", "Midterm (12)"):
         ta.take_in(roster=CANVAS_FOR_A_TA.format(another), course=toy_copy)
-        assert "the import may make a new one" in ta.export("canvas").output
+        assert stops(ta.export("canvas"), f"Choose one with --assignment: {another}")
+        assert ta.export("canvas", "--out-of", 10).exit_code == 0
         assert ta.table("canvas.csv")[0][5].startswith("Homework 2: Spread")
 
 

@@ -5,10 +5,16 @@ import email.policy
 import io
 import re
 import zipfile
+from datetime import UTC, datetime, timedelta
 
 import nbformat
+import pytest
 
+from autograder.lms import canvas
+from autograder.records.uploads import Member, Origin
 from autograder.release.packing import zip_bytes
+from tests.classroom import stops
+from tests.support import add_settings
 
 
 def send(ta, *options):
@@ -61,19 +67,114 @@ def test_a_canvas_group_gets_one_page_with_nothing_of_one_members(ta, work):
     assert b"group's work" in page and not re.search(b"Ada|Bo Ek|excused", page)
 
 
-def test_moodle_gets_participants_numbers_and_never_a_teams(ta, work):
-    files = {
-        "Team A_7_assignsubmission_file/a.ipynb": work(),
-        "Cy O_h_9_assignsubmission_file/a.ipynb": work(),
-    }
-    roster = (
-        "Identifier,Full name,Group\nParticipant 3,Ada Li,Team A\nParticipant 4,Bo Ek,Team A\n"
-        "Participant 7,Di Wu,\nParticipant 9,Cy O_h,\n"
-    )
+def drafts_in(folder):
+    """The name on each draft's page, by its address."""
+    files = (folder / "emails").glob("*.eml")
+    drafts = [email.message_from_bytes(f.read_bytes(), policy=email.policy.default) for f in files]
+    pages = {draft["To"]: next(draft.iter_attachments()).get_content() for draft in drafts}
+    return {to: re.search(r"for <b>(.*?)</b>", page)[1] for to, page in pages.items()}
+
+
+def test_a_canvas_group_that_is_graded_individually_gets_its_pages_by_email(ta, work):
+    roster = "id,name,email\n11,Ada Li,a@x.edu\n12,Bo Ek,b@x.edu\n13,Cy Oh,c@x.edu\n"
+    # Cy's partner may be in a section that this download lacks.
+    names = ("liada_11_501_a.ipynb", "ekbo_12_501_a.ipynb", "ohcy_13_502_a.ipynb")
+    ta.take_in(dict.fromkeys(names, work()), roster=roster)
+    folder, output = send(ta)
+    assert not list(folder.glob("*.zip")) and "to a whole group. Students: 3." in output
+    assert drafts_in(folder) == {"a@x.edu": "Ada Li", "b@x.edu": "Bo Ek", "c@x.edu": "Cy Oh"}
+
+
+@pytest.mark.parametrize(
+    "name", ["liada_11_501_..\\..\\a.ipynb", "liada_11_501_C:\\a\n.ipynb", "li_1_11_501_a.ipynb"]
+)
+def test_a_students_file_name_is_made_harmless(name):
+    origin = Origin("Canvas", (Member("11"),), file_numbers=(11, 501))
+    safe = canvas.feedback_name(name, origin)
+    assert re.fullmatch(r"\w+\.ipynb", safe)
+    assert as_canvas_reads(safe) == as_canvas_reads(name)
+
+
+def test_canvass_zip_holds_no_path(ta, work):
+    ta.take_in({"liada_11_501_..\\..\\a.ipynb": work()})
+    assert list(unzipped(send(ta)[0] / "canvas.zip")) == ["liada_11_501_____a.ipynb"]
+
+
+TEAMS = (
+    "Identifier,Full name,Email address,Group,Grade,Maximum grade\n"
+    "Participant 3,Ada Li,a@x.edu,Owls,,10\nParticipant 4,Bo Ek,b@x.edu,Owls,,10\n"
+    "Participant 9,Cy Oh,c@x.edu,Bats,,10\n"
+)
+
+
+@pytest.mark.parametrize("as_roster", [True, False])
+def test_a_moodle_team_gets_its_page_under_a_number_that_is_no_one_elses(ta, work, as_roster):
+    # An older Moodle would take Bats' number for Ada's.
+    files = {f"{team}_assignsubmission_file/a.ipynb": work() for team in ("Owls_70", "Bats_3")}
+    ta.take_in(files, roster=TEAMS if as_roster else None)
+    folder, _ = send(ta, *([] if as_roster else ["--worksheet", ta.save("sheet.csv", TEAMS)]))
+    ((path, page),) = unzipped(folder / "moodle.zip").items()
+    assert as_moodle_reads(path) == "70"
+    assert b"group's work" in page and not re.search(b"Ada Li|Bo Ek", page)
+    assert drafts_in(folder) == {"c@x.edu": "Cy Oh"}
+
+
+@pytest.mark.parametrize("roster", [None, "id,name,group\na,Ada Li,Owls\nb,Bo Ek,Owls\n"])
+def test_without_a_worksheet_nothing_that_may_be_a_teams_goes_to_moodle(ta, work, roster):
+    ta.take_in({"Owls_70_assignsubmission_file/a.ipynb": work()}, roster=roster)
+    folder, output = send(ta)
+    assert not list(folder.glob("*.zip")) and "as --worksheet" in output
+
+
+@pytest.mark.parametrize("roster", [None, "id,name\na,Ada Li\nc,Cy O_h\n"])
+def test_moodle_gets_the_numbers_of_students_who_are_listed(ta, work, roster):
+    files = {f"{name}_assignsubmission_file/a.ipynb": work() for name in ("Ada Li_3", "Cy O_h_9")}
     ta.take_in(files, roster=roster)
-    pages = unzipped(send(ta)[0] / "moodle.zip")
+    sheet = "Identifier,Name,Grade,Maximum grade\nParticipant 3,Ada Li,,9\nParticipant 9,Cy O_h,,9"
+    folder, _ = send(ta, *([] if roster else ["--worksheet", ta.save("sheet.csv", sheet)]))
+    pages = unzipped(folder / "moodle.zip")
     names = {as_moodle_reads(n): re.search(rb"for <b>(.*?)</b>", p)[1] for n, p in pages.items()}
-    assert names == {"3": b"Ada Li", "4": b"Bo Ek", "9": b"Cy O_h"}
+    assert names == {"3": b"Ada Li", "9": b"Cy O_h"}
+
+
+@pytest.mark.parametrize(
+    ("system", "name"),
+    [("moodle", "S {0}_{0}_assignsubmission_file/a.ipynb"), ("canvas", "s{0}_{0}_50{0}_a.zip")],
+)
+def test_a_large_zip_comes_in_parts(ta, work, monkeypatch, system, name):
+    data = zip_bytes({"a.ipynb": work()}) if system == "canvas" else work()
+    ta.take_in({name.format(n): data for n in "123"}, roster="id,name\n1,S 1\n2,S 2\n3,S 3\n")
+    whole = send(ta)[0] / f"{system}.zip"
+    names, limit = sorted(unzipped(whole)), whole.stat().st_size * 0.9
+    monkeypatch.setattr("autograder.exports.delivery._PART_SIZE", limit)
+    folder, output = send(ta)
+    parts = sorted(folder.glob("*.zip"))
+    assert len(parts) > 1 and not whole.exists()
+    assert all(part.stat().st_size < limit and part.name in output for part in parts)
+    assert sorted(name for part in parts for name in unzipped(part)) == names
+
+
+@pytest.mark.parametrize(
+    ("days_ago", "bo", "words"),
+    [
+        (-1, ",", "is not due until"),
+        (2, "3,", "extension of bo has not ended"),
+        (None, "3,", "no [deadline]"),
+        (2, "1,", ""),
+        (2, "3,yes", ""),
+    ],
+)
+def test_no_hint_leaves_while_anyone_can_hand_in(ta, work, toy_copy, days_ago, bo, words):
+    if days_ago:
+        due = datetime.now(UTC) - timedelta(days=days_ago)
+        add_settings(toy_copy, f'[deadline]\ndue = {due:%Y-%m-%dT%H:%M:00}\ntime_zone = "UTC"')
+    roster = f"id,extension,excused\nada,,\nbo,{bo}\n"
+    ta.take_in({"ada/a.ipynb": work(), "bo/a.ipynb": work()}, roster=roster, course=toy_copy)
+    for options in ([], ["--allow-unfinished"], ["--hide-missed", "--release", "hidden"]):
+        run = ta.export("feedback", *options)
+        assert stops(run, words) if words else run.exit_code == 0
+    assert (ta.results / "feedback").exists() == (not words)
+    assert ta.export("feedback", "--hide-missed").exit_code == 0
 
 
 def test_a_shared_address_and_an_unmatched_upload_get_nothing(ta, work):

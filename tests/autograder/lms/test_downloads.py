@@ -96,9 +96,42 @@ def test_blackboard_takes_the_latest_attempt(download):
             "HW_2_b_ek_attempt_2026-10-05-10-00-00_hw.zip": "",
         }
     )
-    assert summary(found) == {"a_li": ("Blackboard", "Ada Li", 1), "b_ek": ("Blackboard", "", 1)}
-    assert found["a_li"].files[0].name.endswith("new.ipynb")
-    assert [s.origin.time for s in found.values()] == ["2026-10-05T20:30:10 PDT", ""]
+    assert summary(found) == {"a_li": ("Blackboard", "Ada Li", 2), "b_ek": ("Blackboard", "", 1)}
+    assert [(f.name[-9:], f.is_hidden) for f in found["a_li"].files] == [
+        ("new.ipynb", False),
+        ("old.ipynb", True),
+    ]
+    assert [s.origin.time for s in found.values()] == [
+        "2026-10-05T20:30:10 PDT",
+        "2026-10-05T10:00:00",
+    ]
+
+
+@pytest.mark.parametrize("word", ["poging", "Versuch", "lần thử", "尝试"])
+def test_blackboard_in_another_language(download, word):
+    found = download(
+        {
+            f"Huiswerk 2_ada_{word}_2026-10-04-09-00-00_hw.ipynb": "",
+            f"Huiswerk 2_ada_{word}_2026-10-05-20-30-10_hw.ipynb": "",
+            f"Huiswerk 2_ada_{word}_2026-10-05-20-30-10.txt": "Naam: Ada Li (ada)\n",
+            f"Huiswerk 2_b_ek_{word}_2026-10-05-10-00-00_hw.zip": "",
+        }
+    )
+    assert summary(found) == {"ada": ("Blackboard", "Ada Li", 1), "b_ek": ("Blackboard", "", 1)}
+    assert "20-30-10" in found["ada"].files[0].name
+    assert found["ada"].origin.time == "2026-10-05T20:30:10"
+
+
+def test_stamped_file_names_are_not_taken_for_blackboard(download):
+    names = [f"stat_hw_{name}_2026-10-05-20-30-10_a.zip" for name in ("ada", "bo")]
+    assert [s.origin.system for s in download(dict.fromkeys(names, "")).values()] == ["folder"] * 2
+
+
+@pytest.mark.parametrize("folder", ["ada/hw2", "ada+hw2+2026-12-03 19_05_00.000000 UTC"])
+def test_nbgraders_own_files_are_not_work(download, folder):
+    names = ("a.ipynb", "timestamp.txt", "submission_secret.txt")
+    (upload,) = download({f"{folder}/{name}": "" for name in names}).values()
+    assert [file.name for file in upload.files] == ["ada/a.ipynb"]
 
 
 METADATA = """---

@@ -2,7 +2,7 @@
 
 import pytest
 
-from autograder.roster.cells import read_notebooks, read_time
+from autograder.roster.cells import read_notebooks
 from tests.classroom import stops
 from tests.support import add_settings, solved_bytes
 
@@ -110,17 +110,36 @@ def test_one_excused_problem_scales_the_rest_up(ta, work, toy):
     assert "You are excused from it." in ta.feedback("bo")
 
 
-@pytest.mark.parametrize("text", ["2/6/2027 1:30", "2027-02-06", "1:30", "late", "Feb 6 1:30"])
-def test_a_time_that_could_mean_two_things_is_refused(text):
-    with pytest.raises(ValueError, match="Write it as"):
-        read_time(text)
-
-
-@pytest.mark.parametrize("text", ["2027-02-13 13:30:00", "13/2/2027 13:30", "Feb 13, 2027 1:30 PM"])
-def test_a_clear_time_is_read_however_it_is_written(text):
-    assert read_time(text) == "2027-02-13T13:30:00"
-
-
 @pytest.mark.parametrize("text", ["2, 10", "02 and 10", "Problem 2; p10_trees", "02_roc.ipynb 10"])
 def test_problems_are_named_or_numbered(text):
     assert read_notebooks(text, ["01_loss", "02_roc", "10_trees"]) == ("02_roc", "10_trees")
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "410001-52000 - N0700001 - Ada Quill- 5 October 2026 2310 - hw.ipynb",
+        "410001-52000_N0700001_Ada Quill_Oct 5, 2026 1110 PM_hw.ipynb",
+        "410001-52000_N0700001_Ada_Quill_5_October_2026_2310/hw.ipynb",
+    ],
+)
+def test_brightspace_is_matched_by_the_students_number(ta, work, name):
+    roster = EXPORT.replace("#0031", "#N0700001").replace("Reed,Bo", "Quill,Ada")
+    ta.take_in({name: work()}, roster=roster)
+    assert ta.export("brightspace").exit_code == 0
+    assert ta.table("brightspace.csv")[1:] == [["#12345", "0.00", "#"], ["#N0700001", "22.00", "#"]]
+
+
+def test_a_namesake_with_another_number_is_not_matched(ta, work):
+    name = "410001-52000 - N0700009 - Ada Quill- 5 October 2026 2310 - hw.ipynb"
+    ta.take_in({name: work()}, roster=EXPORT)
+    assert stops(ta.export("brightspace"), "matches no one")
+
+
+def test_a_notebook_that_only_an_earlier_attempt_holds_is_named(ta, work, toy):
+    files = {
+        "1-2 - Ada Quill - Oct 1, 2026 905 PM/signs.ipynb": solved_bytes(toy[1]),
+        "1-2 - Ada Quill - Oct 1, 2026 906 PM/spread.ipynb": work(),
+    }
+    ta.take_in(files, roster="id,name,track\na,Ada Quill,long\n")
+    assert "905 PM/signs.ipynb" in str(ta.table("attention.csv"))

@@ -2,7 +2,7 @@ import openpyxl
 import pytest
 
 from autograder.errors import UserError
-from autograder.records.people import Enrolled
+from autograder.records.people import SETTINGS, Enrolled
 from autograder.roster.reading import read_roster
 
 CLEAN = 'id,name,track,extension,excused\n007,"Peña, José",154,1.5,\n12,Bo Ek,254,,yes\n'
@@ -13,7 +13,7 @@ EXPECTED = [
 EUROPEAN = "id;name;track;extension;excused\r\n007;Peña, José;154;1,5;\r\n12;Bo Ek;254;;yes\r\n"
 SAVED = {
     "clean": CLEAN.encode(),
-    "semicolons and decimal commas": EUROPEAN.encode("cp1252"),
+    "semicolons and decimal commas": EUROPEAN.encode(),
     "BOM": CLEAN.encode("utf-8-sig"),
     "UTF-16 with tabs": EUROPEAN.replace(";", "\t").encode("utf-16"),
     "title and empty rows": (
@@ -37,23 +37,23 @@ def test_however_it_is_saved(tmp_path, data):
 
 
 @pytest.mark.parametrize(
-    ("name", "encoding"), [("Иван Петров", "cp1251"), ("王伟", "gbk"), ("山田 太郎", "shift_jis")]
+    ("name", "encoding"),
+    [
+        ("Łukasz Wałęsa", "cp1250"),
+        ("José Peña", "cp1252"),
+        ("José Peña", "mac_roman"),
+        ("Şule Işık", "cp1254"),
+        ("Иван Петров", "cp1251"),
+        ("王伟", "gbk"),
+        ("山田 太郎", "shift_jis"),
+    ],
 )
-@pytest.mark.parametrize("classmates", [0, 300])
-def test_another_code_page_is_refused_with_a_remedy_that_works(
-    tmp_path, name, encoding, classmates
-):
-    text = f"id,name\nx,{name}\n" + "".join(f"{n},Ann Lee\n" for n in range(classmates))
-    with pytest.raises(UserError, match='save it as "CSV UTF-8"'):
+def test_a_code_page_is_refused_with_a_remedy_that_works(tmp_path, name, encoding):
+    text = f"id,name\nx,{name}\n"
+    with pytest.raises(UserError, match=r'not in the encoding UTF-8.*save it as "CSV UTF-8"'):
         read(tmp_path, text.encode(encoding))
     assert read(tmp_path, text.encode("utf-8-sig"))[0].name == name
-
-
-@pytest.mark.parametrize(
-    "name", ["Íñigo Núñez", "Pääkkönen", "Määttä", "Þórður", "RENÉE CÔTÉ", "“Bob”", "–"]
-)
-def test_accents_and_punctuation_in_cp1252_are_not_taken_for_another_script(tmp_path, name):
-    assert read(tmp_path, f"id,name\n1,{name}\n".encode("cp1252"))[0].name == name
+    assert read(tmp_path, "id,name\nx,Ann Lee\n".encode(encoding))[0].name == "Ann Lee"
 
 
 def test_a_workbook(tmp_path):
@@ -98,6 +98,8 @@ def test_a_canvas_gradebook_and_a_moodle_worksheet(tmp_path):
         ("12,", "007,", "row 3: the id 007 is already on an earlier row"),
         ("12,", ",", "row 3: it has no id"),
         ("12,", "1.23E+11,", "row 3: a spreadsheet has rounded the id"),
+        ('José"', "José", "stray quotation mark"),
+        ("excused", "Extension days", "both `extension` and `Extension days`"),
         ("Bo Ek", "Ek, Bo", "row 3: it has more cells than there are headings"),
     ],
 )
@@ -105,3 +107,71 @@ def test_a_doubtful_roster_is_refused_with_its_cause(tmp_path, old, new, words):
     with pytest.raises(UserError) as caught:
         read(tmp_path, CLEAN.replace(old, new).encode())
     assert words in str(caught.value)
+
+
+def roster_of(tmp_path, text):
+    (tmp_path / "roster.csv").write_text(text, encoding="utf-8")
+    return read_roster(tmp_path / "roster.csv", ["154", "254"])
+
+
+@pytest.mark.parametrize(
+    "heading",
+    [
+        *(
+            "Extension granted",
+            "Extension (hours)",
+            "Extention",
+            "Extension (2)",
+            "ExtensionGranted",
+            "Extra days",
+        ),
+        *("Excused from HW2", "Exempt", "Late?", "Lateness", "Slip days", "New due date"),
+        *("Submitted", "Submission date", "Timestamp", "Course track", "Team no.", "Group ID"),
+    ],
+)
+def test_a_heading_that_nearly_matches_is_refused_by_name(tmp_path, heading):
+    with pytest.raises(UserError) as caught:
+        roster_of(tmp_path, f"id,{heading}\na,2\n")
+    assert f"headed `{heading}`, which would not be used" in str(caught.value)
+    assert roster_of(tmp_path, f"id,{heading}\na,\n").students == [Enrolled("a")]
+
+
+def test_a_heading_with_a_hint_is_used(tmp_path):
+    roster = roster_of(tmp_path, "id,Excused (y/n),Extension (days),Extension reason\na,y,2,ill\n")
+    assert roster.students == [Enrolled("a", extension_days=2, excused=True)]
+    assert roster.settings_given == {"excused", "extension_days"}
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "Student,ID,Section,Extension project (12),Late work Current Score",
+        "id,name,email,Extension project (12),Group essay (13)",
+        "Username,Last Name,Email,Group work Points Grade <Numeric>,Team Subtotal Numerator",
+        "Username,Last Name,Last Access,Availability,Late quiz [Total Pts: 10 Score] |66",
+        "Identifier,Full name,Allow submissions from,Due date,Submission comments",
+        "First name,ID number,Department,Last downloaded,Assignment: Team extension (Real)",
+    ],
+)
+def test_an_lmss_own_columns_are_no_settings(tmp_path, header):
+    assert roster_of(tmp_path, f"{header}\n1,2,3,4,5\n").settings_given == set()
+
+
+def test_an_empty_column_gives_its_setting_too(tmp_path):
+    header = "id,track,extension,excused,excused problems,team,submitted at,days late"
+    assert roster_of(tmp_path, f"{header}\na\n").settings_given == {*SETTINGS} - {"worksheet_time"}
+    worksheet = "Identifier,Last modified (submission)\nParticipant 1,-\n"
+    assert roster_of(tmp_path, worksheet).settings_given == {"worksheet_time"}
+
+
+@pytest.mark.parametrize(
+    ("text", "points"),
+    [
+        *((text, 1000) for text in ("1,000.00", "1.000,00", "1\u202f000,00", "1'000.00", "1,000")),
+        *(("12,50", 12.5), ("1000", 1000), ("1,234,567.5", 1234567.5)),
+        *(("12.125", 0), ("1,000,00", 0), ("", 0), ("(read only)", 0)),
+    ],
+)
+def test_points_possible_is_read_in_any_locale_or_left_unknown(tmp_path, text, points):
+    gradebook = f'Student,ID,Section,HW (5)\nPoints Possible,,,"{text}"\nAda,1,A,\n'
+    assert roster_of(tmp_path, gradebook).assignments == {"HW (5)": points}
