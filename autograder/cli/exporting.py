@@ -119,7 +119,7 @@ def _export_results(gradebook: Gradebook, target: str, out: Path, options: _Opti
 
     homework, roster = gradebook.homework(), gradebook.roster()
     if sheet := _moodle_worksheet(gradebook, target, options.worksheet):
-        roster = moodle.roster_with_worksheet(roster, gradebook.uploads(), sheet)
+        roster = moodle.roster_with_worksheet(roster, gradebook.uploads(), sheet, homework.deadline)
     tally, allowed = write_tables(gradebook, out.parent), options.allow_unfinished
     everyone = list(results_of(gradebook, options.track, roster))
     results = [result for result in everyone if not result.person.is_test_student]

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from datetime import datetime, timedelta
 from pathlib import Path
 
 from autograder.errors import UserError
@@ -10,6 +11,7 @@ from autograder.gradebook.results import Result
 from autograder.gradebook.writing import replace_files
 from autograder.lms import moodle
 from autograder.lms.moodle import Worksheet, participant_number
+from autograder.records.deadline import Deadline
 from autograder.records.homework import Homework
 from autograder.records.people import Enrolled
 from autograder.records.uploads import Origin
@@ -21,21 +23,37 @@ from autograder.text import normalized
 
 
 def roster_with_worksheet(
-    roster: Sequence[Enrolled], uploads: Mapping[str, Origin], worksheet: Worksheet
+    roster: Sequence[Enrolled],
+    uploads: Mapping[str, Origin],
+    worksheet: Worksheet,
+    deadline: Deadline | None,
 ) -> list[Enrolled]:
-    """Add to a roster what only the worksheet says: the teams, and when each handed in."""
+    """Add to a roster what only the worksheet says: teams, extensions, and when each handed in."""
     students = {student.id: student for student in _roster_with_teams(roster, uploads, worksheet)}
     people = people_of(uploads, list(students.values()))
     matched = [person.enrolled for person in people if person.enrolled.id in students]
-    times = moodle.submission_times(worksheet.header, worksheet.rows)
-    for row, text in zip(worksheet.rows, times, strict=True):
-        if worksheet.has_time(row) and (who := _owner(row, worksheet.rows, matched)):
+    timings = moodle.timings(worksheet.header, worksheet.rows)
+    for row, timing in zip(worksheet.rows, timings, strict=True):
+        if not (owner := _owner(row, worksheet.rows, matched)):
+            continue
+        student, time = students[owner.id], time_if_clear(timing.handed_in)
+        if deadline and (moved := time_if_clear(timing.moved_deadline)):
+            student = _with_extension(student, deadline, moved)
+        elif timing.moved_deadline:
+            time = ""
+        if worksheet.has_time(row):
             # An upload's time only grows, so the later is the newer worksheet's. If this one's
             # cannot be used, neither can the roster's, which it may have overtaken.
-            time = time_if_clear(text)
-            latest = max(time, who.worksheet_time) if time else ""
-            students[who.id] = replace(students[who.id], worksheet_time=latest)
+            latest = max(time, student.worksheet_time) if time else ""
+            student = replace(student, worksheet_time=latest)
+        students[owner.id] = student
     return list(students.values())
+
+
+def _with_extension(student: Enrolled, deadline: Deadline, until: str) -> Enrolled:
+    end = datetime.fromisoformat(until).replace(tzinfo=None)
+    days = (end - datetime.fromisoformat(deadline.due)) / timedelta(days=1)
+    return replace(student, extension_days=max(days, student.extension_days))
 
 
 def participants_of(worksheet: Worksheet) -> list[Enrolled]:

@@ -105,21 +105,27 @@ def is_own_heading(heading: str, header: list[str]) -> bool:
     return is_in_worksheet or is_in_gradebook
 
 
-def submission_times(header: list[str], rows: Rows) -> list[str]:
-    """Give each row's time of handing in, as an English worksheet writes it, or else nothing.
+@dataclass(frozen=True)
+class Timing:
+    """A row's times, as an English worksheet writes them."""
 
-    None is given for a student whose deadline was moved in Moodle, as the roster may not say so.
-    """
+    handed_in: str
+    # Empty unless Moodle has an extension or an override for this student.
+    moved_deadline: str
+
+
+def timings(header: list[str], rows: Rows) -> list[Timing]:
     headings = [normalized(heading) for heading in header]
-    table = [dict(zip(headings, row, strict=False)) for row in rows]
-    due_dates = Counter(cells.get("duedate") for cells in table if cells.get("identifier"))
-    usual_due_date = max(due_dates, key=due_dates.__getitem__, default=None)
-    times = []
+    table = [dict(zip(headings, map(str.strip, row), strict=False)) for row in rows]
+    due_dates = Counter(cells.get("duedate", "") for cells in table if cells.get("identifier"))
+    usual_due_date = max(due_dates, key=due_dates.__getitem__, default="")
+    found = []
     for cells in table:
-        has_extension = "Extension granted" in cells.get("status", "")
-        is_moved = has_extension or cells.get("duedate") != usual_due_date
-        times.append("" if is_moved else cells.get(TIME_HEADING, "").strip())
-    return times
+        extension = cells.get("status", "").partition("Extension granted until:")[2].strip()
+        due_date = cells.get("duedate", "")
+        override = "" if due_date == usual_due_date else due_date
+        found.append(Timing(cells.get(TIME_HEADING, ""), extension or override))
+    return found
 
 
 def read_worksheet(file: Path, is_roster_heading: Callable[[str], bool]) -> Worksheet:

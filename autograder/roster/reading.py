@@ -29,11 +29,11 @@ def read_roster(file: Path, tracks: Sequence[str], notebooks: Sequence[str] = ()
         check_headings(rows[start], rows[start + 1 :])
     except ValueError as error:
         raise UserError(f"{file} {error}") from None
-    worksheet_times = moodle.submission_times(rows[start], rows[start + 1 :])
+    timings = moodle.timings(rows[start], rows[start + 1 :])
     students: dict[str, Enrolled] = {}
     assignments = brightspace.item_points(rows[start])
-    body = zip(rows[start + 1 :], worksheet_times, strict=True)
-    for number, (row, worksheet_time) in enumerate(body, start=start + 2):
+    body = zip(rows[start + 1 :], timings, strict=True)
+    for number, (row, timing) in enumerate(body, start=start + 2):
         if _is_filler(row, header):
             continue
         if canvas.is_points_row(row):
@@ -43,7 +43,9 @@ def read_roster(file: Path, tracks: Sequence[str], notebooks: Sequence[str] = ()
             if any(row[len(header) :]):
                 raise ValueError("it has more cells than there are headings. Is a comma unquoted?")
             student = _student(dict(zip(header, row, strict=False)), header, tracks, notebooks)
-            student = replace(student, worksheet_time=time_if_clear(worksheet_time))
+            # With an extension that only Moodle knows of, the time alone would look late.
+            if student.extension_days or not timing.moved_deadline:
+                student = replace(student, worksheet_time=time_if_clear(timing.handed_in))
             if canvas.is_test_student(student.name):
                 continue
             if students.setdefault(student.id, student) != student:

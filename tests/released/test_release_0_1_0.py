@@ -59,7 +59,7 @@ def test_its_results_folder_exports_the_same_grades(stored, target, file):
 
 def test_the_tas_words_reach_the_feedback(stored):
     ta = Laptop(stored)
-    assert ta.run("export", "--to", "feedback").exit_code == 0
+    assert ta.run("export", "--to", "feedback", "--hide-missed").exit_code == 0
     page = (ta.results / "feedback" / "s2.html").read_text(encoding="utf-8")
     for words in (
         "Say why the minimum",

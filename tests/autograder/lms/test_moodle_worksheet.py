@@ -8,6 +8,7 @@ from autograder.records.people import Enrolled
 from autograder.records.uploads import Member, Origin
 from autograder.roster.headings import is_roster_heading
 from autograder.roster.reading import read_roster
+from tests.classroom import stops
 from tests.support import add_settings
 
 DEADLINE = (
@@ -71,8 +72,21 @@ def test_a_time_that_may_mislead_is_unknown_whatever_an_older_worksheet_said(tmp
     assert read_roster(file, []).students[0].worksheet_time == ""
     older = [Enrolled("a", "Ada Li", worksheet_time="2021-02-05T20:00:00")]
     uploads = {"31": Origin("Moodle", (Member("31", "Ada Li"),))}
-    (ada,) = roster_with_worksheet(older, uploads, read_worksheet(file, is_roster_heading))
+    (ada,) = roster_with_worksheet(older, uploads, read_worksheet(file, is_roster_heading), None)
     assert ada.worksheet_time == ""
+
+
+def test_an_extension_that_was_granted_in_moodle_counts(ta, work, toy_copy):
+    add_settings(toy_copy, DEADLINE)
+    ta.take_in({ADA: work()}, course=toy_copy)
+
+    def extended(until):
+        return worksheet(LATE, status=f'"Submitted for grading - Extension granted until: {until}"')
+
+    assert grades(ta, extended(LATE))[0] == ["110.00"]
+    assert grades(ta, extended("Saturday, 6 February 2021, 2:29 PM"))[0] == ["99.00"]
+    sheet = ta.save("sheet.csv", extended("Tuesday, 1 January 2999, 2:30 PM"))
+    assert stops(ta.export("feedback", "--worksheet", sheet), "has not ended")
 
 
 def test_a_student_with_a_due_date_of_their_own_has_no_time(tmp_path):
