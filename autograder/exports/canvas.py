@@ -60,7 +60,7 @@ def _graded_together(gradebook: Gradebook, results: Sequence[Result]) -> list[li
 def _waiting_with_their_group(
     groups: Sequence[Sequence[str]], left_out: Mapping[str, str]
 ) -> dict[str, str]:
-    reasons = {}
+    reasons: dict[str, str] = {}
     for members in groups:
         if waiting := [member for member in members if member in left_out]:
             reason = f"waits for {waiting[0]}, as Canvas gives one member's grade to the group"

@@ -39,8 +39,10 @@ _SUGGESTIVE_WORDS = {
     "`group`": ("group", "team"),
 }
 # A heading that ends so is about something else, as "Extension reason" is.
-_HARMLESS_ENDINGS = ("reason", "note", "notes", "comment", "comments", "by", "count", "size")
-_HARMLESS_ENDINGS += ("score", "grade", "points")
+_HARMLESS_ENDINGS = (
+    *("reason", "note", "notes", "comment", "comments", "by"),
+    *("count", "size", "score", "grade", "points"),
+)
 _LIKENESS_OF_A_TYPO = 0.85
 
 
