@@ -7,13 +7,13 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import click
-from click.core import ParameterSource
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 from rich.table import Table
 
-from autograder.course.config import COURSE_FILE, SHIPPED_COURSE, Course, read_course
-from autograder.errors import UserError, warn
+from autograder.course.config import Course, read_course
+from autograder.course.finding import default_course
+from autograder.errors import UserError
 from autograder.sandbox.limits import Limits
 
 # Names and messages come from users, so nothing in them is read as markup.
@@ -29,46 +29,22 @@ def in_shell(path: Path) -> str:
     return f'"{path}"' if os.name == "nt" else shlex.quote(str(path))
 
 
-def course_near(*places: Path) -> Path | None:
-    """Find the course.toml of a user's own course that one of these folders lies in, or holds."""
-    for place in places:
-        around = [file for folder in (place, *place.parents) for file in folder.glob(COURSE_FILE)]
-        for file in around or sorted(place.glob(f"*/{COURSE_FILE}")):
-            if file.parent.resolve() != SHIPPED_COURSE:
-                return file
-    return None
+def course_line(course: Course) -> str:
+    return f"Course: {course.folder} ({course.label})"
 
 
-def shipped_course_reminder() -> str:
-    """Word a reminder for someone who left out --course beside a course of their own."""
-    if not (file := course_near(Path.cwd())):
-        return ""
-    return (
-        f"without --course, statml uses the course that ships with it, NOT {file}. "
-        f"For that one, add: --course {in_shell(Path(os.path.relpath(file.parent)))}"
-    )
-
-
-def _overlooked_course(context: click.Context) -> str:
-    if context.get_parameter_source("course") is not ParameterSource.DEFAULT:
-        return ""
-    return shipped_course_reminder()
-
-
-def _read_course(context: click.Context, _option: click.Parameter, folder: Path) -> Course:
-    if reminder := _overlooked_course(context):
-        warn(reminder)
-    return read_course(folder, may_be_empty=context.command.name == "new")
+def _read_course(context: click.Context, _option: click.Parameter, folder: Path | None) -> Course:
+    course = read_course(folder or default_course(), may_be_empty=context.command.name == "new")
+    console.print(course_line(course))
+    return course
 
 
 def require_editable(course: Course) -> None:
     """Stop a command that would edit the shipped course, except in a checkout of the project."""
-    if _overlooked_course(click.get_current_context()):
-        raise UserError("Say which course to change, with --course.")
-    if course.folder == SHIPPED_COURSE and not (course.folder.parent / "pyproject.toml").is_file():
+    if course.label.is_shipped and not (course.folder.parent / "pyproject.toml").is_file():
         raise UserError(
             "The shipped course is part of the installed package, and an upgrade would undo your "
-            "edits. Make a copy with `statml init DIR`, then add `--course DIR`."
+            "edits. Make a copy with `statml init DIR`, and edit that."
         )
 
 
@@ -76,9 +52,8 @@ course_option = click.option(
     "--course",
     type=FOLDER,
     metavar="DIR",
-    default=SHIPPED_COURSE,
     callback=_read_course,
-    help="The course's source. Default: the one that ships with statml.",
+    help="The course. Default: the one that this folder is in or holds, or the shipped one.",
 )
 only_option = click.option(
     "--only", multiple=True, metavar="NAME", help="Just this notebook, such as 02. Can be repeated."

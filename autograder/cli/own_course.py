@@ -1,35 +1,45 @@
 """Keep each command on a results folder to the course that the folder was graded with."""
 
+import sys
+from dataclasses import replace
 from pathlib import Path
 
-from autograder.cli.common import console, course_near, in_shell, shipped_course_reminder
-from autograder.course.config import SHIPPED_COURSE, Course, read_course
+from autograder.cli.common import console, course_line, in_shell
+from autograder.course.config import SHIPPED_COURSE, Course, is_shipped, read_course
+from autograder.course.finding import default_course, require_outside_problems
 from autograder.errors import UserError, warn
 from autograder.gradebook.database import GRADEBOOK_FILE, open_gradebook
-from autograder.gradebook.same_homework import changed_settings, why_another_course
 from autograder.gradebook.store import Gradebook
-from autograder.grading.own_course import find_own_course, homework_of, reads_as_first_shipped
+from autograder.grading.own_course import (
+    changes_since_grading,
+    edition_of,
+    find_own_course,
+    source_of,
+    why_not_its_course,
+)
 from autograder.records.homework import Homework
 
 
 def course_for(results: Path, given: Course | None, may_change: bool) -> Course:
-    """Choose the course to grade with: the one given, the folder's own or else the shipped one."""
-    own, holds_work = _stored_homework(results)
-    if not own:
-        if not given and (reminder := shipped_course_reminder()):
-            warn(reminder)
-        return given or read_course(SHIPPED_COURSE)
-    course = given or _remembered_course(own, results)
-    now = homework_of(course, results)
-    if holds_work and not may_change and (reason := why_another_course(own, now)):
+    """Choose the course to grade with: the one given, the folder's own or else the default."""
+    graded, holds_work = _stored_homework(results)
+    course = given or (find_own_course(graded, results) if graded else None)
+    if not course and graded and holds_work:
+        _stop_unless_course_is_here(graded, results)
+    course = course or read_course(default_course())
+    console.print(course_line(course))
+    require_outside_problems(course, results)
+    if not (graded and holds_work):
+        return course
+    reason = why_not_its_course(graded, course, results)
+    if reason and not may_change:
         raise UserError(
             f"Nothing was graded: {results} holds the results of another course than "
-            f"{course.folder}, since {reason}. Give each homework its own --out. To regrade "
-            "these results with this course, keeping the TAs' marks, add --change-course."
+            f"{course.folder}, since {reason}. Give the folder of {graded.title!r} as --course, "
+            "or give another homework its own --out. To regrade these results with this course, "
+            "keeping the TAs' marks, add --change-course."
         )
-    if not given:
-        console.print(f"Course: {course.folder}")
-    if changed := changed_settings(own, now):
+    if changed := changes_since_grading(graded, course, results):
         console.print(f"Since the last run, the course has another {' and '.join(changed)}.")
     return course
 
@@ -42,47 +52,87 @@ def _stored_homework(results: Path) -> tuple[Homework | None, bool]:
         return gradebook.homework_if_any(), gradebook.holds_work()
 
 
-def _remembered_course(own: Homework, results: Path) -> Course:
-    if course := find_own_course(own, results):
-        return course
-    if own.source:
+def _stop_unless_course_is_here(graded: Homework, results: Path) -> None:
+    """Only results that never recorded their course may take the current folder's."""
+    if graded.source:
         raise UserError(
-            f"Nothing was graded: {results} was graded with {own.title!r} from "
-            f"{own.source.folder or SHIPPED_COURSE}, which has moved or become another course. "
+            f"Nothing was graded: {results} was graded with {graded.title!r} from "
+            f"{graded.source.folder or SHIPPED_COURSE}, which has moved or become another course. "
             "Give its folder as --course."
         )
-    # A copy from `statml init` reads the same until it is edited, so one nearby raises doubt.
-    if reads_as_first_shipped(own) and not course_near(Path.cwd(), results.resolve().parent):
-        warn(
-            f"{results} is from a release that did not record its course, and reads as the "
-            "shipped one. If it was graded with a copy, grade again with that copy as --course, "
-            "and add --change-course."
+    # Nothing in such a folder tells the shipped course from a copy of it.
+    if is_shipped(default_course()):
+        raise UserError(
+            f"Nothing was graded: {results} is from a release that did not record its course. "
+            f"Give the folder of {graded.title!r} as --course, and it will be remembered. The "
+            f"course that ships with statml is {in_shell(SHIPPED_COURSE)}."
         )
-        return read_course(SHIPPED_COURSE)
-    raise UserError(
-        f"Nothing was graded: {results} is from a release that did not record its course. Give "
-        f"the folder of {own.title!r} as --course, and it will be remembered. The course that "
-        f"ships with statml is {in_shell(SHIPPED_COURSE)}."
-    )
 
 
 def check_course(
     gradebook: Gradebook, results: Path, given: Path | None, exports_grades: bool = False
 ) -> None:
-    """Warn that the course has changed. A TA may not know that only `grade` takes that in."""
-    own = gradebook.homework()
-    try:
-        course = read_course(given) if given else find_own_course(own, results)
-    except UserError as error:
-        warn(f"{error} {results} is used as it was graded.")
-        return
-    if not course:
-        return
-    now = homework_of(course, results)
-    if reason := why_another_course(own, now):
-        warn(f"--course is ignored. It is not the course of {results}, since {reason}.")
-    elif changed := changed_settings(own, now):
-        warn(
-            f"{course.folder} has another {' and '.join(changed)} than {results} was graded "
-            "with. That has no effect until you run `statml grade` again."
+    """Say which course a results folder has. Stop an export of grades that may be out of date."""
+    if given:
+        _remember_moved_course(gradebook, results, read_course(given))
+    objection = _objection_to_export(gradebook, results)
+    if objection and exports_grades:
+        raise UserError(f"Nothing was exported. {objection}")
+    if objection:
+        warn(f"no grade can be exported yet. {objection}")
+
+
+def _remember_moved_course(gradebook: Gradebook, results: Path, course: Course) -> None:
+    graded = gradebook.homework()
+    if reason := why_not_its_course(graded, course, results):
+        raise UserError(
+            f"{results} holds the results of {graded.title!r}, and {course.folder} is another "
+            f"course, since {reason}. Leave out --course. To change the course, run "
+            "`statml grade` with --change-course."
         )
+    source = source_of(course, results)
+    if graded.source:
+        source = replace(source, seed=graded.source.seed)
+    if source != graded.source:
+        with gradebook.transaction():
+            gradebook.set_homework(replace(gradebook.homework(), source=source))
+
+
+def _objection_to_export(gradebook: Gradebook, results: Path) -> str:
+    """Name the course, and return why the grades may not follow it, or "" if they do."""
+    graded = gradebook.homework()
+    regrade = f"run `statml grade DOWNLOAD --out {in_shell(results)}` on the latest download"
+    try:
+        course = find_own_course(graded, results)
+    except UserError as error:
+        return f"Its course cannot be read. {error}"
+    if not course:
+        _say(
+            f"Course: {graded.title!r}, {edition_of(graded)} edition, as it was when last graded. "
+            "Its folder was not found. If it is on this machine, give it as --course."
+        )
+        if disputed := gradebook.disputed_settings():
+            return (
+                f"A merged copy was graded with another {' and '.join(disputed)}, and only the "
+                "course can say which is current. Give its folder as --course, or send your "
+                "marks to someone who has it."
+            )
+        return ""
+    _say(course_line(course))
+    if reason := why_not_its_course(graded, course, results):
+        return (
+            f"{course.folder} is no longer the course that {results} was graded with, since "
+            f"{reason}. Give that course's folder as --course. If this is only an edit, "
+            f"{regrade}, and add --change-course."
+        )
+    if changed := changes_since_grading(graded, course, results):
+        return (
+            f"The course has another {' and '.join(changed)} than {results} was graded with. "
+            f"To take that in, {regrade}. The TAs' marks are kept."
+        )
+    return ""
+
+
+def _say(text: str) -> None:
+    # Scripts read the marking page's address from the first line of standard output.
+    print(text, file=sys.stderr)

@@ -13,12 +13,11 @@ results_argument = click.argument(
 track_option = click.option(
     "--track", default="", help="The track of students whom no roster gives one."
 )
-# Scripts may pass --course to every command.
 moved_course_option = click.option(
     "--course",
     type=click.Path(path_type=Path),
     metavar="DIR",
-    help="Not needed: DIR remembers its course.",
+    help="Where the course is now, if it has moved. It is remembered.",
 )
 
 

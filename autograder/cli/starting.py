@@ -5,26 +5,36 @@ from pathlib import Path
 import click
 
 from autograder.cli.common import FOLDER, console, course_option, in_shell, require_editable
-from autograder.course.config import COURSE_FILE, SHIPPED_COURSE, Course
+from autograder.course.config import COURSE_FILE, SHIPPED_COURSE, Course, read_course
+from autograder.course.finding import courses_at
 from autograder.course.policies import EDITIONS
 
 
 @click.command()
 @click.argument("folder", type=FOLDER, metavar="DIR")
-@course_option
+@click.option(
+    "--course",
+    "original",
+    type=FOLDER,
+    default=SHIPPED_COURSE,
+    metavar="DIR",
+    help="The course to copy. Default: the shipped one, wherever you are.",
+)
 @click.option(
     "--edition",
     type=click.Choice(EDITIONS, case_sensitive=False),
-    help="core fits one week. full, the shipped course's default, takes about twice as long.",
+    help="core fits one week, and is the default for the shipped course. full takes twice as long.",
 )
-def init(folder: Path, course: Course, edition: str | None) -> None:
-    """Copy the course into DIR for editing, with a fresh seed."""
+def init(folder: Path, original: Path, edition: str | None) -> None:
+    """Copy a course into DIR for editing, with a fresh seed."""
     from autograder.scaffolding.new_course import copy_course
 
+    course = read_course(original)
+    if course.label.is_shipped and not edition:
+        edition = "core"
     left_out = copy_course(course, folder, edition)
-    console.print(f"Copied {course.title!r} to {folder}, with a fresh seed.")
-    if course.folder == SHIPPED_COURSE and not edition:
-        console.print('This is the full edition. For one week, set edition = "core".')
+    console.print(f"Copied {course.title!r} from {course.folder} to {folder}, with a fresh seed.")
+    console.print(f"The copy is the {edition or course.edition} edition.")
     if left_out:
         console.print(f"Left out, as part of no problem: {', '.join(left_out)}")
     console.print(
@@ -34,7 +44,6 @@ def init(folder: Path, course: Course, edition: str | None) -> None:
     )
     console.print(f"\nSet the title, deadline, tracks and questions in {folder / COURSE_FILE}.")
     _show_next_steps(folder, "lab --source", "new NAME", "verify", "build")
-    console.print("Give --course to `statml grade` too, or it grades with the shipped course.")
 
 
 @click.command()
@@ -53,6 +62,8 @@ def new(name: str, course: Course) -> None:
 
 
 def _show_next_steps(folder: Path, *commands: str) -> None:
+    is_default = courses_at(Path.cwd()) == [folder.resolve()]
+    option = "" if is_default else f" --course {in_shell(folder)}"
     console.print("Next:")
     for command in commands:
-        console.print(f"  statml {command} --course {in_shell(folder)}")
+        console.print(f"  statml {command}{option}")

@@ -23,6 +23,7 @@ from autograder.cli.exporting import export
 from autograder.cli.grading import grade
 from autograder.cli.interrupts import hard_stop, stop_postponed
 from autograder.course.config import Course
+from autograder.course.finding import require_outside_problems
 from course_utils.saved.markers import START_PAGE
 
 
@@ -68,11 +69,16 @@ def lab(course: Course, out: Path, source: bool, jupyter_options: tuple[str, ...
 def _refresh_working_copy(course: Course, out: Path) -> None:
     from autograder.release import working_copy
     from autograder.release.dist import audited_student_files
+    from autograder.release.last_build import record_of, refuse_another_homework
+    from autograder.release.packing import write_files
 
+    require_outside_problems(course, out)
+    refuse_another_homework(course, out)
     with progress("Building") as advance:
         files, _ = audited_student_files(course, lambda n: advance(len(course.entries) + 1, n))
     with stop_postponed():
         replaced = working_copy.refresh(out, files)
+        write_files(out, record_of(course, out))
     if replaced:
         backup = out / working_copy.REPLACED_FOLDER
         console.print(f"Updated {len(replaced)} support files. The old ones are in {backup}.")

@@ -58,7 +58,7 @@ def read_cells(file: Path) -> list[Cell]:
         cells.append(cell := Cell(found.cell_type == "code", found.source, settings, start))
         _check_settings(file, cell)
         if "cell_marker" not in found.metadata:
-            _warn_of_wrong_type(file, cell, lines[start:end])
+            _check_type(file, cell, lines[start:end])
     # Running the last cell in JupyterLab adds an empty one.
     while cells and not cells[-1].source.strip() and not cells[-1].settings:
         cells.pop()
@@ -101,18 +101,17 @@ def _check_settings(file: Path, cell: Cell) -> None:
     if problem := _error_in_settings(cell.settings):
         raise AuthoringError(file, problem, line=cell.line)
     tags = cell.settings.get("tags", [])
-    if "question" in cell.settings:
-        for tag in tags:
-            problem = f"the tag {tag!r} has no effect on a prompt. Give it a cell of its own."
-            warn_author(file, problem, line=cell.line)
-        return
-    for key in sorted(cell.settings.keys() - {"tags", "when"}):
-        problem = f'`{key}` has no effect here. Put it beside a `question="id"`.'
-        warn_author(file, problem, line=cell.line)
-    for tag in tags[1:]:
-        if closest(tag, _TAGS):
-            problem = f"only the first tag counts. Remove {tag!r}, or give it a cell of its own."
-            warn_author(file, problem, line=cell.line)
+    # A setting that is passed over could show students an answer, or a cell meant to be left out.
+    misplaced = sorted(cell.settings.keys() - {"tags", "when"})
+    second_tags = [tag for tag in tags[1:] if closest(tag, _TAGS)]
+    if "question" in cell.settings and tags:
+        problem = f"the tag {tags[0]!r} has no effect on a prompt. Give it a cell of its own."
+    elif "question" not in cell.settings and misplaced:
+        problem = f'`{misplaced[0]}` has no effect here. Put it beside a `question="id"`.'
+    elif second_tags:
+        problem = f"only the first tag counts. Remove {second_tags[0]!r}, or give it its own cell."
+    if problem:
+        raise AuthoringError(file, problem, line=cell.line)
 
 
 def _error_in_settings(settings: dict[str, Any]) -> str:
@@ -139,13 +138,13 @@ def _error_in_settings(settings: dict[str, Any]) -> str:
     return ""
 
 
-def _warn_of_wrong_type(file: Path, cell: Cell, lines: list[str]) -> None:
-    """Warn of a code cell that holds only text, and of a text cell that holds code."""
+def _check_type(file: Path, cell: Cell, lines: list[str]) -> None:
+    """Warn of a code cell that holds only text. Refuse code in a text cell: it may be an answer."""
     numbered = enumerate(lines, cell.line + 1)
     uncommented = [number for number, line in numbered if line.strip()[:1] not in ("", "#")]
     if cell.is_code and cell.source.strip() and not uncommented and cell.line:
         problem = "this code cell holds only comments. Did you mean `# %% [markdown]`?"
         warn_author(file, problem, line=cell.line)
     elif not cell.is_code and uncommented:
-        problem = "this line is shown as text. Start it with `# `, or put `# %%` above code."
-        warn_author(file, problem, line=uncommented[0])
+        problem = "this line would be shown as text. Start it with `# `, or put `# %%` above code."
+        raise AuthoringError(file, problem, line=uncommented[0])

@@ -63,6 +63,8 @@ class Course:
     packages: tuple[str, ...] = ()
     marking: MarkingPolicy = field(default_factory=MarkingPolicy)
     budget: Budget = field(default_factory=Budget)
+    # Whether `only` has chosen its entries.
+    is_partial: bool = False
 
     @property
     def label(self) -> CourseLabel:
@@ -95,7 +97,7 @@ class Course:
                 advice = suggestion(word, found or [entry.name for entry in known])
                 raise UserError(f"There is no problem {word!r}. {advice}")
             chosen |= found
-        return replace(self, entries=tuple(chosen.values())) if wanted else self
+        return replace(self, entries=tuple(chosen.values()), is_partial=True) if wanted else self
 
 
 def is_shipped(folder: Path) -> bool:
@@ -117,7 +119,7 @@ def read_course(folder: Path, may_be_empty: bool = False) -> Course:
         problem = "[problems] is empty. List a problem's folder, or add one with `statml new`."
         raise settings.error(("problems",), problem)
     entries = {name: _entry(settings, name, value) for name, value in table["problems"].items()}
-    _warn_of_misspelt_tracks(settings, entries)
+    _refuse_misspelt_tracks(settings, entries)
     deadline = _deadline(settings, table["deadline"]) if "deadline" in table else None
     listed = tuple(entries.values())
     course = Course(settings.file.parent, table["title"], table["seed"], listed, deadline)
@@ -130,12 +132,17 @@ def _with_policies(settings: Settings, course: Course) -> Course:
     marks_core = (policies.marks_core_edition(entry.folder) for entry in course.entries)
     if edition == "core" and course.entries and not any(marks_core):
         problem = "no question of this course is marked for the core edition, so all are asked. "
-        remedy = "For the shipped core edition, run `statml init DIR --edition core`."
+        remedy = "For the shipped core edition, run `statml init DIR`."
         settings.warn(("edition",), problem + remedy)
     # A problem that is taken off the list may keep its lines under [questions].
     ids = {entry.name: policies.question_ids(entry.folder) for entry in course.with_drafts}
-    every_id = [name for own in ids.values() for name in own]
+    every_id = [name for names in ids.values() for name in names]
     chosen = policies.read_question_settings(settings, every_id)
+    for name in chosen:
+        owners = [entry.name for entry in course.entries if name in ids[entry.name]]
+        if len(owners) > 1:
+            problem = f"{' and '.join(owners)} both have the id {name}. Rename one."
+            raise settings.error(("questions", name), problem)
     entries = tuple(
         replace(
             entry,
@@ -189,15 +196,35 @@ def _entry(settings: Settings, name: str, table: object) -> Entry:
     return Entry(course / name, tuple(map(str, table["tracks"])), table.get("counts", True))
 
 
-def _warn_of_misspelt_tracks(settings: Settings, entries: dict[str, Entry]) -> None:
-    """Warn of a likely typo in a track's name, which would silently start a new track."""
+def _refuse_misspelt_tracks(settings: Settings, entries: dict[str, Entry]) -> None:
+    """Raise at a likely typo in a track's name, which would drop a problem from a total."""
     sizes = Counter(track for entry in entries.values() for track in entry.tracks)
-    for name, entry in entries.items():
+    declared = [str(track) for track in settings.table.get("track_names", [])]
+    # The later of two spellings is the likelier typo.
+    for name, entry in reversed(entries.items()):
         key = ("problems", name, "tracks")
-        usual = {t for t, size in sizes.items() if size >= _USUAL_TRACK_SIZE} - set(entry.tracks)
-        if sizes and not entry.tracks:
-            settings.warn(key, f"{name} is in no track. Choose from: {', '.join(sorted(sizes))}.")
+        if sizes and entry.counts and not entry.tracks:
+            problem = f"{name} is in no track, so it is in no total. Add `counts = false`, or "
+            raise settings.error(key, f"{problem}choose from: {', '.join(sorted(sizes))}.")
         for track in entry.tracks:
-            if usual and sizes[track] == 1:
-                problem = f"only {name} is in the track {track!r}. {suggestion(track, usual)}"
-                settings.warn(key, problem)
+            if declared and track not in declared:
+                problem = f"`track_names` has no track {track!r}. {suggestion(track, declared)}"
+                raise settings.error(key, problem)
+            if not declared and (meant := _tracks_perhaps_meant(track, entry, sizes)):
+                names = ", ".join(f'"{known}"' for known in sorted(sizes))
+                problem = f"the track {track!r} may be misspelt. {suggestion(track, meant)} If it "
+                problem += f"is right, write `track_names = [{names}]` above every [table]."
+                raise settings.error(key, problem)
+
+
+def _tracks_perhaps_meant(track: str, entry: Entry, sizes: Counter[str]) -> list[str]:
+    """List the tracks that a problem is not in, and for which this name may be a typo."""
+
+    def may_be_meant(other: str) -> bool:
+        if sizes[other] < sizes[track]:
+            return False
+        has_same_letters = sorted(other.casefold().strip()) == sorted(track.casefold().strip())
+        is_likelier = sizes[other] >= _USUAL_TRACK_SIZE or bool(closest(track, [other]))
+        return has_same_letters or (sizes[track] == 1 and is_likelier)
+
+    return [other for other in sizes if other not in entry.tracks and may_be_meant(other)]

@@ -7,7 +7,7 @@ from pathlib import Path
 from types import ModuleType
 
 from autograder.course.source_files import source_files
-from autograder.errors import AuthoringError, warn_author
+from autograder.errors import AuthoringError
 from course_utils.packages import FOR_STUDENTS
 
 # Each notebook's run gets its own copy, in a scratch folder of twice this size.
@@ -27,18 +27,14 @@ def handed_out(folders: Sequence[Path]) -> dict[str, Path]:
 
 
 def files_for_grading(folders: Sequence[Path]) -> dict[str, bytes]:
-    """Read as many of the files as fit, smallest first, and warn of the others."""
-    files, room = {}, MOST_MEGABYTES * 2**20
-    for name, path in sorted(handed_out(folders).items(), key=lambda f: f[1].stat().st_size):
-        if (room := room - path.stat().st_size) >= 0:
-            files[name] = path.read_bytes()
-        else:
-            warn_author(
-                path,
-                f"the grader takes {MOST_MEGABYTES} MB of students' files, and this one does not "
-                "fit. An answer that reads it will fail. Shrink it, or use it only in demos.",
-            )
-    return files
+    """Read the files. Raise if they do not fit, since an answer that read one would fail."""
+    paths = handed_out(folders)
+    sizes = {path: path.stat().st_size for path in paths.values()}
+    if sum(sizes.values()) > MOST_MEGABYTES * 2**20:
+        message = f"the grader takes {MOST_MEGABYTES} MB of students' files in all, and this is "
+        message += "the largest. Shrink it, or hand it out in another way."
+        raise AuthoringError(max(sizes, key=sizes.__getitem__), message)
+    return {name: path.read_bytes() for name, path in paths.items()}
 
 
 @contextmanager

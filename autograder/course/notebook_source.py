@@ -5,12 +5,13 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
+from autograder.course.authors_code import as_authoring_error
 from autograder.course.cells import Cell, read_cells
 from autograder.course.conditions import only_when
 from autograder.course.model import AuthoredQuestion, Block
 from autograder.course.policies import EDITIONS, USES, QuestionSetting
 from autograder.course.scopes import bound_by
-from autograder.errors import AuthoringError, suggestion, warn_author
+from autograder.errors import AuthoringError, suggestion
 from autograder.records.homework import RubricItem
 from autograder.records.suite import DEMO_PREFIX
 
@@ -44,6 +45,13 @@ def read_notebook_source(file: Path) -> list[Block | AuthoredQuestion]:
         raise AuthoringError(file, problem, line=setups[1].line if setups else 1)
     _check_needs(file, [item for item in body if isinstance(item, AuthoredQuestion)])
     return body
+
+
+def read_questions(file: Path) -> list[AuthoredQuestion]:
+    """Return the questions of every edition, without running any of the author's code."""
+    with as_authoring_error(file):
+        body = read_notebook_source(file)
+    return [item for item in body if isinstance(item, AuthoredQuestion)]
 
 
 def parse_in_place(file: Path, block: Block) -> ast.Module:
@@ -110,7 +118,7 @@ def _rubric(file: Path, question: str, block: Block) -> list[RubricItem]:
         for offset, text in enumerate(item.split("\n")[1:], 1):
             if _LIKE_A_RUBRIC_ITEM.match(text):
                 problem = 'this continues the item above, and adds no points. Write "- (2) Text".'
-                warn_author(file, problem, question, line + offset)
+                raise AuthoringError(file, problem, question, line + offset)
         line += item.count("\n") + 1
     return items
 

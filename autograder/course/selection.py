@@ -13,6 +13,7 @@ from autograder.course.policies import EDITIONS, QuestionSetting
 from autograder.course.scopes import attributes_in, bound_by, global_names
 from autograder.course.workload import in_words, minutes_of
 from autograder.errors import AuthoringError, warn_author
+from course_utils.saved.manifest import Use
 
 _BLANK_SETTING = QuestionSetting()
 
@@ -48,15 +49,21 @@ def select(authored: Problem, entry: Entry) -> Problem:
     return with_time(in_words(minutes_of(with_time("about an hour"))))
 
 
+def use_in(edition: str, question: AuthoredQuestion, entry: Entry) -> Use:
+    """Give a question's use. What course.toml says comes before what the edition does."""
+    chosen = entry.question_settings.get(question.id, _BLANK_SETTING)
+    return chosen.use or question.editions.get(edition, _BLANK_SETTING).use or "graded"
+
+
 def _as_used(question: AuthoredQuestion, entry: Entry, file: Path) -> AuthoredQuestion:
-    """Set a question's use and weight. What course.toml says comes before what the edition does."""
+    """Set a question's use and weight."""
     edition = question.editions.get(entry.edition, _BLANK_SETTING)
     chosen = entry.question_settings.get(question.id, _BLANK_SETTING)
-    use = chosen.use or edition.use or "graded"
-    if edition.use == "off" and chosen != _BLANK_SETTING and chosen.use in (None, "void"):
-        message = f"the {entry.edition} edition leaves it out, so its line in [questions] does "
-        warn_author(file, f'{message}nothing. To ask it, write use = "graded".', question.id)
-        use = "off"
+    use = use_in(entry.edition, question, entry)
+    if use == "off" and chosen.points and not chosen.use:
+        message = f"the {entry.edition} edition leaves it out, so its points in [questions] do "
+        message += 'nothing. To ask it, add use = "graded". Otherwise delete that line.'
+        raise AuthoringError(file, message, question.id)
     points = chosen.points or edition.points
     if points and not question.points:
         raise AuthoringError(file, "its rubric has no points to scale. Give it some.", question.id)

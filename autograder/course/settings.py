@@ -21,6 +21,7 @@ COURSE_SETTINGS = {
     "seed": int,
     "edition": str,
     "packages": list,
+    "track_names": list,
     "problems": dict,
     "deadline": dict,
     "questions": dict,

@@ -3,35 +3,40 @@
 from autograder.records.homework import Homework
 
 
-def why_another_course(own: Homework, other: Homework) -> str:
+def why_another_course(graded: Homework, other: Homework) -> str:
     """Say why `other` is another course. An edit, or a copy with the same seed, gives no reason."""
-    lost = own.notebooks.keys() - other.notebooks.keys()
-    gained = other.notebooks.keys() - own.notebooks.keys()
+    lost = graded.notebooks.keys() - other.notebooks.keys()
+    gained = other.notebooks.keys() - graded.notebooks.keys()
     if lost and gained:
         return f"it has {', '.join(sorted(gained))} in place of {', '.join(sorted(lost))}"
-    if own.source and other.source and own.source.folder == other.source.folder:
+    if graded.source and other.source and graded.source.folder == other.source.folder:
         return ""
-    if own.title != other.title:
-        return f"its title is {other.title!r}, not {own.title!r}"
-    if own.source and other.source and own.source.seed != other.source.seed:
-        return f"its seed is not that of {own.source.folder or 'the shipped course'}"
+    if graded.title != other.title:
+        return f"its title is {other.title!r}, not {graded.title!r}"
+    if graded.source and other.source and graded.source.seed != other.source.seed:
+        return f"its seed is not that of {graded.source.folder or 'the shipped course'}"
     # Without a seed to go by, only a small change passes for an edit.
-    if not own.source and (lost or gained):
+    if not graded.source and (lost or gained):
         return "it has another list of problems"
-    if not own.source and own.deadline and not other.deadline:
+    if not graded.source and graded.deadline and not other.deadline:
         return "it has no deadline"
     return ""
 
 
-def changed_settings(own: Homework, other: Homework) -> list[str]:
+def changed_settings(graded: Homework, other: Homework) -> list[str]:
     """Name the settings that differ, of those that can move a total."""
     pairs: dict[str, tuple[object, object]] = {
-        "list of problems": (own.notebooks.keys(), other.notebooks.keys()),
-        "set of tracks": (own.tracks, other.tracks),
-        "deadline": (own.deadline, other.deadline),
+        "list of problems": (graded.notebooks.keys(), other.notebooks.keys()),
+        "set of tracks": (graded.tracks, other.tracks),
+        "deadline": (graded.deadline, other.deadline),
     }
-    for name in own.policies | other.policies:
-        pairs[name] = (own.policies.get(name), other.policies.get(name))
-    if own.source and other.source:
-        pairs["seed"] = (own.source.seed, other.source.seed)
+    for name in graded.policies | other.policies:
+        pairs[name] = (graded.policies.get(name), other.policies.get(name))
+    if graded.source and other.source:
+        pairs["seed"] = (graded.source.seed, other.source.seed)
+    if graded.packages is not None and other.packages is not None:
+        pairs["list of packages"] = (graded.packages, other.packages)
+    for name in sorted(graded.source_digests.keys() & other.source_digests.keys()):
+        digests = (graded.source_digests[name], other.source_digests[name])
+        pairs[f"version of the problem {name}"] = digests
     return [name for name, (old, new) in pairs.items() if old != new]

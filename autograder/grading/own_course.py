@@ -1,20 +1,18 @@
 """Find the course that a results folder was graded with, and describe a course as it is stored."""
 
-import hashlib
-import os
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
-from autograder.course.config import COURSE_FILE, SHIPPED_COURSE, Course, read_course
+from autograder.course.config import COURSE_FILE, SHIPPED_COURSE, Course, Entry, read_course
+from autograder.course.finding import courses_at, path_from, several_courses
 from autograder.course.hand_marking import counted_notebooks, marked_by_hand
 from autograder.course.policies import EDITIONS
-from autograder.gradebook.same_homework import why_another_course
+from autograder.course.source_files import source_digest
+from autograder.gradebook.same_homework import changed_settings, why_another_course
 from autograder.records.homework import CourseSource, Homework
 from autograder.records.suite import Suite
 from course_utils.saved.label import CourseLabel
-
-# The digest in `reads_as_first_shipped` of the shipped course, as release 0.1.0 stored it.
-_FIRST_SHIPPED = "ecd1c1f66b3b443f"
 
 
 def homework_of(
@@ -23,7 +21,7 @@ def homework_of(
     suites: Sequence[Suite] = (),
     accepted: Sequence[CourseLabel] = (),
 ) -> Homework:
-    """Describe a course for a results folder. Without suites, it has only course.toml's facts."""
+    """Describe a course for a results folder. Without suites, it has no questions."""
     titles = {entry.name: entry.name for entry in course.entries}
     titles |= {suite.outline.name: suite.outline.title for suite in suites}
     questions = [question for suite in suites for question in suite.staff_questions]
@@ -34,9 +32,11 @@ def homework_of(
         questions,
         counted_notebooks(course),
         course.deadline,
-        _source(course, results),
+        source_of(course, results),
         by_hand=marked_by_hand(course, [s.outline for s in suites]) if marks_a_sample else None,
         policies=_policies(course),
+        source_digests={entry.name: source_digest(entry.folder) for entry in course.entries},
+        packages=sorted(course.packages),
         accepted_labels=list(accepted),
     )
 
@@ -56,34 +56,77 @@ def _policies(course: Course) -> dict[str, str]:
     return {name: str(value) for name, value in given.items() if value is not None}
 
 
-def _source(course: Course, results: Path) -> CourseSource:
+def edition_of(homework: Homework) -> str:
+    return homework.policies.get("edition", EDITIONS[0])
+
+
+def source_of(course: Course, results: Path) -> CourseSource:
     if course.folder == SHIPPED_COURSE:
         return CourseSource(course.seed, "")
-    try:
-        relative = Path(os.path.relpath(course.folder, results.resolve()))
-    except ValueError:  # On Windows, they may lie on different drives.
-        relative = course.folder
-    return CourseSource(course.seed, str(course.folder), relative.as_posix())
+    return CourseSource(course.seed, str(course.folder), path_from(results, course.folder))
 
 
-def find_own_course(homework: Homework, results: Path) -> Course | None:
-    """Read the course that a results folder was graded with, if it is still where it was."""
-    if not (source := homework.source):
+def find_own_course(graded: Homework, results: Path) -> Course | None:
+    """Read a results folder's course: where it was, or else here or beside the results.
+
+    A course that is where it was, but has changed past recognition, is the last resort.
+    """
+    if not graded.source:
         return None
-    places = [(results.resolve() / source.relative_folder).resolve(), Path(source.folder)]
-    for folder in places if source.folder else [SHIPPED_COURSE]:
+    changed = []
+    for folder in _remembered_places(graded.source, results):
         if (folder / COURSE_FILE).is_file():
             course = read_course(folder)
-            if not why_another_course(homework, homework_of(course, results)):
+            if not why_not_its_course(graded, course, results):
                 return course
-    return None
+            changed.append(course)
+    nearby = {*courses_at(Path.cwd()), *courses_at(results.resolve().parent)}
+    courses = (read_course(folder, may_be_empty=True) for folder in sorted(nearby))
+    moved = [course for course in courses if not why_not_its_course(graded, course, results)]
+    if len(moved) > 1:
+        raise several_courses([course.folder for course in moved])
+    # With another title too, its folder has been given over to the next homework.
+    return next(iter(moved + [course for course in changed if course.title == graded.title]), None)
 
 
-def reads_as_first_shipped(homework: Homework) -> bool:
-    """Tell whether every setting, prompt and rubric is that of release 0.1.0's own course."""
-    questions = [
-        (q.id, q.points, q.prompt, q.model_answer, [(i.points, i.text) for i in q.rubric])
-        for q in homework.questions
-    ]
-    text = repr((homework.title, homework.notebooks, homework.tracks, homework.deadline, questions))
-    return hashlib.sha256(text.encode("utf-8")).hexdigest()[:16] == _FIRST_SHIPPED
+def _remembered_places(source: CourseSource, results: Path) -> list[Path]:
+    if not source.folder:
+        return [SHIPPED_COURSE]
+    return [(results.resolve() / source.relative_folder).resolve(), Path(source.folder)]
+
+
+def why_not_its_course(graded: Homework, course: Course, results: Path) -> str:
+    """Say why a course is not the one that a results folder was graded with, or return ""."""
+    now, source = homework_of(course, results), graded.source
+    # A course that was moved together with its results may have had its title corrected too.
+    if (
+        source
+        and source.seed == course.seed
+        and course.folder in _remembered_places(source, results)
+    ):
+        now = replace(now, title=graded.title)
+    return why_another_course(graded, now)
+
+
+def changes_since_grading(graded: Homework, course: Course, results: Path) -> list[str]:
+    """Name what has changed in a course, of all that could move a total or a rubric."""
+    changes = changed_settings(graded, homework_of(course, results))
+    if not graded.source_digests:
+        edited = (entry for entry in course.entries if _has_other_points(graded, entry))
+        changes += [f"version of the problem {entry.name}" for entry in edited]
+    return changes
+
+
+def _has_other_points(graded: Homework, entry: Entry) -> bool:
+    """Compare points and rubrics, which is all that an earlier release's results allow."""
+    # Imported late: it is slow to load.
+    from autograder.course.notebook_source import read_questions
+
+    authored = {q.id: q for q in read_questions(entry.folder / "notebook.py")}
+    for stored in graded.questions_of(entry.name):
+        if not (question := authored.get(stored.id)):
+            return True
+        old, new = ([(item.points, item.text) for item in q.rubric] for q in (stored, question))
+        if old != new or (not new and stored.points != question.points):
+            return True
+    return False

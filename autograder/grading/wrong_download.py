@@ -1,11 +1,15 @@
-"""Notice a download of another homework. It has the same students, and would replace their work."""
+"""Refuse a download of another homework, or of another edition, before anything is stored."""
 
+from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
-from autograder.course.config import Course
-from autograder.errors import UserError
+from autograder.course.config import COURSE_FILE, SHIPPED_COURSE, Course
+from autograder.errors import UserError, warn
+from autograder.gradebook.database import GRADEBOOK_FILE, open_gradebook
 from autograder.gradebook.store import Gradebook
+from autograder.grading.built_from import BuiltFrom, Work, read_work
 from autograder.intake.unpacking import unpack
 from autograder.records.suite import Suite
 from autograder.records.uploads import Upload
@@ -18,14 +22,75 @@ _SAMPLE_SIZE = 9
 def require_work_for(
     course: Course, results: Path, download: Path, uploads: Sequence[Upload], insist: bool
 ) -> list[CourseLabel]:
-    """Return the labels of the work that the results folder accepts."""
-    return [course.label]
+    """Stop if most of the work was built from another course or edition, unless told to `insist`.
+
+    Returns the labels that the results folder accepts from now on.
+    """
+    accepted = list(dict.fromkeys([course.label, *([] if insist else _accepted(course, results))]))
+    built_from = BuiltFrom(course, accepted)
+    works = [read_work(upload) for upload in _sample(uploads)]
+    if _mostly_foreign(works, built_from) or any(built_from.voids_never_asked(works)):
+        # The sample may have met the few who have other notebooks.
+        works = [read_work(upload) for upload in uploads]
+    if foreign := _mostly_foreign(works, built_from):
+        mismatch = (
+            f"the work in {download} was built from {built_from.describe(foreign[0], works)}, "
+            f"but {course.folder} is {course.label}"
+        )
+        if not insist:
+            raise UserError(
+                f"Nothing was graded: {mismatch}. {_remedy(course, foreign[0])} To grade it with "
+                "this course all the same, as after correcting its title, add --change-course."
+            )
+        warn(f"{mismatch}. It is graded all the same, as --change-course asks.")
+    # Such a void changes no total, so the faulty question that was meant would still count.
+    if voids := ", ".join(built_from.voids_never_asked(works)):
+        raise UserError(
+            f"Nothing was graded: {course.folder / COURSE_FILE} voids {voids}, which the "
+            f"{course.edition} edition leaves out, and no notebook in {download} asks. Check the "
+            'id. If it is right, write use = "off".'
+        )
+    return accepted + foreign
+
+
+def _sample(uploads: Sequence[Upload]) -> Sequence[Upload]:
+    return uploads[:: len(uploads) // _SAMPLE_SIZE + 1]
+
+
+def _accepted(course: Course, results: Path) -> list[CourseLabel]:
+    """Give the labels that a results folder has accepted, unless its edition has changed since."""
+    if not (results / GRADEBOOK_FILE).is_file():
+        return []
+    with open_gradebook(results, create=True) as gradebook:
+        if not gradebook.holds_work():
+            return []
+        graded = gradebook.homework()
+    labels = graded.accepted_labels or [replace(course.label, title=graded.title)]
+    return labels if replace(labels[0], title=course.title) == course.label else []
+
+
+def _mostly_foreign(works: Sequence[Work], built_from: BuiltFrom) -> list[CourseLabel]:
+    """If most works have a label that is not accepted, list those labels, commonest first."""
+    labels = [built_from.label_of(work) for work in works if work.labels or work.questions]
+    foreign = Counter(label for label in labels if label not in built_from.accepted)
+    if 2 * foreign.total() <= len(labels):
+        return []
+    return [label for label, _ in foreign.most_common()]
+
+
+def _remedy(course: Course, label: CourseLabel) -> str:
+    remedy = "Give that course's folder as --course"
+    if label.is_shipped and not course.label.is_shipped:
+        return f"{remedy}: it is {SHIPPED_COURSE}."
+    if label.edition not in ("", course.edition) and not course.label.is_shipped:
+        return f'{remedy}. If it is this one, write edition = "{label.edition}" in its course.toml.'
+    return f"{remedy}."
 
 
 def require_same_homework(
     gradebook: Gradebook, download: str, uploads: Sequence[Upload], suites: Sequence[Suite]
 ) -> None:
-    """Stop if most of a sample of the uploads hold none of the notebooks that count."""
+    """Stop if most of a sample hold no notebook that counts. They would replace earlier work."""
     if not gradebook.holds_work():
         return
     homework, outlines = gradebook.homework(), [suite.outline for suite in suites]
@@ -37,15 +102,15 @@ def require_same_homework(
         return bool(earlier) and all(not g.file or g.notebook in warm_ups for g in earlier)
 
     expected = [upload for upload in uploads if not had_no_work(upload)]
-    own = foreign = 0
-    for upload in expected[:: len(expected) // _SAMPLE_SIZE + 1]:
+    expected_work = foreign = 0
+    for upload in _sample(expected):
         contents = unpack(upload.files)
         found = {o.name for n in contents.notebooks for o in identify(n.cells, outlines)}
         if found - warm_ups:
-            own += 1
+            expected_work += 1
         elif not contents.bad_files:
             foreign += 1
-    if foreign > own:
+    if foreign > expected_work:
         raise UserError(
             f"Nothing was graded: most uploads in {download} hold no notebook that counts in "
             f"{homework.title!r}. Give the whole class's download of that homework, or give "

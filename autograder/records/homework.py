@@ -83,6 +83,8 @@ class Homework:
     policies: dict[str, str] = field(default_factory=dict)
     # A digest of each problem's source, by its notebook's name. Earlier releases stored none.
     source_digests: dict[str, str] = field(default_factory=dict)
+    # The packages that answers may import. Earlier releases did not store them.
+    packages: list[str] | None = None
     # The labels of the work that belongs here: the course's own first, then its earlier titles,
     # and whatever --change-course let in.
     accepted_labels: list[CourseLabel] = field(default_factory=list)

@@ -12,10 +12,9 @@ from nbformat import NotebookNode
 
 from autograder.course.authors_code import as_authoring_error
 from autograder.course.model import Problem
-from autograder.errors import warn_author
 from autograder.release.ascii_tests import in_ascii
 from autograder.release.master import master_notebook
-from autograder.release.packing import WINDOWS_DEVICES, Files
+from autograder.release.packing import Files
 from autograder.release.stored_tests import StoredTest, stored_tests
 from course_utils.saved import markers
 from course_utils.saved.as_released import id_prefix
@@ -43,7 +42,6 @@ def assign(problem: Problem, seed: int) -> BuiltProblem:
     from otter.assign import main as otter_assign
 
     tests = {q.id: stored_tests(problem, q, seed) for q in problem.questions if q.check}
-    _warn_of_unusable_file_names(problem, list(tests))
     ascii_tests = {name: [in_ascii(test) for test in own] for name, own in tests.items()}
     with tempfile.TemporaryDirectory(prefix="statml-") as temporary:
         folder = Path(temporary).resolve()
@@ -64,19 +62,6 @@ def assign(problem: Problem, seed: int) -> BuiltProblem:
     return BuiltProblem(
         problem, seed, tests, with_stable_ids(student), with_stable_ids(key), public, grading
     )
-
-
-def _warn_of_unusable_file_names(problem: Problem, ids: list[str]) -> None:
-    """Warn of ids that cannot name a test file on every student's machine."""
-    script = problem.folder / "notebook.py"
-    first_spelling: dict[str, str] = {}
-    for name in ids:
-        if re.fullmatch(WINDOWS_DEVICES, name, re.I):
-            message = "Windows allows no file of this name, so its check fails there. Rename it."
-            warn_author(script, message, name)
-        if (other := first_spelling.setdefault(name.lower(), name)) != name:
-            message = f"Windows and macOS cannot tell its test file from {other}'s. Rename one."
-            warn_author(script, message, name)
 
 
 def _test_files(folder: Path) -> Files:

@@ -4,13 +4,14 @@ import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import replace
+from dataclasses import asdict, replace
 from pathlib import Path
 
 import nbformat
 
 from autograder.course.authors_code import as_authoring_error
 from autograder.course.config import Course
+from autograder.course.finding import require_outside_problems
 from autograder.course.hand_marking import marked_by_hand
 from autograder.course.loading import load_problem
 from autograder.release.answer_key import executed_key
@@ -19,11 +20,13 @@ from autograder.release.audit import LeakAudit
 from autograder.release.colab import colab_notebook
 from autograder.release.grading_zips import grading_zips
 from autograder.release.handout import handout_notebook
+from autograder.release.last_build import record_of, refuse_another_homework, refuse_part_for_whole
 from autograder.release.notebook_html import notebook_html
 from autograder.release.output_folder import refuse_to_lose_work, replace_build
 from autograder.release.packing import Files, notebook_bytes, zip_bytes
 from autograder.release.printable import printable_pages
 from autograder.release.student_folder import manifest_of, student_files
+from course_utils.saved.label import LABEL_KEY
 
 # It is called with a description of each step that has finished.
 Progress = Callable[[str], None]
@@ -39,7 +42,10 @@ def build(
 
     Nothing is written until every step has passed. The writing happens inside `writing()`.
     """
+    require_outside_problems(course, out)
     refuse_to_lose_work(out)
+    refuse_another_homework(course, out)
+    refuse_part_for_whole(course, out)
     problems = _assign_all(course, done)
     audit, student = LeakAudit(problems), student_files(course, problems)
     manifest = manifest_of(course, problems)
@@ -55,7 +61,7 @@ def build(
     files |= {f"student/{name}": data for name, data in student.items()}
     files |= {f"grading/{name}": data for name, data in grading_zips(course, problems).items()}
     with writing():
-        replace_build(out, files)
+        replace_build(out, files | record_of(course, out))
     return problems
 
 
@@ -80,7 +86,10 @@ def audited_student_files(course: Course, done: Progress) -> tuple[Files, list[B
 def _assign_all(course: Course, done: Progress) -> list[BuiltProblem]:
     problems = []
     for entry in course.entries:
-        problems.append(assign(load_problem(entry), course.seed))
+        built = assign(load_problem(entry), course.seed)
+        for notebook in (built.student_notebook, built.key_notebook):
+            notebook.metadata[LABEL_KEY] = asdict(course.label)
+        problems.append(built)
         done(f"made the notebook and tests of {entry.name}")
     # This raises if [marking] lists a question that TAs cannot mark.
     marked_by_hand(course, [built.problem.outline for built in problems])

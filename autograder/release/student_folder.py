@@ -1,5 +1,6 @@
 """Gather all that a student receives."""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -9,10 +10,11 @@ from autograder.course.config import Course
 from autograder.course.figures import students_figures
 from autograder.course.handed_out import handed_out
 from autograder.course.model import Problem
-from autograder.errors import AuthoringError, warn_author
+from autograder.errors import AuthoringError
 from autograder.release.assigning import BuiltProblem, with_stable_ids
 from autograder.release.master import FIND_FOLDER, KERNEL
 from autograder.release.packing import (
+    WINDOWS_DEVICES,
     Files,
     course_utils_files,
     figure_files,
@@ -52,7 +54,9 @@ def student_files(course: Course, built_problems: Sequence[BuiltProblem]) -> Fil
     """Return the student folder: notebooks, public tests, course_utils and the authors' files."""
     problems = [built.problem for built in built_problems]
     manifest = manifest_of(course, built_problems)
-    _warn_of_shared_ids(problems)
+    _refuse_shared_ids(problems)
+    for problem in problems:
+        _refuse_unusable_file_names(problem)
     files = course_utils_files() | _authors_files(problems) | _start_page(manifest, course)
     files |= {f"{GRADER_FOLDER}/{n}": data for n, data in grader_files(_GRADER_MODULES).items()}
     files |= {
@@ -68,13 +72,28 @@ def student_files(course: Course, built_problems: Sequence[BuiltProblem]) -> Fil
     return files
 
 
-def _warn_of_shared_ids(problems: Sequence[Problem]) -> None:
+def _refuse_shared_ids(problems: Sequence[Problem]) -> None:
     owners: dict[str, str] = {}
     for problem in problems:
         for question in problem.questions:
             if (owner := owners.setdefault(question.id, problem.name)) != problem.name:
-                message = f"{owner} has this id too, so it cannot tell the two apart. Rename one."
-                warn_author(problem.folder / "notebook.py", message, question.id)
+                message = (
+                    f"{owner} has this id too, so the grader cannot tell them apart. Rename one."
+                )
+                raise AuthoringError(problem.folder / "notebook.py", message, question.id)
+
+
+def _refuse_unusable_file_names(problem: Problem) -> None:
+    """Raise if an id cannot name a test file on every student's machine."""
+    script = problem.folder / "notebook.py"
+    first_spelling: dict[str, str] = {}
+    for name in (question.id for question in problem.questions if question.check):
+        if re.fullmatch(WINDOWS_DEVICES, name, re.I):
+            message = "Windows allows no file of this name, so its check fails there. Rename it."
+            raise AuthoringError(script, message, name)
+        if (other := first_spelling.setdefault(name.lower(), name)) != name:
+            message = f"Windows and macOS cannot tell its test file from {other}'s. Rename one."
+            raise AuthoringError(script, message, name)
 
 
 def _authors_files(problems: Sequence[Problem]) -> Files:

@@ -8,20 +8,19 @@ from pathlib import Path
 import pytest
 
 from autograder.course.config import read_course
-from autograder.course.loading import load_problem
-from autograder.release.assigning import assign
+from autograder.errors import UserError
 from autograder.release.dist import build
 from tests.support import TOY
 
 
 @pytest.mark.parametrize(
-    ("name", "warning"), [("aux", "Windows allows no file"), ("Centre", "from centre's")]
+    ("name", "words"), [("aux", "Windows allows no file"), ("Centre", "from centre's")]
 )
-def test_an_id_that_cannot_name_a_test_file_is_warned_of(toy_copy, capsys, name, warning):
+def test_an_id_that_cannot_name_a_test_file_is_refused(toy_copy, name, words):
     for file in toy_copy.glob("p1_spread/*.py"):
         file.write_text(re.sub(r"\bspread\b", name, file.read_text()))
-    assign(load_problem(read_course(toy_copy).entries[0]), seed=0)
-    assert re.search(f"question {name}: .*{warning}", capsys.readouterr().err)
+    with pytest.raises(UserError, match=f"question {name}: .*{words}"):
+        build(read_course(toy_copy).only(["1_spread"]), toy_copy / "dist")
 
 
 @pytest.mark.slow

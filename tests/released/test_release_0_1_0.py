@@ -20,7 +20,7 @@ from pathlib import Path
 import pytest
 
 from autograder.cli.own_course import course_for
-from autograder.course.config import SHIPPED_COURSE
+from autograder.course.config import SHIPPED_COURSE, read_course
 from autograder.errors import UserError
 from autograder.records.deadline import Deadline
 from course_utils.saved.reading import read_cells
@@ -101,16 +101,18 @@ def test_its_results_folder_does_not_name_its_course_so_a_regrade_must(stored):
     assert stops(command(*grade, "--course", stored / "course"), "it has no deadline")
 
 
-def test_its_results_of_the_shipped_course_need_no_course_unless_a_copy_is_near(
-    tmp_path, monkeypatch
-):
-    (desk := tmp_path / "desk").mkdir()
-    monkeypatch.chdir(desk)
-    shutil.unpack_archive(Path(__file__).with_name("shipped_course_0_1_0.zip"), desk)
-    assert course_for(desk / "results", None, may_change=False).folder == SHIPPED_COURSE
-    shutil.copytree(TOY, desk / "mine")
+def test_its_results_are_regraded_with_the_course_in_the_current_folder(stored, monkeypatch):
+    monkeypatch.chdir(stored)
+    assert course_for(stored / "results", None, may_change=False).folder == stored / "course"
+
+
+def test_its_results_of_the_shipped_course_are_regraded_once_that_is_named(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    shutil.unpack_archive(Path(__file__).with_name("shipped_course_0_1_0.zip"), tmp_path)
     with pytest.raises(UserError, match="did not record its course"):
-        course_for(desk / "results", None, may_change=False)
+        course_for(tmp_path / "results", None, may_change=False)
+    shipped = read_course(SHIPPED_COURSE)
+    assert course_for(tmp_path / "results", shipped, may_change=False) is shipped
 
 
 def test_its_anonymous_marks_follow_the_names(stored, best_launcher):

@@ -18,15 +18,27 @@ def contents(folder):
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
 
 
-def test_each_copy_differs_from_the_shipped_course_only_in_its_seed(tmp_path):
+def test_each_copy_differs_from_the_shipped_course_only_in_its_seed_and_edition(tmp_path):
     shipped, seeds = read_course(SHIPPED_COURSE), set()
     for name in ("one", "two"):
         assert "publishing it publishes them" in invoke("init", tmp_path / name).output
         seeds.add(seed := read_course(tmp_path / name).seed)
         expected = (shipped.folder / "course.toml").read_text()
         expected = expected.replace(f"seed = {shipped.seed}", f"seed = {seed}")
+        expected = expected.replace('edition = "full"', 'edition = "core"')
         assert (tmp_path / name / "course.toml").read_text() == expected
     assert len(seeds - {shipped.seed}) == 2
+
+
+def test_init_copies_the_shipped_course_even_beside_another(toy_copy, monkeypatch):
+    monkeypatch.chdir(toy_copy.parent)
+    assert "the full edition" in invoke("init", "other", "--edition", "full").output
+    assert read_course(toy_copy.parent / "other").title == read_course(SHIPPED_COURSE).title
+
+
+def test_a_copy_of_a_course_with_no_edition_stays_full(toy_copy, tmp_path):
+    invoke("init", tmp_path / "copy", "--course", toy_copy)
+    assert read_course(tmp_path / "copy").edition == read_course(SHIPPED_COURSE).edition == "full"
 
 
 def test_a_copy_is_writable_and_has_drafts_but_no_litter_or_results(toy_copy, tmp_path):
@@ -65,14 +77,6 @@ def test_new_refuses_a_name(toy_copy, name, words):
     result = invoke("new", name, "--course", toy_copy)
     assert result.exit_code == 1 and words in result.output
     assert contents(toy_copy.parent) == before
-
-
-@pytest.mark.parametrize(("standing", "path"), [(".", "."), ("p1_spread", ".."), ("..", "course")])
-def test_forgetting_the_course_option_draws_a_warning(toy_copy, monkeypatch, standing, path):
-    monkeypatch.chdir(toy_copy / standing)
-    assert "Warning" not in invoke("build", "--only", "none", "--course", SHIPPED_COURSE).output
-    assert f"add: --course {path}\n" in invoke("build", "--only", "none").output
-    assert "Say which course" in invoke("new", "not a name").output
 
 
 def test_a_short_name_is_not_taken_for_a_number(toy_copy):

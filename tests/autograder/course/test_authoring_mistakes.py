@@ -5,11 +5,13 @@ import re
 import pytest
 
 from autograder.course.config import read_course
+from autograder.course.handed_out import MOST_MEGABYTES
 from autograder.course.loading import load_problem
 from autograder.course.rehearsal import rehearse
 from autograder.errors import UserError
 from autograder.release.assigning import assign
 from autograder.release.stored_tests import stored_tests
+from tests.support import add_settings
 
 DEADLINE = """p3 = { tracks = ["long"] }
 p4 = { tracks = ["long"] }
@@ -44,6 +46,9 @@ REFUSED = {
         ("time_zone", "timezone", "Did you mean 'time_zone'?"),
         ("= 10", "= 10%", "Write `name = value`"),
         ("= 10", "= 110", "must be 0 to 100"),
+        ('p2_signs = { tracks = ["long', 'p2_signs = { tracks = ["lnog', "Did you mean 'long'?"),
+        ('p2_signs = { tracks = ["long', 'p2_signs = { tracks = ["grad', "may be misspelt"),
+        ('p2_signs = { tracks = ["long"]', "p2_signs = { tracks = []", "is in no track"),
     ],
     "notebook.py": [
         *(
@@ -78,6 +83,13 @@ REFUSED = {
         ("print(centre(demo_values))", "print(centre(demo_values)", "Check the brackets"),
         ("print(centre(", "print(center(", "Did you mean 'centre'?"),
         ("np.arange", "np.arrange", "Did you mean 'arange'?"),
+        ('tags=["rubric"]', 'tags=["rubric"] points=3', "`points` has no effect here"),
+        ("# %% [markdown]\n# That", '# %% [markdown] core="off"\n# That', "`core` has no effect"),
+        (ANSWER, ANSWER.replace('["', '["hint", "'), "only the first tag counts"),
+        (SPREAD, f'{SPREAD} tags=["answer"]', "no effect on a prompt"),
+        ("- (1) Concludes.", "-(1) Concludes.", "adds no points"),
+        ("- (1) Concludes.", "* (1) Concludes.", "adds no points"),
+        ("# That is all.", "print(1)", "put `# %%` above code"),
     ],
     "reference.py": [
         ("def spread", "def spraed", "Did you mean that for `spraed`?"),
@@ -122,21 +134,9 @@ REFUSED = {
         ("'\"mean\"'", '"mean"', "in a second pair of quotes"),
     ],
 }
-# These courses build, so they are not refused.
+# These cost no mark and show students no answer, so they are not refused.
 WARNED = {
-    "course.toml": [
-        ('p2_signs = { tracks = ["long', 'p2_signs = { tracks = ["lnog', "Did you mean 'long'?"),
-        ('p2_signs = { tracks = ["long"]', "p2_signs = { tracks = []", "is in no track"),
-    ],
-    "notebook.py": [
-        ("# %% [markdown]\n# That", "# %%\n# That", "Did you mean `# %% [markdown]`?"),
-        ('tags=["rubric"]', 'tags=["rubric"] points=3', "`points` has no effect here"),
-        (ANSWER, ANSWER.replace('"]', '", "rubric"]'), "only the first tag counts"),
-        (SPREAD, f'{SPREAD} tags=["hint"]', "no effect on a prompt"),
-        ("- (1) Concludes.", "-(1) Concludes.", "adds no points"),
-        ("- (1) Concludes.", "* (1) Concludes.", "adds no points"),
-        ("# That is all.", "print(1)", "put `# %%` above code"),
-    ],
+    "notebook.py": [("# %% [markdown]\n# That", "# %%\n# That", "Did you mean `# %% [markdown]`?")],
     "attempts.py": [
         ('@attempts.right("spread")', 'attempts.right("spread")', "declares nothing"),
         ('@attempts.right("spread")', "@attempts.right", "declares nothing"),
@@ -200,6 +200,44 @@ def test_a_typo_draws_a_warning(course, capsys, name, old, new, words, where):
     warning = capsys.readouterr().err
     assert words in warning
     assert place_in(warning) == (where or own)
+
+
+@pytest.mark.parametrize(
+    "tracks",
+    [("long", "lnog"), ("long", "Long"), ("long", "lon"), ("254", "254", "245", "245")],
+    ids=" ".join,
+)
+def test_a_doubtful_track_is_refused_until_it_is_declared(course, tracks):
+    folders = ("p1_spread", "p2_signs", "p3", "p4")
+    lines = "".join(
+        f'{f} = {{ tracks = ["{t}"] }}\n' for f, t in zip(folders, tracks, strict=False)
+    )
+    file, top = course / "course.toml", 'format = 1\ntitle = "T"\nseed = 1\n'
+    file.write_text(f"{top}[problems]\n{lines}")
+    with pytest.raises(UserError, match=f"the track '{tracks[-1]}' may be misspelt") as caught:
+        read_course(course)
+    remedy = re.search("`(track_names.*)`", str(caught.value))[1]
+    file.write_text(f"{top}{remedy}\n[problems]\n{lines}")
+    assert read_course(course).tracks.keys() == set(tracks)
+    file.write_text(f'{top}track_names = ["{tracks[0]}"]\n[problems]\n{lines}')
+    with pytest.raises(UserError, match=f"has no track '{tracks[-1]}'"):
+        read_course(course)
+
+
+def test_a_line_for_an_id_that_two_problems_share_is_refused(course):
+    (course / "p3" / "notebook.py").write_text(f"# %% [markdown] {SPREAD}")
+    add_settings(course, '[questions]\nspread = { use = "void" }')
+    with pytest.raises(UserError, match="1_spread and 3 both have the id spread"):
+        read_course(course)
+
+
+def test_more_files_for_students_than_the_grader_takes_are_refused(course):
+    (folder := course / "p1_spread" / "for_students").mkdir()
+    (folder / "small.csv").write_text("1")
+    with (folder / "large.csv").open("wb") as stream:
+        stream.truncate(MOST_MEGABYTES * 2**20)
+    with pytest.raises(UserError, match=r"large\.csv: the grader takes 32 MB"):
+        prepare(course)
 
 
 def test_a_misnamed_file_is_pointed_out(course):

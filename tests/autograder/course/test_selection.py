@@ -69,6 +69,14 @@ def test_course_toml_comes_before_the_edition(load):
     assert "spread" in ids(changed) and changed.questions[-1].weight == 0.5
 
 
+def test_a_line_for_a_question_that_the_edition_leaves_out_takes_effect_or_is_refused(load):
+    edits = [('part="a"', 'part="a" core="off"')]
+    voided = load('spread = { use = "void" }', "core", edits)
+    assert [q.use for q in voided.questions if q.id == "spread"] == ["void"]
+    with pytest.raises(UserError, match="the core edition leaves it out"):
+        load("spread = { points = 2 }", "core")
+
+
 @pytest.mark.parametrize(
     ("text", "words"),
     [

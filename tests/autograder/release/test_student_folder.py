@@ -46,9 +46,9 @@ def test_only_the_folder_for_students_is_handed_out(toy, tmp_path):
         student_files(COURSE, built)
 
 
-def test_an_id_in_two_notebooks_draws_a_warning(toy, capsys):
-    student_files(COURSE, [toy[1], changed(toy[1], name="3_twin")])
-    assert "line 7, question square_root: 2_signs has this id too" in capsys.readouterr().err
+def test_an_id_in_two_notebooks_is_refused(toy):
+    with pytest.raises(UserError, match="line 7, question square_root: 2_signs has this id too"):
+        student_files(COURSE, [toy[1], changed(toy[1], name="3_twin")])
 
 
 @pytest.mark.parametrize("says_where", [True, False])
