@@ -31,6 +31,7 @@ from course_utils.saved.reading import (
 _LONGEST_TEXT = 100_000
 _MOST_OUTPUTS = 200
 _SVG_ELEMENT = re.compile(r"<svg\b.*?(?:</svg>|\Z)", re.S)
+_BETWEEN_TAGS = re.compile(r"(?:\A|(?<=>))[^<]+")
 _NEEDS_THE_NOTEBOOK = re.compile(r"<(script|iframe|video|audio|canvas|embed|object)\b", re.I)
 # Browsers allow spaces and line breaks in a quoted `data:` URL.
 _QUOTED_BASE64 = re.compile(r"""(?<=;base64,)[A-Za-z0-9+/=\s]++(?=["'])""")
@@ -154,7 +155,12 @@ def _displayed_html(markup: str, typesetter: Typesetter) -> str:
     markup = pictures.taken_from(_SVG_ELEMENT.sub(_svg_as_picture, markup))
     held = Placeholders(lambda formula: _maths(formula, typesetter))
     text = _IMG_TAG.sub(lambda tag: held.hold(pictures.show(tag[1])), markup[:_LONGEST_TEXT])
-    page = held.filled(clean_text(held.without_maths(text))) + pictures.rest()
+
+    def without_maths(between_tags: re.Match[str]) -> str:
+        return html.escape(held.without_maths(html.unescape(between_tags[0])), quote=False)
+
+    # A formula ends at a tag, or "$5" and "$6" in a table would enclose one.
+    page = held.filled(_BETWEEN_TAGS.sub(without_maths, clean_text(text))) + pictures.rest()
     if len(markup) > _LONGEST_TEXT:
         return page + _notice("the rest of this output is left out")
     if _NEEDS_THE_NOTEBOOK.search(markup):

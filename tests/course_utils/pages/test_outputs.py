@@ -35,6 +35,7 @@ SHOWN = {
     "SVG in HTML": ({"text/html": f"<div>{SVG}</div>"}, SVG_TAG),
     "maths in HTML": ({"text/html": "<p>So $x^2$</p>"}, "<msup>"),
     "a table": ({"text/html": TABLE}, "<td>0.25</td>"),
+    "prices": ({"text/html": "<table><tr><td>$5</td><td>$6 &lt;b&gt;"}, "<td>$6 &lt;b&gt;</td>"),
     "a script": ({"text/html": "<script>window.ran = 1</script>"}, "only in the notebook itself"),
 }
 
