@@ -2,9 +2,9 @@
 
 import json
 import zipfile
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from autograder.course.config import COURSE_FILE, Course
 from autograder.course.finding import path_from
@@ -75,23 +75,28 @@ def _is_same_homework(last: _LastBuild, course: Course, out: Path) -> bool:
 
 
 def _last_build(out: Path) -> _LastBuild | None:
-    """Read what a folder holds from the students' manifest, which every release has written."""
-    places = [out / "student" / MANIFEST_FILE, out / MANIFEST_FILE]
-    manifests = [place.read_bytes() for place in places if place.is_file()]
-    with suppress(OSError, KeyError, zipfile.BadZipFile), zipfile.ZipFile(out / "student.zip") as z:
-        manifests.append(z.read(MANIFEST_FILE))
-    if not manifests:
-        return None
     file = out / _RECORD_FILE
     try:
-        manifest = json.loads(manifests[0])
+        if not (manifest := _manifest_in(out)):
+            return None
         return _LastBuild(
             manifest["title"],
             {notebook["name"] for notebook in manifest["notebooks"]},
             {q["id"] for notebook in manifest["notebooks"] for q in notebook["questions"]},
             **(json.loads(file.read_bytes()) if file.is_file() else {}),
         )
-    except (ValueError, KeyError, TypeError):
+    except (ValueError, KeyError, TypeError, zipfile.BadZipFile):
         raise UserError(
             f"{out} holds a build that cannot be read. Move it away, or choose another --out."
         ) from None
+
+
+def _manifest_in(out: Path) -> dict[str, Any] | None:
+    """Read the students' manifest, which every release writes to a build and a working copy."""
+    for file in (out / "student" / MANIFEST_FILE, out / MANIFEST_FILE):
+        if file.is_file():
+            return json.loads(file.read_bytes())
+    if (out / "student.zip").is_file():
+        with zipfile.ZipFile(out / "student.zip") as archive:
+            return json.loads(archive.read(MANIFEST_FILE))
+    return None
