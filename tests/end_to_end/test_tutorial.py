@@ -61,4 +61,4 @@ def test_the_tutorial_ends_with_a_graded_class(tmp_path):
             (tmp_path / name).write_text(text, encoding="utf-8")
     assert (tmp_path / "statml-work" / "1_recall.ipynb").is_file()
     grades = (tmp_path / "results" / "grades.csv").read_text(encoding="utf-8-sig")
-    assert_shows("ada,...,6,...\nben,...,2,...\ncy,...,0,...", grades)
+    assert_shows("ada,...,,unfinished...\nben,...,,unfinished...\ncy,...,0,final", grades)
