@@ -1,7 +1,9 @@
 """A small graded Canvas class, and a TA's hands on it."""
 
 import csv
+import html
 import json
+import re
 import shutil
 import subprocess
 from contextlib import contextmanager, nullcontext
@@ -140,31 +142,57 @@ class Laptop:
         ).json
 
     def decide(self, kind, student, question=PROOF, **value):
-        seen = self.ask("answer", question, student=student)
-        replaces = [decision["id"] for decision in seen[kind]["decisions"]]
-        body = {
-            "kind": kind,
-            "about": student,
-            "replaces": replaces,
-            "value": value | {"digest": seen["digest"]},
-        }
-        return self.ask("decide", question, body)
+        """`kind` is any action of marking/judging.py, such as "override" or "credit"."""
+        stamp = self.ask("answer", question, student=student)["stamp"]
+        return self.ask(
+            "judge", question, value | {"action": kind, "stamp": stamp}, student=student
+        )
 
     def mark(self, student, *numbers, comments=(), adjustment=0):
-        items = [self.ask("question")["rubric"][number - 1]["id"] for number in numbers]
-        return self.decide("mark", student, items=items, adjustment=adjustment, comments=comments)
+        """With no numbers, it gives a zero. The comments join those that the answer has."""
+        for comment in comments:
+            self.comment(student, comment)
+        items = [self.items()[number - 1]["id"] for number in numbers]
+        return self.decide("mark", student, items=items, adjustment=adjustment)
+
+    def toggle(self, student, number):
+        return self.decide("toggle", student, item=self.items()[number - 1]["id"])
+
+    def adjust(self, student, typed):
+        return self.decide("adjust", student, adjustment=typed)
+
+    def unmark(self, student):
+        return self.decide("unmark", student)
+
+    def comment(self, student, text, given=True):
+        return self.decide("comment" if given else "uncomment", student, text=text)
+
+    def comments(self, student):
+        return [comment["text"] for comment in self.ask("answer", student=student)["comments"]]
+
+    def page(self, path, **query):
+        client = make_app(self.results, "token", self.ta, self.track).test_client()
+        return client.get(f"/token/{path}", query_string=query).text
+
+    def history(self, student):
+        return list(
+            map(html.unescape, re.findall("<li>(.*?)</li>", self.page("student", upload=student)))
+        )
+
+    def keep_side(self, student, ta, question=PROOF):
+        """Settles a conflict for this TA's verdict."""
+        sides = self.ask("answer", question, student=student)["conflict"]["sides"]
+        chosen = next(side for side in sides if side["by"].startswith(f"{ta},"))
+        return self.decide("choose", student, question, decision=chosen["id"])
 
     def set_points(self, number, points):
-        item = self.ask("question")["rubric"][number - 1]
-        replaces = [decision["id"] for decision in item["decided"]["decisions"]]
-        self.ask(
-            "decide",
-            body={"kind": "points", "about": item["id"], "value": points, "replaces": replaces},
-        )
+        self.change_rubric("points", number, points)
 
     def change_rubric(self, kind, number, value, path="decide"):
         """`number` is an item's place, or else the text that the change is about."""
         about = number if isinstance(number, str) else self.items()[number - 1]["id"]
+        if kind == "wording" and isinstance(value, str):
+            value = {"text": value}
         return self.ask(path, body={"kind": kind, "about": about, "value": value})
 
     def items(self):

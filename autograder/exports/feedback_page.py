@@ -1,7 +1,5 @@
 """Make one student's feedback page, which is complete in itself."""
 
-import html
-import re
 from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cache
@@ -12,23 +10,14 @@ from autograder.gradebook.final_marks import FinalMark
 from autograder.gradebook.results import Result
 from autograder.gradebook.store import Gradebook
 from autograder.pages import render_page
+from autograder.pages.messages import message_of
+from autograder.pages.typed_text import item_html, typed_html
 from autograder.records.homework import Homework, StaffQuestion
 from autograder.records.marks import Mark, Status, note_on_use
 from course_utils.pages.students_text import cells_html, markdown_html
 
-# Prompts, rubric items and most comments are the same on every page.
+# Prompts and model answers are the same on every page.
 _shared_html = cache(markdown_html)
-_FORMULA = re.compile(r"(\$\$?[^$]+\$\$?)")
-
-
-def _inline_html(markdown: str) -> str:
-    return _shared_html(markdown).strip().removeprefix("<p>").removesuffix("</p>")
-
-
-def _comment_html(comment: str) -> str:
-    """Typeset a comment's maths. The rest stays as the TA typed it, stars and brackets too."""
-    pieces = enumerate(_FORMULA.split(comment))
-    return "".join(_inline_html(piece) if n % 2 else html.escape(piece) for n, piece in pieces)
 
 
 @dataclass(frozen=True)
@@ -76,16 +65,14 @@ class FeedbackPages:
     ) -> dict[str, Any]:
         mark, upload = final.mark, result.person.upload
         # By the rubric, a mark's notes are its comments, which are shown apart.
-        messages = [mark.message if final.overridden or not final.rubric else ""]
-        messages.append(final.overridden.message if final.overridden else "")
-        if "hidden" in self.released and mark.status != Status.UNGRADED:
-            messages.append(mark.detail)
+        is_by_rubric = final.rubric and not final.overridden
+        with_detail = "hidden" in self.released and mark.status != Status.UNGRADED
         shows_model = "answers" in self.released or (
             "completed" in self.released and question in result.by_completion
         )
         shows_missed = self.shows_missed_items or "answers" in self.released
         items = [
-            {"points": i.points, "html": _inline_html(i.for_students), "given": i in final.earned}
+            {"points": i.points, "html": item_html(i), "given": i in final.earned}
             for i in final.rubric
             if i in final.earned or (shows_missed and i.points > 0)
         ]
@@ -98,10 +85,10 @@ class FeedbackPages:
             "use": note_on_use(question),
             "outcome": _outcome(question, mark),
             "prompt": _shared_html(question.prompt),
-            "message": "\n".join(filter(None, messages)),
+            "message": "" if is_by_rubric else message_of(mark, final.overridden, with_detail),
             "rubric": items,
             "adjustment": final.adjustment,
-            "comments": list(map(_comment_html, final.comments)),
+            "comments": list(map(typed_html, final.comments)),
             "answer": answer,
             "model": _shared_html(question.model_answer) if shows_model else "",
         }
@@ -109,7 +96,9 @@ class FeedbackPages:
 
 def _outcome(question: StaffQuestion, mark: Mark) -> str:
     """Name the colour of a question's box. Grey says that nobody has judged the answer."""
-    if mark.score is None or mark.status in (Status.UNMARKED, Status.COMPLETED):
+    if mark.score is None or mark.status == Status.UNMARKED:
+        return "open"
+    if mark.status == Status.COMPLETED and mark.score >= mark.max_score:
         return "open"
     if not question.counts:
         return {Status.CORRECT: "full", Status.MARKED: "open"}.get(mark.status, "lost")

@@ -1,5 +1,6 @@
 """Write the class report: how the class did, and what to teach again."""
 
+import html
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -12,9 +13,11 @@ from autograder.gradebook.final_marks import FinalMark
 from autograder.gradebook.results import Result
 from autograder.gradebook.tables import Tally
 from autograder.gradebook.writing import replace_files
-from autograder.pages import render_page
-from autograder.records.homework import Homework
+from autograder.pages import number_text, render_page
+from autograder.pages.typed_text import item_html
+from autograder.records.homework import Homework, StaffQuestion
 from autograder.records.marks import Mark, Status
+from course_utils.pages.students_text import markdown_html
 from course_utils.plots import BLUE, Picture, panels
 
 _HARDEST, _MOST_CAUSES = 15, 3
@@ -22,10 +25,14 @@ _HARDEST, _MOST_CAUSES = 15, 3
 
 @dataclass(frozen=True)
 class Difficulty:
-    question: str
+    question: StaffQuestion
     mean_share: float
-    # The commonest reasons for lost marks, each with its number of students.
+    # The commonest reasons for lost marks, as HTML, each with its number of students.
     causes: list[tuple[str, int]]
+
+    @property
+    def prompt_html(self) -> str:
+        return markdown_html(self.question.prompt)
 
 
 def write_report(homework: Homework, results: Sequence[Result], tally: Tally, file: Path) -> None:
@@ -42,6 +49,7 @@ def write_report(homework: Homework, results: Sequence[Result], tally: Tally, fi
         distributions=[_distribution(homework, *item) for item in totals.items() if item[1]],
         hardest=_chart(hardest),
         to_reteach=hardest,
+        problems=homework.notebooks,
         attention=tally.attention,
     )
     replace_files({file: page.encode("utf-8")})
@@ -56,8 +64,9 @@ def _distribution(homework: Homework, track: str, totals: list[float]) -> Pictur
     axes.locator_params(axis="y", integer=True)
     return Picture(
         figure,
-        f"Track {track}, {len(totals)} students: the median total is {median(totals):g} of "
-        f"{possible:g}, and the range is {min(totals):g} to {max(totals):g}.",
+        f"Track {track}, {len(totals)} students: the median total is "
+        f"{number_text(median(totals))} of {number_text(possible)}, and the range is "
+        f"{number_text(min(totals))} to {number_text(max(totals))}.",
     )
 
 
@@ -72,7 +81,7 @@ def _mean_share(marks: list[Mark]) -> float | None:
 
 def _hardest(results: Sequence[Result]) -> list[Difficulty]:
     """List the questions with the lowest means, of those that count and that someone judged."""
-    finals = defaultdict(list)
+    finals, questions = defaultdict(list), {}
     for result in results:
         counted = result.counted
         for question, final in result.marks:
@@ -80,29 +89,30 @@ def _hardest(results: Sequence[Result]) -> list[Difficulty]:
             counts = question.possible and question.notebook in counted
             if counts and not is_absent and question not in result.by_completion:
                 finals[question.id].append(final)
+                questions[question.id] = question
     found = []
     for name, own in finals.items():
         if (share := _mean_share([final.mark for final in own])) is not None and share < 1:
             causes = Counter(cause for final in own for cause in _causes(final))
-            found.append(Difficulty(name, share, causes.most_common(_MOST_CAUSES)))
+            found.append(Difficulty(questions[name], share, causes.most_common(_MOST_CAUSES)))
     return sorted(found, key=lambda difficulty: difficulty.mean_share)[:_HARDEST]
 
 
 def _causes(final: FinalMark) -> Iterator[str]:
     """Say why an answer lost marks, in words that other answers can share."""
     if final.mark.diagnosis:
-        yield final.mark.diagnosis
+        yield html.escape(final.mark.diagnosis)
     if final.mark.status == Status.BLANK:
         yield "Not attempted"
     for item in final.rubric:
         if item.points > 0 and item not in final.earned:
-            yield f"Missing: {item.for_students}"
+            yield f"Missing: {item_html(item)}"
         elif item.points < 0 and item in final.earned:
-            yield f"Deducted: {item.for_students}"
+            yield f"Deducted: {item_html(item)}"
 
 
 def _chart(difficulties: Sequence[Difficulty]) -> Picture:
-    means = {difficulty.question: difficulty.mean_share for difficulty in difficulties}
+    means = {difficulty.question.id: difficulty.mean_share for difficulty in difficulties}
     hardest = list(means)
     figure = Figure(figsize=(8, 1 + 0.28 * len(hardest)), layout="constrained")
     axes = figure.add_subplot(xlabel="mean share of the points (%)", xlim=(0, 108))

@@ -2,29 +2,35 @@
 
 from collections.abc import Iterator, Sequence
 
-from autograder.gradebook.decisions import KINDS_ON_AN_ANSWER, Decision, in_conflict
-from autograder.gradebook.final_marks import answer_version, decisions_on
+from autograder.gradebook.decisions import VERDICT, Decision
+from autograder.gradebook.final_marks import answer_version
 from autograder.gradebook.rubrics import rubrics_of
 from autograder.gradebook.store import Gradebook
+from autograder.gradebook.verdicts import are_outdated, disagree, verdict_of, verdicts_on
 
 
 def conflicts(gradebook: Gradebook) -> Iterator[str]:
-    """Say where TAs disagree on a rubric item, or on an answer as it is now."""
+    """Say where TAs disagree on a rubric item, on a comment, or on an answer as it is now."""
     homework, standing = gradebook.homework(), gradebook.decisions.standing()
-    for (_, name), rubric in rubrics_of(homework, standing).items():
+    rubrics = rubrics_of(homework, standing)
+    for (_, name), rubric in rubrics.items():
         for item in (*rubric.items, *rubric.removed):
             for decisions in rubric.disputes(item).values():
                 yield f"{name}, the item {item.for_students!r}: {_authors(decisions)}"
+        for comment, decisions in rubric.disputed_comments.items():
+            yield f"{name}, the comment {comment!r}: {_authors(decisions)}"
     for subject, decisions in standing.items():
-        if subject.kind not in KINDS_ON_AN_ANSWER or not in_conflict(decisions):
+        if subject.kind != VERDICT or len(decisions) < 2:
             continue
         if not (question := homework.question(subject.notebook, subject.question)):
             continue
-        for _, digest, mark in gradebook.marks_of_question(question, subject.about):
-            if in_conflict(
-                current := decisions_on(subject, answer_version(digest, mark), standing)
-            ):
-                yield f"{question.id}, {subject.kind} of {subject.about}: {_authors(current)}"
+        rubric = rubrics[question.notebook, question.id]
+        for student, digest, mark in gradebook.marks_of_question(question, subject.about):
+            version = answer_version(digest, mark)
+            current = verdicts_on(question, student, version, standing)
+            verdicts = list(map(verdict_of, current))
+            if disagree(verdicts, rubric) and not are_outdated(verdicts, version):
+                yield f"{question.id}, mark of {student}: {_authors(current)}"
 
 
 def _authors(decisions: Sequence[Decision]) -> str:

@@ -23,13 +23,18 @@ class Subject(NamedTuple):
     about: str
 
 
-# About an upload: its answer's ticks, its score, or its completion credit.
-KINDS_ON_AN_ANSWER = ("mark", "override", "credit")
+# About an upload: all that decides its answer's score. `verdicts.py` reads these.
+VERDICT = "verdict"
+# About an upload: that one comment is put on its answer, or taken off. These stand side by side.
+COMMENTED = "commented"
+KINDS_ON_AN_ANSWER = (VERDICT, COMMENTED)
 # About an item: that a TA added it, its value, its text, that it is removed, or that it sends no
 # mark back for a look.
 KINDS_ON_AN_ITEM = ("added", "points", "wording", "removed", "waived")
 # The order of the items is about "", and a comment's new wording is about its first one.
 KINDS_ON_A_RUBRIC = (*KINDS_ON_AN_ITEM, "order", "comment")
+# About a change to a rubric, by its id: the id of the decision that took it back.
+UNDONE = "undone"
 # About a TA: whether they have taken the question to mark.
 CLAIM = "claim"
 # About an upload or a student: how a doubt is settled. `settlements.py` reads these.
@@ -61,12 +66,7 @@ Standing = dict[Subject, list[Decision]]
 
 
 def in_conflict(decisions: Sequence[Decision]) -> bool:
-    return any(_substance(other) != _substance(decisions[0]) for other in decisions[1:])
-
-
-def _substance(decision: Decision) -> Any:
-    """Leave out which items a marker had before them. Equal ticks agree all the same."""
-    return decision.value | {"seen": []} if isinstance(decision.value, dict) else decision.value
+    return any(other.value != decisions[0].value for other in decisions[1:])
 
 
 def agreed(decisions: Sequence[Decision]) -> Any:
@@ -98,10 +98,10 @@ class Decisions:
             found[Subject(*about)].append(Decision(own_id, json.loads(value), author, when))
         return dict(found)
 
-    def record(self, subject: Subject, value: Any, author: str, replaces: Sequence[str]) -> None:
+    def record(self, subject: Subject, value: Any, author: str, replaces: Sequence[str]) -> str:
         """Log a decision in place of those that the TA saw. Any other stays, as a conflict.
 
-        The caller commits.
+        Returns its id. The caller commits.
         """
         # The id starts with the time, since the column holds only whole seconds.
         row = (f"{time.time_ns():x}-{secrets.token_hex(4)}", *subject, json.dumps(value), author)
@@ -109,6 +109,7 @@ class Decisions:
             "INSERT INTO decisions VALUES (?,?,?,?,?,?,?,CURRENT_TIMESTAMP)", row
         )
         self._database.executemany("REPLACE INTO replaced VALUES (?)", zip(replaces))
+        return row[0]
 
     def carry_over(self, student: str, successor: str) -> None:
         """Copy an upload's marks to its new key.

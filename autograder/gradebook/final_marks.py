@@ -1,12 +1,22 @@
 """Work out a question's final mark, by laying the TAs' decisions over the grader's mark."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any
 
 from autograder.gradebook.completion import Credit
-from autograder.gradebook.decisions import Decision, Standing, Subject, agreed, in_conflict
+from autograder.gradebook.decisions import Standing
 from autograder.gradebook.rubrics import Rubric
+from autograder.gradebook.verdicts import (
+    Override,
+    Verdict,
+    adjusted,
+    are_outdated,
+    comments_on,
+    disagree,
+    score_by_rubric,
+    verdict_of,
+    verdicts_on,
+)
 from autograder.records.homework import RubricItem, StaffQuestion
 from autograder.records.marks import Mark, Status
 from autograder.records.notes import Note, NoteKind
@@ -53,19 +63,6 @@ def answer_version(digest: str, mark: Mark) -> str:
     return f"{digest}:{mark.score}"
 
 
-def decisions_on(subject: Subject, version: str, standing: Standing) -> list[Decision]:
-    """Give the decisions that count. Once a TA has judged this version, no other's do."""
-    decisions = standing.get(subject, [])
-    if not any(d.value and d.value["digest"] == version for d in decisions):
-        return decisions
-    return [d for d in decisions if not d.value or d.value["digest"] == version]
-
-
-def score_by_rubric(question: StaffQuestion, rubric: Rubric, given: Mapping[str, Any]) -> float:
-    total = sum(item.points for item in rubric.ticked(given["items"])) + given["adjustment"]
-    return round(float(min(max(total, 0), question.points)), 5)
-
-
 def final_mark(
     question: StaffQuestion,
     rubric: Rubric,
@@ -80,114 +77,104 @@ def final_mark(
     `digest` is that of the answer as it is now.
     """
     version = answer_version(digest, mark)
-    final = _before_override(question, rubric, student, mark, version, standing, credit)
-    subject = Subject(question.notebook, question.id, "override", student)
-    overrides = decisions_on(subject, version, standing)
-    if not any(decision.value for decision in overrides):
+    verdicts = list(map(verdict_of, verdicts_on(question, student, version, standing)))
+    final = _by_verdicts(question, rubric, mark, version, verdicts, credit)
+    if not (names := comments_on(question, student, standing)):
         return final
-    is_current = any(d.value and d.value["digest"] == version for d in overrides)
-    if not is_current and final.rubric:
-        return final  # A TA has marked the new answer since.
-    if in_conflict(overrides):
-        return FinalMark(mark, Note(NoteKind.CONFLICTING_OVERRIDES))
-    if not is_current:
-        return FinalMark(mark, Note(NoteKind.CHANGED_SINCE_OVERRIDE))
-    return _overridden(question, mark, final, agreed(overrides))
-
-
-def _before_override(
-    question: StaffQuestion,
-    rubric: Rubric,
-    student: str,
-    mark: Mark,
-    version: str,
-    standing: Standing,
-    credit: Credit | None,
-) -> FinalMark:
-    if mark.status == Status.UNGRADED:
-        return FinalMark(mark, Note(NoteKind.UNGRADED))
-    if not question.rubric:
-        return FinalMark(mark)
-    final = _by_rubric(question, rubric, student, mark, version, standing)
-    if not question.points and final.open_issue:
-        return FinalMark(replace(mark, score=0), comments=final.comments)
-    if credit and final.open_issue == Note(NoteKind.UNMARKED):
-        credited = _by_completion(question, student, mark, version, standing, credit)
-        return replace(credited, comments=final.comments)
-    if credit and not credit.doubt and final.rubric and final.mark.score != question.points:
-        return replace(final, remark=Note(NoteKind.MARKED_THOUGH_NOT_DRAWN))
+    final = replace(final, comments=list(dict.fromkeys(map(rubric.comment, names))))
+    if final.rubric and not final.overridden:
+        notes = (Note(NoteKind.QUOTED, text=comment) for comment in final.comments)
+        final = replace(final, mark=final.mark.with_notes(*notes))
+    if not final.open_issue and any(name in rubric.disputed_comments for name in names):
+        return replace(final, open_issue=Note(NoteKind.CONFLICTING_COMMENT))
     return final
 
 
-def _by_completion(
+def _by_verdicts(
     question: StaffQuestion,
-    student: str,
+    rubric: Rubric,
     mark: Mark,
     version: str,
-    standing: Standing,
-    credit: Credit,
+    verdicts: Sequence[Verdict],
+    credit: Credit | None,
 ) -> FinalMark:
-    subject = Subject(question.notebook, question.id, "credit", student)
-    decisions = decisions_on(subject, version, standing)
-    if in_conflict(decisions):
-        return FinalMark(mark, Note(NoteKind.CONFLICTING_MARKS))
-    if not (decided := agreed(decisions)) and credit.doubt:
+    is_overridden = any(verdict.override for verdict in verdicts)
+    if not is_overridden:
+        if mark.status == Status.UNGRADED:
+            return FinalMark(mark, Note(NoteKind.UNGRADED))
+        if not question.rubric:
+            return FinalMark(mark)
+        if not credit and not any(verdict.is_by_rubric for verdict in verdicts):
+            verdicts = []  # They are about a completion credit that the answer cannot get.
+    if are_outdated(verdicts, version):
+        kind = NoteKind.CHANGED_SINCE_OVERRIDE if is_overridden else NoteKind.CHANGED_SINCE_MARKED
+        final = FinalMark(mark, Note(kind))
+    elif disagree(verdicts, rubric):
+        are_overrides = all(verdict.override for verdict in verdicts)
+        kind = NoteKind.CONFLICTING_OVERRIDES if are_overrides else NoteKind.CONFLICTING_MARKS
+        final = FinalMark(mark, Note(kind))
+    else:
+        final = _by_verdict(question, rubric, mark, verdicts[-1] if verdicts else Verdict(), credit)
+    if final.open_issue and not question.points and not is_overridden:
+        return FinalMark(replace(mark, score=0))
+    return final
+
+
+def _by_verdict(
+    question: StaffQuestion, rubric: Rubric, mark: Mark, verdict: Verdict, credit: Credit | None
+) -> FinalMark:
+    if verdict.is_by_rubric:
+        final = _by_rubric(question, rubric, mark, verdict)
+        if credit and not credit.doubt and final.rubric and final.mark.score != question.points:
+            final = replace(final, remark=Note(NoteKind.MARKED_THOUGH_NOT_DRAWN))
+    elif credit and question.points and not verdict.override:
+        final = _by_completion(question, mark, verdict, credit)
+    else:
+        final = FinalMark(mark, Note(NoteKind.UNMARKED) if mark.status == Status.UNMARKED else None)
+    return _overridden(question, mark, final, verdict.override) if verdict.override else final
+
+
+def _by_completion(
+    question: StaffQuestion, mark: Mark, verdict: Verdict, credit: Credit
+) -> FinalMark:
+    if verdict.credit is None and credit.doubt:
         return FinalMark(mark, credit.doubt)
-    if decided and decided["digest"] != version:
-        return FinalMark(mark, Note(NoteKind.CHANGED_SINCE_MARKED))
-    if decided and not decided["given"]:
-        note = Note(NoteKind.CREDIT_WITHDRAWN)
-        return FinalMark(Mark(question.id, Status.MARKED, 0, question.points, (note,)))
-    note = Note(NoteKind.COMPLETION_CREDIT)
-    return FinalMark(Mark(question.id, Status.COMPLETED, question.points, question.points, (note,)))
+    if verdict.credit is False:
+        status, points, note = Status.MARKED, 0.0, Note(NoteKind.CREDIT_WITHDRAWN)
+    else:
+        status, points, note = Status.COMPLETED, question.points, Note(NoteKind.COMPLETION_CREDIT)
+    score = adjusted(question, points, verdict)
+    credited = Mark(question.id, status, score, question.points, (note,))
+    return FinalMark(credited, adjustment=verdict.adjustment)
+
+
+def _by_rubric(question: StaffQuestion, rubric: Rubric, mark: Mark, verdict: Verdict) -> FinalMark:
+    items = verdict.items or ()
+    if not rubric.knows_all(items):
+        return FinalMark(mark, Note(NoteKind.ITEM_GONE))
+    if rubric.is_disputed(items):
+        return FinalMark(mark, Note(NoteKind.CONFLICTING_ITEM_VALUES))
+    if rubric.unseen(verdict.seen):
+        return FinalMark(mark, Note(NoteKind.ITEM_ADDED))
+    score = score_by_rubric(question, rubric, verdict)
+    marked = Mark(question.id, Status.MARKED, score, question.points)
+    return FinalMark(marked, None, rubric.items, rubric.ticked(items), verdict.adjustment)
 
 
 def _overridden(
-    question: StaffQuestion, graded: Mark, final: FinalMark, override: Mapping[str, Any]
+    question: StaffQuestion, graded: Mark, final: FinalMark, override: Override
 ) -> FinalMark:
     """Set the score, and keep the rest of the feedback."""
-    score = min(override["score"], question.points)
+    score = min(override.score, question.points)
     if question.kind == "written":
         status = Status.MARKED
     elif score >= question.points:
         status = Status.CORRECT
     else:
         status = Status.PARTIAL if score else Status.WRONG
-    reason = Note(NoteKind.SET_BY_TA, reason=override["reason"])
+    reason = Note(NoteKind.SET_BY_TA, reason=override.reason)
     mark = Mark(question.id, status, score, question.points, (reason,))
     if graded.status == Status.UNGRADED:
         return FinalMark(mark)
     mark = replace(mark, detail=graded.detail, diagnosis=graded.diagnosis)
     return replace(final, mark=mark, open_issue=None, remark=None, overridden=graded)
-
-
-def _by_rubric(
-    question: StaffQuestion,
-    rubric: Rubric,
-    student: str,
-    mark: Mark,
-    version: str,
-    standing: Standing,
-) -> FinalMark:
-    subject = Subject(question.notebook, question.id, "mark", student)
-    decisions = decisions_on(subject, version, standing)
-    unmarked = Note(NoteKind.UNMARKED) if mark.status == Status.UNMARKED else None
-    if in_conflict(decisions):
-        return FinalMark(mark, Note(NoteKind.CONFLICTING_MARKS))
-    if not (given := agreed(decisions)):
-        return FinalMark(mark, unmarked)
-    if given["digest"] != version:
-        return FinalMark(mark, Note(NoteKind.CHANGED_SINCE_MARKED))
-    comments = [rubric.comment(comment) for comment in given["comments"]]
-    if given.get("only_comments"):
-        return FinalMark(mark, unmarked, comments=comments)
-    if not rubric.knows_all(given["items"]):
-        return FinalMark(mark, Note(NoteKind.ITEM_GONE), comments=comments)
-    if rubric.is_disputed(given["items"]):
-        return FinalMark(mark, Note(NoteKind.CONFLICTING_ITEM_VALUES), comments=comments)
-    if rubric.unseen(given):
-        return FinalMark(mark, Note(NoteKind.ITEM_ADDED), comments=comments)
-    notes = tuple(Note(NoteKind.QUOTED, text=comment) for comment in comments)
-    score, earned = score_by_rubric(question, rubric, given), rubric.ticked(given["items"])
-    marked = Mark(question.id, Status.MARKED, score, question.points, notes)
-    return FinalMark(marked, None, rubric.items, earned, given["adjustment"], comments)

@@ -7,17 +7,31 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from autograder.errors import UserError
-from autograder.gradebook.decisions import Log
+from autograder.gradebook.decisions import VERDICT, Log
 from autograder.gradebook.history import History
+from autograder.gradebook.migrations.decisions_from_2 import upgraded
 from autograder.gradebook.store import Gradebook
+from autograder.gradebook.verdicts import Verdict
 from autograder.records.homework import Homework
 from autograder.records.people import Enrolled
 from autograder.records.storing import from_json, to_json
 from autograder.records.uploads import Origin
 
 MARKS_FILE = "marks.json.gz"
-MARKS_FORMAT = 1
+MARKS_FORMAT = 2
+# Unpacked. That is room for some 250,000 decisions.
+_MOST_MEGABYTES = 100
 _GZIP, _JSON = b"\x1f\x8b", b"{"
+_SIGNS_OF_DAMAGE = (
+    ValueError,
+    KeyError,
+    TypeError,
+    AttributeError,
+    RecursionError,
+    EOFError,
+    zlib.error,
+    gzip.BadGzipFile,
+)
 
 
 @dataclass(frozen=True)
@@ -59,14 +73,37 @@ def is_marks_file(path: Path) -> bool:
         return stream.read(2).startswith((_GZIP, _JSON))
 
 
+def _unpacked(file: Path) -> bytes:
+    most = _MOST_MEGABYTES * 1_000_000
+    with file.open("rb") as stream:
+        is_packed = stream.peek().startswith(_GZIP)
+        data = (gzip.GzipFile(fileobj=stream) if is_packed else stream).read(most + 1)
+    if len(data) > most:
+        raise UserError(
+            f"Nothing was merged: {file} holds over {_MOST_MEGABYTES} MB, which is too much for a "
+            "file of marks. Ask for it again, or merge that copy's gradebook.sqlite."
+        )
+    return data
+
+
+def _require_readable(log: Log) -> None:
+    """Each value is JSON in its turn. One that cannot be read must not enter a gradebook."""
+    for _, _, _, kind, _, value, _, _ in log.rows:
+        if json.loads(value) is not None and kind == VERDICT:
+            from_json(Verdict, value)
+
+
 def read_marks(file: Path) -> Marks:
-    data = file.read_bytes()
     try:
-        text = (gzip.decompress(data) if data.startswith(_GZIP) else data).decode("utf-8")
+        text = _unpacked(file).decode("utf-8")
         if json.loads(text)["format"] > MARKS_FORMAT:
             raise UserError(f"{file} is from a newer release. Upgrade statml-course.")
-        return from_json(Marks, text)
-    except (ValueError, KeyError, TypeError, EOFError, zlib.error, gzip.BadGzipFile):
+        marks = from_json(Marks, text)
+        if marks.format == 1:
+            marks = replace(marks, format=MARKS_FORMAT, log=upgraded(marks.log))
+        _require_readable(marks.log)
+        return marks
+    except _SIGNS_OF_DAMAGE:
         raise UserError(
             f"Nothing was merged: {file} is damaged, or is not a file of marks. Ask for it again: "
             "`statml export DIR --to marks` writes it."

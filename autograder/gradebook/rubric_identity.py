@@ -1,14 +1,19 @@
 """Recognise a rubric item after its author has edited it, so that its ticks stay with it."""
 
 import math
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from difflib import SequenceMatcher
+from difflib import SequenceMatcher, get_close_matches
 
 from autograder.records.homework import Homework, RubricItem, StaffQuestion, id_of_text
 
-# Two wordings that are less alike than this are different items, unless they hold the same place.
-_ALIKE = 0.6
+# A reworded item keeps this share of the words of the shorter wording. Any other is a new item:
+# a needless second look costs less than ticks for something that no TA has looked for.
+_SHARE_KEPT = 0.8
+# How alike two spellings of one word are.
+_SAME_WORD = 0.85
+_FILLERS = re.compile(r"an?|the|that|this|its?|their|is|are|of|to|in|into|for|with|by|as|and|at|on")
 
 
 def with_ids_from(homework: Homework, other: Homework, other_is_older: bool) -> Homework:
@@ -37,8 +42,21 @@ def _with_ids_from(
     return replace(question, rubric=tuple(items))
 
 
+def _words(item: RubricItem) -> set[str]:
+    words = re.findall(r"\w+", item.for_students.casefold())
+    return {word for word in words if not _FILLERS.fullmatch(word)}
+
+
+def _is_reworded(one: RubricItem, other: RubricItem) -> bool:
+    if one.text == other.text or one.is_among(other.all_ids):
+        return True
+    fewer, more = sorted((_words(one), _words(other)), key=len)
+    kept = [word for word in fewer if get_close_matches(word, more, cutoff=_SAME_WORD)]
+    return bool(kept) and len(kept) / len(fewer) >= _SHARE_KEPT
+
+
 def _pair(ours: Sequence[RubricItem], theirs: Sequence[RubricItem]) -> dict[RubricItem, RubricItem]:
-    """Pair the most alike first. Then pair what kept its place and its points."""
+    """Pair the most alike first. An item's place and points say nothing of what it asks for."""
 
     def likeness(pair: tuple[RubricItem, RubricItem]) -> float:
         one, other = pair
@@ -49,10 +67,8 @@ def _pair(ours: Sequence[RubricItem], theirs: Sequence[RubricItem]) -> dict[Rubr
 
     if [item.text for item in ours] == [item.text for item in theirs]:
         return dict(zip(ours, theirs, strict=True))
-    candidates = sorted(((a, b) for a in ours for b in theirs), key=likeness, reverse=True)
-    candidates = [pair for pair in candidates if likeness(pair) >= _ALIKE]
-    if len(ours) == len(theirs):
-        candidates += [(a, b) for a, b in zip(ours, theirs, strict=True) if a.points == b.points]
+    candidates = [(a, b) for a in ours for b in theirs if _is_reworded(a, b)]
+    candidates.sort(key=likeness, reverse=True)
     pairs: dict[RubricItem, RubricItem] = {}
     for one, other in candidates:
         if one not in pairs and other not in pairs.values():

@@ -1,7 +1,7 @@
 """A question's rubric as it stands: the author's, with the TAs' changes laid over it."""
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from dataclasses import replace
 from typing import Any
 
@@ -26,13 +26,19 @@ class Rubric:
             for subject, decisions in standing.items()
             if subject.kind in KINDS_ON_A_RUBRIC
         }
-        added = self._latest("added")
-        originals = [
-            *question.rubric,
-            *(RubricItem(new["points"], new["text"], (key,)) for key, new in added.items() if new),
-        ]
+        added = self._of_kind("added")
+        originals, unannounced = list(question.rubric), set()
+        for key, decisions in added.items():
+            # Several TAs may have added the same item.
+            if values := [decision.value for decision in decisions if decision.value]:
+                first = values[0]
+                originals.append(RubricItem(first["points"], first["text"], (key,), first["note"]))
+                if not any(value["review"] for value in values):
+                    unannounced.add(key)
         every = [self._edited(item) for item in originals]
-        places = {key: place for place, key in enumerate(self._latest("order").get("") or [])}
+        # Two orders are no conflict, since neither changes a mark.
+        orders = self._decisions.get(("order", ""))
+        places = {key: place for place, key in enumerate((orders and orders[-1].value) or [])}
         every.sort(key=lambda item: min(places.get(key, len(places)) for key in item.all_ids))
         self.removed = [item for item in every if self._agreed("removed", item)]
         self.items = [item for item in every if item not in self.removed]
@@ -42,21 +48,28 @@ class Rubric:
         self._for_review = [
             item
             for item in self.items
-            if (added.get(item.id) or {}).get("review", True) and not self._agreed("waived", item)
+            if item.id not in unannounced and not self._agreed("waived", item)
         ]
-        self._comments = self._latest("comment")
+        rewordings = self._of_kind("comment")
+        self._wordings = {name: agreed(decisions) for name, decisions in rewordings.items()}
+        self.disputed_comments = {
+            name: decisions for name, decisions in rewordings.items() if in_conflict(decisions)
+        }
 
-    def _latest(self, kind: str) -> dict[str, Any]:
-        """Give the last word on each subject, for the kinds in which it does no harm to take it."""
-        return {about: own[-1].value for (k, about), own in self._decisions.items() if k == kind}
+    def _of_kind(self, kind: str) -> dict[str, list[Decision]]:
+        return {about: found for (k, about), found in self._decisions.items() if k == kind}
 
     def _agreed(self, kind: str, item: RubricItem) -> Any:
         return agreed(self.decisions_on(kind, item))
 
     def _edited(self, item: RubricItem) -> RubricItem:
-        points, text = self._agreed("points", item), self._agreed("wording", item)
-        points = item.points if points is None else points
-        return replace(item, points=points, text=text or item.text, ids=item.all_ids)
+        points, wording = self._agreed("points", item), self._agreed("wording", item)
+        item = replace(item, ids=item.all_ids)
+        if points is not None:
+            item = replace(item, points=points)
+        if wording:
+            item = replace(item, text=wording["text"], note=wording["note"])
+        return item
 
     def decisions_on(self, kind: str, item: RubricItem) -> list[Decision]:
         return [found for key in item.all_ids for found in self._decisions.get((kind, key), [])]
@@ -64,7 +77,11 @@ class Rubric:
     def disputes(self, item: RubricItem) -> dict[str, list[Decision]]:
         """Give the decisions on an item that disagree, by their kind."""
         found = {kind: self.decisions_on(kind, item) for kind in _KINDS_THAT_MUST_AGREE}
-        return {kind: decisions for kind, decisions in found.items() if in_conflict(decisions)}
+        disputes = {kind: decisions for kind, decisions in found.items() if in_conflict(decisions)}
+        additions = self.decisions_on("added", item)
+        if len({decision.value and decision.value["points"] for decision in additions}) > 1:
+            disputes["added"] = additions
+        return disputes
 
     def item(self, key: str) -> RubricItem | None:
         return next((item for item in (*self.items, *self.removed) if key in item.all_ids), None)
@@ -78,13 +95,23 @@ class Rubric:
     def is_disputed(self, ids: Collection[str]) -> bool:
         return any(item.is_among(ids) for item in self._disputed)
 
-    def unseen(self, mark: Mapping[str, Any]) -> list[RubricItem]:
-        """List the items that are newer than this mark, and send it back for a look."""
-        return [item for item in self._for_review if not item.is_among(mark.get("seen", ()))]
+    def unseen(self, seen: Collection[str]) -> list[RubricItem]:
+        """List the items that send back a mark that was given with only these ones in sight."""
+        return [item for item in self._for_review if not item.is_among(seen)]
 
     def comment(self, first_wording: str) -> str:
-        """Give a comment as it reads now. Marks name it by its first wording."""
-        return self._comments.get(first_wording) or first_wording
+        """Give a comment as it reads now. Answers name it by its first wording."""
+        return self._wordings.get(first_wording) or first_wording.rstrip()
+
+    def name_of_comment(self, wording: str) -> str:
+        """Give the name by which an answer gets a comment that reads just so."""
+        for name, current in self._wordings.items():
+            if current == wording:
+                return name
+        name = wording
+        while self._wordings.get(name):  # Another comment was first worded so.
+            name += " "
+        return name
 
 
 def rubrics_of(homework: Homework, standing: Standing) -> dict[tuple[str, str], Rubric]:

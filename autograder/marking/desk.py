@@ -5,12 +5,14 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from autograder.errors import UserError
 from autograder.gradebook.completion import Completion
-from autograder.gradebook.decisions import Standing
-from autograder.gradebook.final_marks import FinalMark, final_mark
+from autograder.gradebook.decisions import KINDS_ON_AN_ANSWER, Decision, Standing
+from autograder.gradebook.final_marks import FinalMark, answer_version, final_mark
 from autograder.gradebook.results import tracks_of
 from autograder.gradebook.rubrics import Rubric
 from autograder.gradebook.store import Gradebook
+from autograder.gradebook.verdicts import Verdict, are_outdated, disagree, verdict_of, verdicts_on
 from autograder.records.homework import StaffQuestion
 from autograder.records.marks import Mark
 from autograder.records.people import Person
@@ -45,6 +47,43 @@ class Entry:
     exemption: str
     # Whether it waits for a TA.
     is_open: bool
+    # The version of the answer, and the standing verdicts that count for it.
+    version: str
+    decisions: list[Decision]
+
+    @cached_property
+    def verdicts(self) -> list[Verdict]:
+        return list(map(verdict_of, self.decisions))
+
+
+@dataclass(frozen=True)
+class OpenAnswer:
+    """The answer that a TA has before them, with all that was decided of it."""
+
+    question: StaffQuestion
+    rubric: Rubric
+    graded: Mark
+    entry: Entry
+    standing: Standing
+
+    @property
+    def is_outdated(self) -> bool:
+        return are_outdated(self.entry.verdicts, self.entry.version)
+
+    @property
+    def is_in_conflict(self) -> bool:
+        return disagree(self.entry.verdicts, self.rubric)
+
+    @property
+    def verdict(self) -> Verdict:
+        """The verdict that the page shows. It may be of an earlier version of the answer."""
+        verdicts = self.entry.verdicts
+        return verdicts[-1] if verdicts and not self.is_in_conflict else Verdict()
+
+    @property
+    def stamp(self) -> str:
+        """A value that changes whenever the answer or its verdict does."""
+        return " ".join([self.entry.version, *(decision.id for decision in self.entry.decisions)])
 
 
 class Desk:
@@ -88,9 +127,24 @@ class Desk:
             self._exemptions[key] = self._exemption(*key)
         exemption = self._exemptions[key]
         is_open = bool(final.open_issue) and question.counts and not exemption
+        is_in_doubt, version = bool(credit and credit.doubt), answer_version(digest, mark)
+        decisions = verdicts_on(question, student, version, standing)
         return Entry(
-            student, final, bool(credit), bool(credit and credit.doubt), exemption, is_open
+            student, final, bool(credit), is_in_doubt, exemption, is_open, version, decisions
         )
+
+    def open_answer(self, question: StaffQuestion, student: str) -> OpenAnswer:
+        found = self.gradebook.marks_of_question(question, student) if student else []
+        if not found:
+            raise UserError(f"{student} has no answer to {question.id}. Reload the page.")
+        standing: Standing = {}
+        for kind in KINDS_ON_AN_ANSWER:
+            standing |= self.gradebook.decisions.standing(
+                question.notebook, question.id, kind, student
+            )
+        (_, digest, mark), rubric = found[0], self.rubric(question)
+        entry = self.entry(question, rubric, standing, student, digest, mark)
+        return OpenAnswer(question, rubric, mark, entry, standing)
 
     def _exemption(self, notebook: str, student: str) -> str:
         reasons = [self._why_exempt(notebook, person) for person in self.authors[student]]

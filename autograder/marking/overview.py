@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 from statistics import mean
 
-from autograder.gradebook.decisions import CLAIM, Standing
-from autograder.gradebook.final_marks import score_by_rubric
+from autograder.gradebook.decisions import CLAIM, VERDICT, Standing
 from autograder.gradebook.rubrics import Rubric
+from autograder.gradebook.verdicts import score_by_rubric, verdict_of
 from autograder.marking.desk import Desk, Json
 from autograder.marking.question_view import row_of
 from autograder.records.homework import StaffQuestion
@@ -22,7 +22,7 @@ def overview(desk: Desk) -> Json:
         standing = by_question[key := (question.notebook, question.id)]
         has_work = question.kind == "written" or key in needs_a_ta
         entries = desk.entries(question, standing) if has_work else []
-        rows = [row_of(question, entry, standing) for entry in entries]
+        rows = [row_of(question, entry) for entry in entries]
         claims = [s.about for s, own in standing.items() if s.kind == CLAIM and own[-1].value]
         questions.append(
             {
@@ -52,17 +52,21 @@ def overview_with_markers(desk: Desk) -> Json:
 
 def _markers(desk: Desk, question: StaffQuestion, rubric: Rubric) -> Iterator[Json]:
     """Sum up each TA's last word on each answer, even where another's has since prevailed."""
-    history = desk.gradebook.decisions.history(question.notebook, question.id, "mark")
-    marks = defaultdict(list)
+    history = desk.gradebook.decisions.history(question.notebook, question.id, VERDICT)
+    by_author = defaultdict(list)
     for decisions in history.values():
-        for author, mark in {d.author: d.value for d in decisions}.items():
-            if mark and not mark.get("only_comments"):
-                marks[author].append(mark)
-    for author, own in sorted(marks.items()):
-        scores = (score_by_rubric(question, rubric, mark) for mark in own)
+        # An override keeps the ticks beneath it, which may be another TA's.
+        verdicts = [(decision.author, verdict_of(decision)) for decision in decisions]
+        last_words = {author: verdict for author, verdict in verdicts if not verdict.override}
+        for author, verdict in last_words.items():
+            if verdict.is_by_rubric:
+                by_author[author].append(verdict)
+    for author, given in sorted(by_author.items()):
+        scores = (score_by_rubric(question, rubric, verdict) for verdict in given)
+        ticks = [verdict.items or () for verdict in given]
         yield {
             "name": author,
-            "marked": len(own),
+            "marked": len(given),
             "mean": round(question.scaled(mean(scores)), 2),
-            "shares": [mean(item.is_among(mark["items"]) for mark in own) for item in rubric.items],
+            "shares": [mean(map(item.is_among, ticks)) for item in rubric.items],
         }

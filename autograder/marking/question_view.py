@@ -1,37 +1,27 @@
 """What the page that marks by question is told. All points are the course's, with its weights."""
 
 import hashlib
-from dataclasses import asdict
 
-from autograder.errors import UserError
 from autograder.gradebook.answers import cells_of_answer
-from autograder.gradebook.decisions import KINDS_ON_AN_ANSWER, Standing, Subject, in_conflict
-from autograder.gradebook.final_marks import answer_version, decisions_on
+from autograder.gradebook.verdicts import comments_on, verdict_of
 from autograder.marking import describing
-from autograder.marking.deciding import as_shown
-from autograder.marking.desk import Desk, Entry, Json
-from autograder.marking.rubric_view import rubric_view
+from autograder.marking.desk import Desk, Entry, Json, OpenAnswer
+from autograder.marking.rubric_view import comment_view, rubric_view
+from autograder.marking.typed import shown_points
+from autograder.pages import signed_text
+from autograder.pages.typed_text import item_html
 from autograder.records.homework import StaffQuestion
 from autograder.records.marks import Status, note_on_use
 from course_utils.pages.students_text import cells_html, markdown_html, source_text
 
 
-def row_of(question: StaffQuestion, entry: Entry, standing: Standing) -> Json:
-    final = entry.final
-    subject = Subject(question.notebook, question.id, "override", entry.student)
-    is_judged = (
-        final.rubric
-        or any(decision.value for decision in standing.get(subject, []))
-        or (
-            final.needs_more_than_marking
-            and not entry.is_in_doubt
-            and _has_ticks(subject, standing)
-        )
-    )
+def row_of(question: StaffQuestion, entry: Entry) -> Json:
+    final, score = entry.final, entry.final.mark.score
+    is_judged = any(verdict.is_by_rubric or verdict.override for verdict in entry.verdicts)
     return {
         "student": entry.student,
         "status": final.mark.status,
-        "score": final.mark.scaled(question).score,
+        "score": None if score is None else shown_points(question, score),
         "issue": str(final.open_issue) if entry.is_open else "",
         "showsIssue": entry.is_open and final.needs_more_than_marking,
         "exemption": entry.exemption,
@@ -43,15 +33,10 @@ def row_of(question: StaffQuestion, entry: Entry, standing: Standing) -> Json:
     }
 
 
-def _has_ticks(subject: Subject, standing: Standing) -> bool:
-    marks = (decision.value for decision in standing.get(subject._replace(kind="mark"), []))
-    return any(mark and not mark.get("only_comments") for mark in marks)
-
-
 def question_page(desk: Desk, question: StaffQuestion) -> Json:
     standing = desk.gradebook.decisions.standing(question.notebook, question.id)
     rows = [
-        row_of(question, entry, standing)
+        row_of(question, entry)
         | {
             "name": ", ".join(p.enrolled.label for p in desk.authors[entry.student])
             or entry.student
@@ -61,7 +46,7 @@ def question_page(desk: Desk, question: StaffQuestion) -> Json:
     # An order of its own for each question, so that a place in it gives away no name.
     rows.sort(key=lambda r: hashlib.sha256(f"{question.id} {r['student']}".encode()).digest())
     return {
-        "points": question.scaled(question.points),
+        "points": shown_points(question, question.points),
         "use": note_on_use(question),
         "prompt": markdown_html(question.prompt),
         "model": markdown_html(question.model_answer),
@@ -69,47 +54,72 @@ def question_page(desk: Desk, question: StaffQuestion) -> Json:
     } | rubric_view(desk, question, standing)
 
 
-def state(desk: Desk, question: StaffQuestion, student: str) -> Json:
+def state(opened: OpenAnswer) -> Json:
     """Describe one answer's mark, without the answer itself."""
-    subjects = [Subject(question.notebook, question.id, k, student) for k in KINDS_ON_AN_ANSWER]
-    standing: Standing = {}
-    for subject in subjects:
-        standing |= desk.gradebook.decisions.standing(*subject)
-    if not (found := desk.gradebook.marks_of_question(question, student)):
-        raise UserError(f"{student} has no answer to {question.id}. Reload the page.")
-    (_, digest, mark), rubric = found[0], desk.rubric(question)
-    version = answer_version(digest, mark)
-
-    def decided(subject: Subject) -> Json:
-        decisions = decisions_on(subject, version, standing)
-        shown = [
-            asdict(decision)
-            | {
-                "value": as_shown(question, decision.value),
-                "by": describing.who_and_when(decision),
-                "summary": describing.on_an_answer(question, rubric, subject.kind, decision.value),
-            }
-            for decision in decisions
-        ]
-        return {"conflict": in_conflict(decisions), "decisions": shown}
-
-    entry = desk.entry(question, rubric, standing, student, digest, mark)
+    question, rubric, verdict, entry = opened.question, opened.rubric, opened.verdict, opened.entry
+    override = verdict.override and {
+        "score": shown_points(question, verdict.override.score),
+        "reason": verdict.override.reason,
+    }
+    earlier = [
+        f"{describing.who_and_when(decision)}: {describing.as_given(question, rubric, old)}"
+        for decision, old in zip(entry.decisions, entry.verdicts, strict=True)
+        if opened.is_outdated and not opened.is_in_conflict
+    ]
+    comments = comments_on(question, entry.student, opened.standing)
     return {
-        "row": row_of(question, entry, standing),
-        "digest": version,
-        "graderSays": mark.scaled(question).message_with_detail,
-    } | {subject.kind: decided(subject) for subject in subjects}
+        "row": row_of(question, entry),
+        "stamp": opened.stamp,
+        "answerVersion": entry.version,
+        "graderSays": opened.graded.scaled(question).message_with_detail,
+        "ticked": [item.id for item in rubric.ticked(verdict.items or ())],
+        "newItems": [item.id for item in rubric.unseen(verdict.seen) if verdict.is_by_rubric],
+        "adjustment": shown_points(question, verdict.adjustment),
+        "override": override,
+        "isOverridden": bool(override) and not opened.is_outdated,
+        "isOutdated": opened.is_outdated,
+        "earlier": earlier,
+        "comments": [comment_view(rubric, name) for name in comments],
+        "conflict": _conflict(opened) if opened.is_in_conflict else None,
+    }
+
+
+def _conflict(opened: OpenAnswer) -> Json:
+    """Lay the verdicts side by side: a column for each, and a line for each thing that one has."""
+    question, rubric, verdicts = opened.question, opened.rubric, opened.entry.verdicts
+    lines = [
+        (item_html(item), ["✓" if item.is_among(v.items or ()) else "" for v in verdicts])
+        for item in rubric.items
+    ]
+    adjustments = [question.scaled(verdict.adjustment) for verdict in verdicts]
+    lines.append(("Adjustment", [signed_text(points) if points else "" for points in adjustments]))
+    return {
+        "sides": [
+            {
+                "id": decision.id,
+                "by": describing.who_and_when(decision),
+                "summary": describing.headline(question, rubric, verdict_of(decision)),
+            }
+            for decision in opened.entry.decisions
+        ],
+        "lines": [
+            {"html": html, "cells": cells, "differs": len(set(cells)) > 1}
+            for html, cells in lines
+            if any(cells)
+        ],
+    }
 
 
 def answer(desk: Desk, question: StaffQuestion, student: str) -> Json:
-    # The digest is read first: if a regrade comes between, the mark is flagged, not trusted.
-    found, texts = state(desk, question, student), desk.gradebook.texts
+    # The version is read first: if a regrade comes between, a mark is refused, not trusted.
+    opened, texts = desk.open_answer(question, student), desk.gradebook.texts
     cells = cells_of_answer(desk.gradebook.answer(student, question))
     macros = texts.macros(student, question)
-    decisions = (d for kind in KINDS_ON_AN_ANSWER for d in found[kind]["decisions"] if d["value"])
-    judged = {decision["value"]["digest"].partition(":")[0] for decision in decisions}
-    earlier = filter(None, map(texts.earlier_answer, judged - {found["digest"].partition(":")[0]}))
-    return found | {
+    judged = {verdict.version.partition(":")[0] for verdict in opened.entry.verdicts}
+    earlier = filter(
+        None, map(texts.earlier_answer, judged - {opened.entry.version.partition(":")[0]})
+    )
+    return state(opened) | {
         "html": cells_html(cells, macros),
         "source": "\n\n".join([*macros, source_text(cells)]),
         "earlierHtml": "<hr>".join(cells_html(cells_of_answer(old), macros) for old in earlier),

@@ -1,106 +1,125 @@
 """What the marking page is told of a rubric: its items, its changes, and what one would do."""
 
 from collections import Counter
-from typing import Any
+from collections.abc import Iterator
 
-from autograder.gradebook.decisions import KINDS_ON_A_RUBRIC, Decision, Standing, Subject
+from autograder.gradebook.decisions import COMMENTED, VERDICT, Decision, Standing, Subject
 from autograder.gradebook.rubrics import Rubric
+from autograder.gradebook.verdicts import score_by_rubric, verdict_of
 from autograder.marking import describing
-from autograder.marking.deciding import as_shown, checked
 from autograder.marking.desk import Desk, Json
+from autograder.marking.rubric_changes import Change, changes_in_force, checked
+from autograder.marking.typed import shown_points
+from autograder.pages.typed_text import item_html, note_html, typed_html
 from autograder.records.homework import RubricItem, StaffQuestion
-from course_utils.pages.students_text import markdown_html
 
 _MOST_CHANGES_LISTED = 20
 
 
 def rubric_view(desk: Desk, question: StaffQuestion, standing: Standing) -> Json:
     rubric = Rubric(question, standing)
-    marks = [d.value for s, own in standing.items() if s.kind == "mark" for d in own if d.value]
-    comments = Counter(comment for mark in marks for comment in mark["comments"])
-    awaiting = {
-        item for mark in marks if not mark.get("only_comments") for item in rubric.unseen(mark)
-    }
+    verdicts = map(verdict_of, _of_kind(VERDICT, standing))
+    awaiting = {item for v in verdicts if v.is_by_rubric for item in rubric.unseen(v.seen)}
+    comments = Counter(d.value["text"] for d in _of_kind(COMMENTED, standing) if d.value["given"])
     return {
         "rubric": [_item(question, rubric, i) | {"sendsBack": i in awaiting} for i in rubric.items],
         "removed": [_item(question, rubric, item) for item in rubric.removed],
-        "comments": [comment for comment, _ in comments.most_common()],
-        "rewordings": {comment: rubric.comment(comment) for comment in comments},
+        "itemsSum": shown_points(question, sum(max(0, item.points) for item in rubric.items)),
+        "comments": [comment_view(rubric, name) for name, _ in comments.most_common()],
+        "disputes": list(_disputes(question, rubric)),
         "changes": _changes(desk, question, rubric),
     }
 
 
-def _item(question: StaffQuestion, rubric: Rubric, item: RubricItem) -> Json:
-    def shown(kind: str, decision: Decision) -> Json:
-        return {
-            "id": decision.id,
-            "author": decision.author,
-            "by": describing.who_and_when(decision),
-            "summary": describing.on_a_rubric(question, rubric, kind, item.id, decision.value),
-            "value": as_shown(question, decision.value),
-        }
+def _of_kind(kind: str, standing: Standing) -> Iterator[Decision]:
+    for subject, decisions in standing.items():
+        if subject.kind == kind:
+            yield from decisions
 
-    disputes = rubric.disputes(item)
-    decided = {
-        kind: {
-            "conflict": kind in disputes,
-            "decisions": [shown(kind, decision) for decision in rubric.decisions_on(kind, item)],
-        }
-        for kind in ("points", "wording", "removed")
-    }
-    note = item.text.removeprefix(item.for_students)
+
+def comment_view(rubric: Rubric, name: str) -> Json:
+    return {"name": name, "text": rubric.comment(name), "html": typed_html(rubric.comment(name))}
+
+
+def _item(question: StaffQuestion, rubric: Rubric, item: RubricItem) -> Json:
     return {
         "id": item.id,
-        "ids": item.all_ids,
-        "points": question.scaled(item.points),
-        "text": item.text,
-        "html": markdown_html(item.for_students),
-        "note": markdown_html(note.strip()),
-        "decided": decided["points"],
-        "decidedByKind": decided,
+        "points": shown_points(question, item.points),
+        "text": item.for_students,
+        "html": item_html(item),
+        "note": item.for_markers,
+        "noteHtml": note_html(item),
+        # The ids of the decisions that a change of each kind takes the place of.
+        "decided": {
+            kind: [decision.id for decision in rubric.decisions_on(kind, item)]
+            for kind in ("points", "wording", "removed")
+        },
     }
+
+
+def _described(
+    question: StaffQuestion, rubric: Rubric, subject: Subject, decision: Decision
+) -> Json:
+    summary = describing.on_a_rubric(question, rubric, subject, decision.value)
+    return {"by": describing.who_and_when(decision), "summary": summary}
+
+
+def _disputes(question: StaffQuestion, rubric: Rubric) -> Iterator[Json]:
+    """List where TAs disagree on the rubric. Each side has the request that keeps it."""
+    found = [("comment", name, sides) for name, sides in rubric.disputed_comments.items()]
+    for item in (*rubric.items, *rubric.removed):
+        found += [(kind, item.id, sides) for kind, sides in rubric.disputes(item).items()]
+    for kind, about, decisions in found:
+        subject = Subject(question.notebook, question.id, kind, about)
+        yield {
+            "what": "a comment" if kind == "comment" else "a rubric item",
+            "sides": [
+                _described(question, rubric, subject, decision)
+                | {"keep": {"kind": "keep", "about": decision.id}}
+                for decision in decisions
+            ],
+        }
 
 
 def _changes(desk: Desk, question: StaffQuestion, rubric: Rubric) -> list[Json]:
     """List the changes that are in force, newest first, each with the request that undoes it."""
-    changes = []
-    for kind in KINDS_ON_A_RUBRIC:
-        history = desk.gradebook.decisions.history(question.notebook, question.id, kind)
-        for subject, (*earlier, last) in history.items():
-            value = as_shown(question, earlier[-1].value) if earlier else None
-            change = {
-                "by": describing.who_and_when(last),
-                "summary": describing.on_a_rubric(
-                    question, rubric, kind, subject.about, last.value
-                ),
-                "undo": {"kind": kind, "about": subject.about, "value": value},
-            }
-            changes.append(((last.time, last.id), change))
-    changes.sort(key=lambda pair: pair[0], reverse=True)
-    return [change for _, change in changes[:_MOST_CHANGES_LISTED]]
+    latest = [(subject, made[-1]) for subject, made in changes_in_force(desk, question).items()]
+    latest.sort(key=lambda pair: (pair[1].time, pair[1].id), reverse=True)
+    return [
+        _described(question, rubric, subject, decision)
+        | {
+            "name": f"{subject.kind} {subject.about}",
+            "undo": {"kind": "undo", "about": decision.id},
+        }
+        for subject, decision in latest[:_MOST_CHANGES_LISTED]
+    ]
 
 
 def preview(desk: Desk, question: StaffQuestion, request: Json) -> Json:
     """Count what a change to the rubric would do to the marks, and save nothing."""
-    subject, value, replaces = checked(desk, question, request)
     standing = desk.gradebook.decisions.standing(question.notebook, question.id)
-    changed = _with_decision(standing, subject, value, replaces)
+    changed = _with_change(standing, checked(desk, question, request))
+    old_rubric, new_rubric = Rubric(question, standing), Rubric(question, changed)
     before, after = desk.entries(question, standing), desk.entries(question, changed)
     counts = Counter({"up": 0, "down": 0, "sentBack": 0, "finished": 0})
     for old, new in zip(before, after, strict=False):
-        was, now = old.final.mark.score, new.final.mark.score
         if bool(old.final.open_issue) != bool(new.final.open_issue):
             counts["sentBack" if new.final.open_issue else "finished"] += 1
-        elif was is not None and now is not None and was != now:
-            counts["up" if now > was else "down"] += 1
+        # The ticks of an answer that waits for a second look count too.
+        moves = [
+            score_by_rubric(question, new_rubric, v) - score_by_rubric(question, old_rubric, v)
+            for v in old.verdicts
+            if v.is_by_rubric and not v.override
+        ]
+        if any(moves):
+            counts["down" if min(moves) < 0 else "up"] += 1
     return dict(counts)
 
 
-def _with_decision(
-    standing: Standing, subject: Subject, value: Any, replaces: list[str]
-) -> Standing:
+def _with_change(standing: Standing, change: Change) -> Standing:
     kept = {
-        own: [d for d in decisions if d.id not in replaces] for own, decisions in standing.items()
+        subject: [decision for decision in decisions if decision.id not in change.replaces]
+        for subject, decisions in standing.items()
     }
-    kept[subject] = [*kept.get(subject, []), Decision("", value, "", "")]
-    return {own: decisions for own, decisions in kept.items() if decisions}
+    kept[change.subject] = [*kept.get(change.subject, []), Decision("", change.value, "", "")]
+    return {subject: decisions for subject, decisions in kept.items() if decisions}

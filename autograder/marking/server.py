@@ -13,15 +13,16 @@ from werkzeug.serving import BaseWSGIServer, make_server
 
 from autograder.errors import UserError
 from autograder.gradebook.database import GRADEBOOK_FILE, open_gradebook
-from autograder.gradebook.decisions import KINDS_ON_AN_ANSWER
 from autograder.marking import question_view
-from autograder.marking.deciding import checked
 from autograder.marking.desk import ClassList, Desk
+from autograder.marking.judging import judge
 from autograder.marking.overview import overview, overview_with_markers
 from autograder.marking.refreshing import Refresher
+from autograder.marking.rubric_changes import checked
 from autograder.marking.rubric_view import preview
 from autograder.marking.student_view import student_page
-from autograder.pages import number_text
+from autograder.pages import number_text, signed_text
+from autograder.pages.typed_text import item_html, note_html, typed_html
 from autograder.records.homework import StaffQuestion
 from course_utils.pages import rendering
 
@@ -49,7 +50,8 @@ def make_app(
     folder: Path, token: str, author: str, track: str = "", refresher: Refresher | None = None
 ) -> Flask:
     app, class_list = Flask(__name__, static_url_path=f"/{token}/static"), ClassList()
-    app.jinja_env.filters["number"] = number_text
+    app.jinja_env.filters.update(number=number_text, signed=signed_text)
+    app.jinja_env.filters.update(typed=typed_html, item=item_html, note=note_html)
     # The browser keeps a TA's place and unsaved text under this name.
     store = hashlib.sha256(bytes(folder.resolve())).hexdigest()[:12]
     app.jinja_env.globals.update(author=author, store=store)
@@ -63,6 +65,12 @@ def make_app(
         """Give a value that changes whenever anything saves to the gradebook."""
         status = (folder / GRADEBOOK_FILE).stat()
         return f"{status.st_mtime_ns}:{status.st_size}"
+
+    def saved(version_before: str) -> dict[str, str]:
+        """Follow up a save. By the two versions, a page tells its saves from everyone else's."""
+        if refresher:
+            refresher.ask()
+        return {"versionBefore": version_before, "version": version()}
 
     def question_asked(desk: Desk) -> StaffQuestion:
         if question := desk.homework.question(request.args["notebook"], request.args["question"]):
@@ -147,19 +155,24 @@ def make_app(
         with open_desk() as desk:
             return preview(desk, question_asked(desk), request.get_json())
 
+    @app.post(f"/{token}/judge")
+    def judge_answer() -> Any:
+        """Save an action on one answer. Every verdict and comment from a page comes this way."""
+        with open_desk() as desk:
+            asked, student = question_asked(desk), request.args["student"]
+            with desk.gradebook.transaction():
+                before = version()
+                judge(desk, asked, student, request.get_json(), author)
+                state = question_view.state(desk.open_answer(asked, student))
+            return state | saved(before)
+
     @app.post(f"/{token}/decide")
-    def decide() -> Any:
+    def change_question() -> Any:
         with open_desk() as desk:
             asked, before = question_asked(desk), version()
-            subject, value, replaces = checked(desk, asked, request.get_json())
             with desk.gradebook.transaction():
-                desk.gradebook.decisions.record(subject, value, author, replaces)
-            # By these, the page tells its own saves from everyone else's.
-            versions = {"versionBefore": before, "version": version()}
-            if refresher:
-                refresher.ask()
-            if subject.kind in KINDS_ON_AN_ANSWER:
-                return question_view.state(desk, asked, subject.about) | versions
+                checked(desk, asked, request.get_json()).save(desk, author)
+            versions = saved(before)
             return question_view.question_page(desk, asked) | versions
 
     return app

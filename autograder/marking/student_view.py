@@ -2,12 +2,12 @@
 
 from autograder.errors import UserError
 from autograder.gradebook.answers import cells_of_answer
-from autograder.gradebook.decisions import KINDS_ON_AN_ANSWER
 from autograder.gradebook.final_marks import FinalMark
 from autograder.gradebook.results import results_of
 from autograder.gradebook.store import Move
-from autograder.marking import describing
 from autograder.marking.desk import Desk, Json
+from autograder.marking.mark_history import history_of
+from autograder.pages.messages import message_of
 from autograder.records.homework import StaffQuestion
 from course_utils.pages.students_text import cells_html, markdown_html
 
@@ -53,34 +53,14 @@ def _answer(
     gradebook = desk.gradebook
     cells = cells_of_answer(gradebook.answer(upload, question))
     # By the rubric, a mark's notes are its comments, which are shown apart.
-    marks = [final.mark] if final.overridden or not final.rubric else []
-    marks += [final.overridden] if final.overridden else []
+    is_by_rubric = final.rubric and not final.overridden
     return {
         "question": question,
         "final": final,
-        "messages": [m.message_with_detail if m is marks[-1] else m.message for m in marks],
+        "message": ""
+        if is_by_rubric
+        else message_of(final.mark, final.overridden, with_detail=True),
         "prompt": markdown_html(question.prompt),
         "html": cells_html(cells, gradebook.texts.macros(upload, question)),
-        "history": _history(desk, question, upload, moves),
+        "history": history_of(desk, question, upload, moves),
     }
-
-
-def _history(desk: Desk, question: StaffQuestion, upload: str, moves: list[Move]) -> list[str]:
-    events = [
-        (move.time, "", f"{describing.local_time(move.time)}: a regrade {_moved(move)}")
-        for move in moves
-        if (move.notebook, move.question) == (question.notebook, question.id)
-    ]
-    for kind in KINDS_ON_AN_ANSWER:
-        found = desk.gradebook.decisions.history(question.notebook, question.id, kind, upload)
-        for decision in (decision for own in found.values() for decision in own):
-            summary = describing.on_an_answer(question, desk.rubric(question), kind, decision.value)
-            events.append(
-                (decision.time, decision.id, f"{describing.who_and_when(decision)}: {summary}")
-            )
-    return [text for *_, text in sorted(events)]
-
-
-def _moved(move: Move) -> str:
-    old, new = ("no score" if s is None else f"{s:g}" for s in (move.old_score, move.new_score))
-    return f"moved it from {old} to {new}."

@@ -10,8 +10,11 @@ from autograder.records.deadline import Deadline
 from course_utils.saved.label import CourseLabel
 from course_utils.saved.manifest import Question
 
-_SENTENCE_END = re.compile(r"[.!?](?= [A-Z])")
-_NOT_AN_END = re.compile(r"\$[^$]*\$|\b(e\.g|i\.e|cf|vs)\.")
+# A formula hugs its dollar signs, and no digit follows it. So "$5 or $10" holds none.
+MATHS_OR_CODE = re.compile(r"(`[^`]+`|\$\$[^$]+\$\$|(?<!\\)\$(?!\s)[^$]+(?<![\s\\])\$(?!\d))")
+_SENTENCE_END = re.compile(r"""(\.\$*|[.!?])["'”’)\]*]*(?=\s)""")
+# These never end a sentence. One that can, such as "etc.", is taken to: a note must not get out.
+_ABBREVIATION = re.compile(r"\b(e\.g|i\.e|w\.r\.t|s\.t|cf|vs|eq|fig)\.", re.I)
 
 
 def id_of_text(text: str) -> str:
@@ -26,6 +29,8 @@ class RubricItem:
     text: str
     # Every id that a tick may name it by, the first one first. Empty if its text never changed.
     ids: tuple[str, ...] = ()
+    # A TA's note to markers. It is None in an author's item, whose text holds the note too.
+    note: str | None = None
 
     @cached_property
     def all_ids(self) -> tuple[str, ...]:
@@ -40,9 +45,18 @@ class RubricItem:
 
     @property
     def for_students(self) -> str:
-        """The first sentence. Any others are notes to markers."""
-        masked = _NOT_AN_END.sub(lambda found: "_" * len(found[0]), self.text)
-        return self.text[: end.end()] if (end := _SENTENCE_END.search(masked)) else self.text
+        """All of a TA's text, or the first sentence of an author's."""
+        if self.note is not None:
+            return self.text
+        # The last two characters are left, since a sentence's full stop may be inside a formula.
+        masked = MATHS_OR_CODE.sub(lambda found: found[0][-2:].rjust(len(found[0]), "_"), self.text)
+        masked = _ABBREVIATION.sub(lambda found: "_" * len(found[0]), masked)
+        end = _SENTENCE_END.search(masked)
+        return self.text[: end.end()] if end else self.text
+
+    @property
+    def for_markers(self) -> str:
+        return self.note or self.text.removeprefix(self.for_students).strip()
 
 
 @dataclass(frozen=True)

@@ -37,7 +37,7 @@ def test_marks_typed_ahead_survive_a_kill_and_reach_canvas(page, laptop):
         expect(page.locator("#error")).to_contain_text("from -3 to 3")
         page.keyboard.press("ArrowRight")
         page.keyboard.press("Escape")
-        expect(page.locator("#saved")).to_have_text("All saved")
+        expect(page.locator("#saved")).to_contain_text("Not saved: “99”")
         expect(answer).to_contain_text("<script>")
 
         page.keyboard.type("a-0,5\n")
@@ -71,8 +71,8 @@ def test_a_conflict_is_settled_on_the_page(page, laptop, tmp_path):
     with serving(laptop) as address:
         page.goto(address)
         expect(page.locator("#conflicts")).to_contain_text(re.compile(r"Tess, \d+ .*1 of 3"))
-        omars = page.locator("#conflicts p", has_text="Omar")
-        omars.get_by_role("button", name="Keep, with all comments").click()
+        expect(page.locator("#conflicts .differs")).to_have_text([re.compile("Splits the sum")])
+        page.get_by_role("button", name="Keep: Omar").click()
         expect(page.locator("#score")).to_have_text("3 of 3")
         expect(page.locator("#comments input:checked")).to_have_count(2)
     assert laptop.proofs()["11"] == 3

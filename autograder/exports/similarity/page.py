@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 
 from autograder.exports.similarity.matching import CODE, WORDS, Comparison, Pair
@@ -10,8 +11,10 @@ from autograder.gradebook.answers import cells_of_answer
 from autograder.gradebook.store import Gradebook
 from autograder.gradebook.writing import replace_files
 from autograder.pages import render_page
+from autograder.records.homework import StaffQuestion
 from autograder.records.marks import Status
 from autograder.roster.matching import people_of
+from course_utils.pages.students_text import markdown_html
 
 # About a paragraph, or a function of ten lines, that nobody else has.
 _LEAST_SCORE = 25
@@ -21,8 +24,8 @@ _MOST_PAIRS_SHOWN = 100
 @dataclass
 class Evidence:
     pair: Pair
-    # Each question's id, its score, and the comparison that gave it.
-    questions: list[tuple[str, float, Comparison]] = field(default_factory=list)
+    # Each question, its score, and the comparison that gave it.
+    questions: list[tuple[StaffQuestion, float, Comparison]] = field(default_factory=list)
 
     @property
     def score(self) -> float:
@@ -41,9 +44,7 @@ def alike_pairs(gradebook: Gradebook) -> list[Evidence]:
         is_code = question.kind == "code" or question.model_answer.startswith("```")
         comparison = Comparison(answers, question.prompt, CODE if is_code else WORDS)
         for pair, score in comparison.scores().items():
-            found.setdefault(pair, Evidence(pair)).questions.append(
-                (question.id, score, comparison)
-            )
+            found.setdefault(pair, Evidence(pair)).questions.append((question, score, comparison))
     strong = [evidence for evidence in found.values() if evidence.score >= _LEAST_SCORE]
     return sorted(strong, key=lambda evidence: (-evidence.score, evidence.pair))
 
@@ -58,6 +59,8 @@ def write_similarity(gradebook: Gradebook, file: Path) -> int:
         title=f"Similar answers: {gradebook.homework().title}",
         names={upload: ", ".join(names[upload]) or upload for upload in gradebook.uploads()},
         pairs=pairs,
+        problems=gradebook.homework().notebooks,
+        prompt_html=cache(markdown_html),
         most_shown=_MOST_PAIRS_SHOWN,
     )
     replace_files({file: page.encode("utf-8")})

@@ -1,6 +1,8 @@
 // The keys of the two pages that the server draws whole: one student's work, and the overview.
-import { $, askAbout, enqueue, onKeys, showError, watchGradebook } from "./common.js";
+import { $, askAbout, element, enqueue, onKeys, showError, watchGradebook } from "./common.js";
+import { turnPictures } from "./pictures.js";
 
+const MOST_FOUND = 12;
 const main = document.querySelector("main");
 const stops = [...document.querySelectorAll(".stop")];
 const current = () => document.activeElement.closest(".stop");
@@ -36,7 +38,8 @@ const actions = {
     for (const stop of stops) stop.open = open;
   },
   m: () => (current()?.querySelector(".marks-it") ?? $("to-question")).click(),
-  t: () => current()?.querySelector(".claim")?.click(),
+  t: () => ($("student") ? turnPictures(current() ?? main) : current()?.querySelector(".claim")?.click()),
+  "/": () => $("search")?.focus(),
   v: () => $("to-student").click(),
   p: () => $("to-overview").click(),
   w: () => $("student")?.focus(),
@@ -54,6 +57,25 @@ if ($("student")) {
   $("student").onkeydown = ({ key, target }) => (key === "Enter" ? openStudent(target.value) : (isTyping = true));
   $("student").addEventListener("pointerdown", () => (isTyping = false));
   $("student").onchange = ({ target }) => isTyping || openStudent(target.value);
+}
+
+// Case, accents and the order of the words do not matter. Enter opens the first student found.
+const plain = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
+function search() {
+  const words = plain($("search").value).split(/[\s,]+/).filter(Boolean);
+  const found = [...$("student").options].filter(({ text }) => words.every((word) => plain(text).includes(word)));
+  const isExact = ({ value }) => plain(value) === words.join(" ");
+  found.sort((a, b) => isExact(b) - isExact(a));
+  const link = ({ text, value }) => element("a", { href: `student?${new URLSearchParams({ id: value })}${location.hash}` }, text);
+  $("found").replaceChildren(...(found.length ? found.slice(0, MOST_FOUND).map(link) : ["Nobody has that name or id."]));
+  $("found").hidden = !words.length;
+}
+if ($("search")) {
+  $("search").oninput = search;
+  $("search").onkeydown = ({ key, target }) => {
+    if (key === "Enter" && !$("found").hidden) $("found").querySelector("a")?.click();
+    if (key === "Escape") (target.value = ""), search(), main.focus();
+  };
 }
 
 // The address names no element, since the browser would then take the focus away.

@@ -1,4 +1,6 @@
 // What the pages share: one queue of actions, requests to the server, and the keyboard.
+import { drafts, forgetDraft } from "./memory.js";
+
 export const $ = (id) => document.getElementById(id);
 const PULSE_MILLISECONDS = 2000;
 let queue = Promise.resolve();
@@ -9,7 +11,7 @@ let generation = 0;
 export function enqueue(action, ifNotDone = () => {}) {
   const mine = generation;
   waiting++;
-  $("saved").textContent = "Working…";
+  showStatus();
   queue = queue.then(async () => {
     try {
       // After a failure, what was typed ahead is dropped: it would land on the wrong answer.
@@ -19,9 +21,27 @@ export function enqueue(action, ifNotDone = () => {}) {
       showError(`${error.message} Nothing was saved. Try again, or press Esc to go on.`);
       ifNotDone();
     }
-    if (--waiting === 0) $("saved").textContent = $("error").hidden ? "All saved" : "";
+    waiting--;
+    showStatus();
   });
 }
+
+// Text that is still in a box, on this answer or on any other, is never called saved.
+function showStatus() {
+  const [first, ...others] = drafts();
+  if (waiting) $("saved").textContent = "Working…";
+  else if (!first) $("saved").textContent = $("error").hidden ? "All saved" : "";
+  else {
+    const label = `Not saved: “${first.text.slice(0, 12)}”${others.length ? ` and ${others.length} more` : ""}`;
+    const discard = () => (forgetDraft(first.place, first.box), window.dispatchEvent(new Event("discarded")));
+    $("saved").replaceChildren(element("a", { href: `./#${first.place}`, className: "unsaved" }, label), " ", element("button", { onclick: discard }, "Discard"));
+  }
+}
+for (const name of ["drafts", "storage"]) window.addEventListener(name, showStatus);
+if (drafts().length) showStatus();
+
+// What follows the # in the address of a question, or of one answer to it.
+export const addressOf = (task, student) => `${new URLSearchParams({ notebook: task.notebook, question: task.id, ...(student && { student }) })}`;
 
 export function showError(text) {
   for (const box of document.querySelectorAll("[role=alert]")) Object.assign(box, { textContent: text, hidden: !text });
@@ -94,13 +114,5 @@ export function redraw(list, lines) {
   twin?.focus?.();
   if (twin?.type === "text") twin.setSelectionRange(focused.selectionStart, focused.selectionEnd);
 }
-
-// Reads 0.5, 0,5 and −1 alike. Anything else is sent as it is, for the server to refuse.
-export function numberIn(text) {
-  const plain = text.trim().replace(",", ".").replace("−", "-");
-  return /^[-+]?(\d+\.?\d*|\.\d+)$/.test(plain) ? Number(plain) : text;
-}
-
-export const idsOf = (decided) => decided.decisions.map((decision) => decision.id);
 
 window.addEventListener("beforeunload", (event) => waiting && event.preventDefault());

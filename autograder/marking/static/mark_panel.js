@@ -1,46 +1,40 @@
-// Draws one answer's mark, and saves what the TA does to it.
-import { $, element, enqueue, idsOf, numberIn, redraw } from "./common.js";
+// Draws one answer's mark, and tells the server what the TA does. The server works out what comes of it.
+import { $, element, enqueue, redraw } from "./common.js";
+import { conflictOnAnswer, disputeOnRubric } from "./conflicts.js";
 import { draft, forgetDraft, keepDraft } from "./memory.js";
-import { ask, currentMark, keyFor, page, standing, wordingOf } from "./state.js";
+import { ask, page, thisAnswer } from "./state.js";
 
-const KINDS = ["mark", "override", "credit"];
 const BOXES = ["comment", "adjustment", "override-score", "override-reason"];
-const draftKey = (box) => keyFor(page.shown.row.student, box);
-const isCurrent = (value) => value?.digest === page.shown.digest;
-export const hooks = { afterDrawing: () => {}, changeRubric: () => {} };
+export const hooks = { afterDrawing: () => {}, changeRubric: () => {}, catchUp: async () => {} };
 export const act = (action) => enqueue(action, () => page.shown && drawMark());
 
-// An override of an earlier text no longer stands once the new text has a mark.
-function overrideInForce() {
-  const override = standing("override");
-  return isCurrent(override) || !isCurrent(standing("mark")) ? override : undefined;
-}
-
 function savedText(box) {
-  const override = overrideInForce();
-  const values = { adjustment: currentMark().adjustment || "", "override-score": override?.score, "override-reason": override?.reason };
+  const { adjustment, override } = page.shown;
+  const values = { adjustment: adjustment || "", "override-score": override?.score, "override-reason": override?.reason };
   return String(values[box] ?? "");
 }
+
+const showIfUnsaved = (box) => $(box).classList.toggle("unsaved", draft(thisAnswer(), box) !== undefined);
 
 export function drawMark() {
   const { view, shown } = page;
   const row = Object.assign(view.rows[page.place], shown.row);
-  const mark = currentMark();
-  const isOverridden = isCurrent(standing("override"));
-  $("score").textContent = `${row.score ?? "–"} of ${view.points}${isOverridden ? " (overridden)" : ""}`;
+  $("score").textContent = `${row.score ?? "–"} of ${view.points}${shown.isOverridden ? " (overridden)" : ""}`;
   const notes = [view.use, row.exemption && `Nobody need mark this: ${row.exemption}.`];
-  notes.push(isOverridden && view.rubric.length && "The override sets the score. Withdraw it to go by the rubric.");
+  notes.push(shown.isOverridden && view.rubric.length && "The override sets the score. Withdraw it to go by the rubric.");
   $("use").textContent = notes.filter(Boolean).join(" ");
   $("by-completion").hidden = !row.byCompletion;
-  for (const box of BOXES) if ($(box) !== document.activeElement) $(box).value = draft(draftKey(box)) ?? savedText(box);
+  for (const box of BOXES) {
+    if ($(box) !== document.activeElement) $(box).value = draft(thisAnswer(), box) ?? savedText(box);
+    showIfUnsaved(box);
+  }
   $("overriding").open ||= Boolean($("override-score").value || $("override-reason").value);
-  redraw($("rubric"), view.rubric.map((item, index) => rubricLine(item, index, mark)));
-  view.comments = [...new Set([...view.comments, ...mark.comments])];
-  $("past-comments").replaceChildren(...view.comments.map((comment) => new Option(wordingOf(comment))));
-  redraw($("comments"), view.comments.map((comment) =>
-    element("li", {}, tickBox(comment, mark.comments.includes(comment), () => toggleComment(comment), wordingOf(comment)))));
+  redraw($("rubric"), view.rubric.map(rubricLine));
+  drawComments();
   drawIssue();
-  drawConflicts();
+  $("conflicts").replaceChildren(
+    shown.conflict ? conflictOnAnswer(shown.conflict, ({ id }) => act(() => judge("choose", { decision: id }))) : "",
+    ...view.disputes.map((dispute) => disputeOnRubric(dispute, ({ keep }) => act(() => hooks.changeRubric(keep)))));
   hooks.afterDrawing();
 }
 
@@ -48,123 +42,101 @@ function tickBox(name, checked, action, ...label) {
   return element("label", {}, element("input", { type: "checkbox", name, checked, onchange: () => act(action) }), ...label);
 }
 
-function rubricLine(item, index, mark) {
-  const given = standing("mark");
-  const isNew = item.sendsBack && given && !given.only_comments && !item.ids.some((id) => given.seen.includes(id));
-  // The server has already made all HTML safe.
-  const text = element("div", { innerHTML: item.html }, element("div", { className: "faint", innerHTML: item.note }));
+// Here and below, the server has already made all HTML safe. It is the HTML that students get.
+function rubricLine(item, index) {
+  const isNew = page.shown.newItems.includes(item.id);
+  const text = element("div", { innerHTML: item.html }, element("div", { className: "faint", innerHTML: item.noteHtml }));
   const label = [element("kbd", {}, `${index + 1}`), text];
-  return element("li", { className: isNew ? "new" : "" }, tickBox(item.id, mark.items.includes(item.id), () => toggleItem(item), ...label),
+  return element("li", { className: isNew ? "new" : "" }, tickBox(item.id, page.shown.ticked.includes(item.id), () => toggleItem(item), ...label),
     element("b", {}, `${isNew ? "new: " : ""}${item.points}`));
 }
 
-function drawIssue() {
-  const { shown } = page;
-  const earlier = KINDS.flatMap((kind) => shown[kind].decisions).filter(({ value }) => value && !isCurrent(value));
-  const isChanged = shown.row.showsIssue && earlier.length > 0;
-  $("issue").hidden = !shown.row.showsIssue;
-  $("issue").replaceChildren(element("b", {}, `This answer ${shown.row.issue}.`),
-    ...earlier.map(({ by, summary }) => element("div", {}, `${by}: ${summary}`)),
-    isChanged ? element("div", {}, `Press y to keep that ${overrideInForce() ? "override" : "mark"}, or mark it afresh.`) : "");
-  $("versions").classList.toggle("changed", isChanged && Boolean(shown.earlierHtml));
-}
-
-function drawConflicts() {
-  const button = (text, action) => element("button", { onclick: () => act(action) }, text);
-  const notice = (title, decided, buttons) => element("div", { className: "notice" }, element("b", {}, `TAs disagree on ${title}.`),
-    ...decided.decisions.map(({ by, summary, value }) => element("p", {}, `${by}: ${summary} `, ...buttons(value))));
-  const comments = page.shown.mark.decisions.flatMap(({ value }) => value?.comments ?? []);
-  const ofAnswer = KINDS.filter((kind) => page.shown[kind].conflict).map((kind) => notice(`the ${kind}`, page.shown[kind], (value) => {
-    const keep = (changes) => () => (kind === "mark" && value ? saveMark({ ...currentMark(value), ...changes }) : decide(kind, value));
-    const lacksSome = kind === "mark" && value && comments.some((comment) => !value.comments.includes(comment));
-    return [button("Keep", keep({})), " ", lacksSome ? button("Keep, with all comments", keep({ comments })) : ""];
+function drawComments() {
+  const { view, shown } = page;
+  const isAmong = (comments, { text }) => comments.some((comment) => comment.text === text);
+  view.comments.push(...shown.comments.filter((comment) => !isAmong(view.comments, comment)));
+  $("past-comments").replaceChildren(...view.comments.map(({ text }) => new Option(text)));
+  redraw($("comments"), view.comments.map((comment) => {
+    const toggle = () => judge(isAmong(page.shown.comments, comment) ? "uncomment" : "comment", { text: comment.text });
+    return element("li", {}, tickBox(comment.name, isAmong(shown.comments, comment), toggle, element("span", { innerHTML: comment.html })));
   }));
-  const ofRubric = [...page.view.rubric, ...page.view.removed].flatMap((item) =>
-    Object.entries(item.decidedByKind).filter(([, decided]) => decided.conflict).map(([kind, decided]) =>
-      notice("a rubric item", decided, (value) => [button("Keep", () => hooks.changeRubric({ kind, about: item.id, value, replaces: idsOf(decided) }))])));
-  $("conflicts").replaceChildren(...ofAnswer, ...ofRubric);
 }
 
-async function decide(kind, value) {
-  const { shown } = page;
-  const reply = await ask("decide", {}, { kind, about: shown.row.student, value, replaces: idsOf(shown[kind]) });
+function drawIssue() {
+  const { row, earlier, override, isOutdated, earlierHtml } = page.shown;
+  $("issue").hidden = !row.showsIssue;
+  $("issue").replaceChildren(element("b", {}, `This answer ${row.issue}.`),
+    ...earlier.map((text) => element("div", {}, text)),
+    earlier.length ? element("div", {}, `Press y to keep that ${override ? "override" : "mark"}, or mark it afresh.`) : "");
+  $("versions").classList.toggle("changed", row.showsIssue && isOutdated && Boolean(earlierHtml));
+}
+
+// The stamp and the items say what the TA had in sight. If the answer has changed since, the server refuses.
+async function judge(action, details = {}) {
+  const { shown, view } = page;
+  const request = { action, stamp: shown.stamp, seen: view.rubric.map((item) => item.id), ...details };
+  const reply = await ask("judge", { student: shown.row.student }, request).catch(async (refusal) => {
+    await hooks.catchUp().catch(() => {});
+    throw refusal;
+  });
   if (reply.versionBefore === page.version) Object.assign(page, { version: reply.version, matchedAt: performance.now() });
-  // The digest stays that of the text on the page, even if a newer upload has come in since.
-  Object.assign(shown, reply, { digest: shown.digest });
+  Object.assign(shown, reply);
   drawMark();
 }
 
-function saveMark(mark) {
-  return decide("mark", { digest: page.shown.digest, seen: page.view.rubric.map((item) => item.id), ...mark });
-}
-
-async function changeMark(changes) {
-  if (!page.view.rubric.length && page.task.kind !== "written") return;
-  if (page.shown.mark.conflict) throw new Error("Keep one of the conflicting marks first.");
-  await saveMark({ ...currentMark(), ...changes });
-}
-
-// A comment is no verdict: it leaves an answer waiting, or waiting for its second look.
-function setComments(comments) {
-  const given = standing("mark");
-  const isJudged = given && !given.only_comments;
-  return changeMark(isJudged ? { comments, digest: given.digest, seen: given.seen } : { comments, only_comments: true });
-}
-
-const toggled = (entries, entry) => (entries.includes(entry) ? entries.filter((other) => other !== entry) : [...entries, entry]);
-const toggleComment = (comment) => setComments(toggled(currentMark().comments, comment));
-export const toggleItem = (item) => item && changeMark({ items: toggled(currentMark().items, item.id) });
-const setCredit = (given) => page.shown.row.byCompletion && decide("credit", { given, digest: page.shown.digest });
-
-function saveAsShown() {
-  // An empty rubric would take the credit away.
-  if (page.shown.row.byCompletion) return setCredit(standing("credit")?.given ?? true);
-  const override = overrideInForce();
-  return override ? decide("override", { ...override, digest: page.shown.digest }) : changeMark({});
-}
+export const toggleItem = (item) => item && judge("toggle", { item: item.id });
+const setCredit = (given) => page.shown.row.byCompletion && judge("credit", { given });
 
 export const markActions = {
-  f: () => changeMark({ items: page.view.rubric.filter((item) => item.points > 0).map((item) => item.id), adjustment: 0 }),
-  0: () => changeMark({ items: [], adjustment: 0 }),
-  y: saveAsShown,
-  u: () => standing("mark") && decide("mark", null),
+  f: () => judge("full"),
+  0: () => judge("mark", { items: [] }),
+  y: () => judge("keep"),
+  u: () => judge("unmark"),
   g: () => setCredit(true),
   x: () => setCredit(false),
 };
 
+// Where each box's text was typed. Text typed ahead is meant for an answer that is not yet on show.
+const typedAt = {};
+
 // Saves the text of some boxes. It stays a draft until the server has it, and comes back if not.
 function commit(boxes, save) {
   const texts = boxes.map((box) => $(box).value);
+  const places = boxes.map((box) => typedAt[box] ?? thisAnswer());
+  const forgetDrafts = () => boxes.forEach((box, index) => {
+    for (const place of [places[index], thisAnswer()]) if (draft(place, box) === texts[index]) forgetDraft(place, box);
+  });
   if (boxes[0] === "comment") $("comment").value = "";
   enqueue(async () => {
     await save(...texts);
-    boxes.forEach((box, index) => forgetDraft(box, texts[index]));
+    forgetDrafts();
     drawMark();
   }, () => {
+    forgetDrafts();
     boxes.forEach((box, index) => {
-      const kept = box === "comment" && draft(draftKey(box));
-      keepDraft(draftKey(box), kept && !kept.includes(texts[index]) ? `${texts[index]} ${kept}` : kept || texts[index]);
+      const kept = box === "comment" && draft(thisAnswer(), box);
+      const text = kept && !kept.includes(texts[index]) ? `${texts[index]} ${kept}` : kept || texts[index];
+      keepDraft(thisAnswer(), box, text, savedText(box));
     });
     drawMark();
   });
 }
 
-function addComment(text) {
-  const known = page.view.comments.find((comment) => wordingOf(comment) === text.trim());
-  return setComments([...currentMark().comments, known ?? text]);
-}
-
 let isAdjusted = false;
-const commitOverride = () => commit(["override-score", "override-reason"], (score, reason) =>
-  decide("override", { score: numberIn(score), reason, digest: page.shown.digest }));
+const commitOverride = () => commit(["override-score", "override-reason"], (score, reason) => judge("override", { score, reason }));
 const whenLeft = {
-  comment: () => $("comment").value.trim() && commit(["comment"], addComment),
-  adjustment: () => isAdjusted && commit(["adjustment"], (text) => changeMark({ adjustment: text.trim() ? numberIn(text) : 0 })),
+  comment: () => $("comment").value.trim() && commit(["comment"], (text) => judge("comment", { text })),
+  adjustment: () => isAdjusted && commit(["adjustment"], (adjustment) => judge("adjust", { adjustment })),
 };
 
 for (const box of BOXES) {
+  $(box).onfocus = () => delete typedAt[box];
   $(box).oninput = () => {
-    keepDraft(draftKey(box), $(box).value);
+    // The page has moved on while this text was being typed, so its draft moves too.
+    if (typedAt[box] && typedAt[box] !== thisAnswer()) forgetDraft(typedAt[box], box);
+    typedAt[box] = thisAnswer();
+    keepDraft(thisAnswer(), box, $(box).value, savedText(box));
+    showIfUnsaved(box);
     isAdjusted ||= box === "adjustment";
   };
   $(box).onblur = () => {
@@ -177,8 +149,9 @@ for (const box of BOXES) {
     event.stopPropagation();
     isAdjusted = event.key === "Enter" && box === "adjustment";
     if (event.key === "Escape") {
-      forgetDraft(box, $(box).value);
+      forgetDraft(typedAt[box] ?? thisAnswer(), box);
       $(box).value = savedText(box);
+      showIfUnsaved(box);
     } else if (box === "override-score" && !$("override-reason").value) return $("override-reason").focus();
     else if (box.startsWith("override")) commitOverride();
     $(box).blur();
@@ -187,4 +160,4 @@ for (const box of BOXES) {
 $("override").onclick = commitOverride;
 const buttons = { accept: "y", unmark: "u", "give-credit": "g", "refuse-credit": "x" };
 for (const [id, key] of Object.entries(buttons)) $(id).onclick = () => act(markActions[key]);
-$("withdraw").onclick = () => act(() => decide("override", null));
+$("withdraw").onclick = () => act(() => judge("withdraw"));

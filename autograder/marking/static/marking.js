@@ -2,8 +2,9 @@
 import { $, askAbout, element, lastInput, onKeys, showError, watchGradebook } from "./common.js";
 import { act, drawMark, hooks as markHooks, markActions, toggleItem } from "./mark_panel.js";
 import { recall, remember } from "./memory.js";
-import { changeRubric, drawEditor, hooks as editorHooks, openEditor } from "./rubric_editor.js";
-import { ask, page } from "./state.js";
+import { turnPictures } from "./pictures.js";
+import { changeRubric, drawEditor, hasDraftsInEditor, hooks as editorHooks, openEditor } from "./rubric_editor.js";
+import { ask, page, thisAnswer } from "./state.js";
 
 const SCROLL_PIXELS = 80;
 // A move this soon after a save need not ask the server again whether anything has changed.
@@ -102,9 +103,8 @@ async function openQuestion(task, student) {
 
 async function showAnswer(place, shown, isOnShow = false) {
   Object.assign(page, { place, shown });
-  const address = new URLSearchParams({ notebook: page.task.notebook, question: page.task.id, student: shown.row.student });
-  history.replaceState(null, "", `#${address}`);
-  remember("place", `${address}`);
+  history.replaceState(null, "", `#${thisAnswer()}`);
+  remember("place", thisAnswer());
   $("to-student").href = `student?${new URLSearchParams({ upload: shown.row.student })}#at-${page.task.id}`;
   $("student").value = place;
   if (!isOnShow) {
@@ -143,7 +143,7 @@ async function catchUp() {
   const { shown } = page;
   await showQuestion(page.task, await ask("question"), shown.row.student);
   areCountsOld = true;
-  if (page.shown.digest !== shown.digest) showError("A regrade has just changed this answer. Press Esc to go on.");
+  if (page.shown.answerVersion !== shown.answerVersion) showError("A regrade has just changed this answer. Press Esc to go on.");
 }
 
 // `choose` gives the place of an answer, once the page has caught up.
@@ -178,6 +178,7 @@ async function openAddress() {
   const named = questions.find((q) => isSame(q, { notebook: wanted.get("notebook"), id: wanted.get("question") }));
   const first = questions.find(isMineToMark) ?? questions.find((q) => q.kind === "written") ?? questions[0];
   await openQuestion(named ?? first, named && wanted.get("student"));
+  if (named && !wanted.has("student") && hasDraftsInEditor()) openEditor();
 }
 
 function goTo(link) {
@@ -199,6 +200,7 @@ const actions = {
     await drawCode();
     if ($("all-code").open) $("all-code").scrollIntoView();
   },
+  t: () => turnPictures($("versions")),
   h: () => $("hide-names").click(),
   k: () => $("conflicts").querySelector("button")?.focus(),
   r: openEditor,
@@ -243,8 +245,9 @@ $("hide-names").onchange = () => act(() => {
   drawRows();
   drawMark();
 });
-window.onhashchange = () => act(openAddress);
-Object.assign(markHooks, { afterDrawing: drawProgress, changeRubric });
+window.onhashchange = () => act(() => (showError(""), openAddress()));
+window.addEventListener("discarded", () => act(() => (showError(""), drawMark())));
+Object.assign(markHooks, { afterDrawing: drawProgress, changeRubric, catchUp });
 editorHooks.afterChange = (view) => showQuestion(page.task, view, page.shown.row.student);
 
 act(async () => {

@@ -4,11 +4,20 @@ const prefix = document.body.dataset.store;
 export const recall = (name) => JSON.parse(localStorage.getItem(`${prefix} ${name}`));
 export const remember = (name, value) => localStorage.setItem(`${prefix} ${name}`, JSON.stringify(value));
 
-export const draft = (key) => recall("drafts")?.[key];
-export const keepDraft = (key, text) => remember("drafts", { ...recall("drafts"), [key]: text });
+// A draft is the text of one box at one place: a notebook, a question and, outside the rubric's editor, a student.
+export const drafts = () => recall("unsaved") ?? [];
+const isAt = (found, place, box) => found.box === box && found.place === place;
+export const draft = (place, box) => drafts().find((found) => isAt(found, place, box))?.text;
 
-// Text that was typed ahead may be kept under the last answer's key too, so it is found by its words.
-export function forgetDraft(box, text) {
-  const others = Object.entries(recall("drafts") ?? {}).filter(([key, own]) => !(key.endsWith(` ${box}`) && own === text));
-  remember("drafts", Object.fromEntries(others));
+function keepOnly(kept) {
+  remember("unsaved", kept);
+  window.dispatchEvent(new Event("drafts"));
 }
+
+// Text that is the same as what is saved is no draft.
+export function keepDraft(place, box, text, saved = "") {
+  const others = drafts().filter((found) => !isAt(found, place, box));
+  keepOnly(text.trim() === saved ? others : [...others, { place, box, text }]);
+}
+
+export const forgetDraft = (place, box) => keepDraft(place, box, "");

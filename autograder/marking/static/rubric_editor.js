@@ -1,7 +1,7 @@
 // The dialog in which a TA changes the rubric, and the comments, for everyone.
-import { $, element, enqueue, idsOf, numberIn, redraw } from "./common.js";
-import { draft, forgetDraft, keepDraft } from "./memory.js";
-import { ask, keyFor, page, wordingOf } from "./state.js";
+import { $, element, enqueue, redraw } from "./common.js";
+import { draft, drafts, forgetDraft, keepDraft } from "./memory.js";
+import { ask, page, thisQuestion } from "./state.js";
 
 export const hooks = { afterChange: async () => {} };
 const count = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
@@ -22,56 +22,76 @@ export async function changeRubric(request) {
 const button = (name, text, request, properties = {}) =>
   element("button", { name, ...properties, onclick: () => enqueue(() => changeRubric(request())) }, text);
 
+const NEW_ITEM_BOXES = ["new-text", "new-note", "new-points"];
+export const hasDraftsInEditor = () => drafts().some(({ place }) => place === thisQuestion());
+
 // A box that Enter saves. Until then its text is a draft, and is marked as one.
-function box(name, saved, label, request, className = "") {
-  const key = keyFor(name);
-  const input = element("input", { name, className, value: draft(key) ?? saved, ariaLabel: label });
+function box(name, saved, label, request, properties = {}) {
+  const input = element("input", { name, value: draft(thisQuestion(), name) ?? saved, ariaLabel: label, ...properties });
   const save = () => {
     const text = input.value;
     enqueue(async () => {
-      if (text === String(saved) || (await changeRubric(request(text)))) forgetDraft(name, text);
+      if (text === String(saved) || (await changeRubric(request(text)))) forgetDraft(thisQuestion(), name);
       drawEditor();
     });
   };
   const saver = element("button", { name: `save ${name}`, onclick: save }, "Save");
-  const showState = () => (saver.hidden = input.value === String(saved));
-  input.oninput = () => (keepDraft(key, input.value), showState());
-  input.onkeydown = ({ key: pressed, isComposing }) => {
-    if (pressed === "Enter" && !isComposing) save();
-    if (pressed === "Escape" && input.className === "number") forgetDraft(name, input.value);
+  const showState = () => (saver.hidden = !input.classList.toggle("unsaved", input.value !== String(saved)));
+  input.oninput = () => (keepDraft(thisQuestion(), name, input.value, String(saved)), showState());
+  input.onkeydown = ({ key, isComposing }) => {
+    if (key === "Enter" && !isComposing) save();
+    if (key === "Escape" && input.classList.contains("number")) forgetDraft(thisQuestion(), name);
   };
   showState();
   return [input, saver];
 }
 
+// Shown only where it differs from what is typed. The server has already made the HTML safe.
+function asStudentsSee({ text, html }) {
+  const shown = element("span", { innerHTML: html });
+  const isPlain = !shown.childElementCount && shown.textContent === text;
+  return isPlain ? "" : element("div", { className: "as-seen" }, "Students see: ", shown);
+}
+
 function itemLine(item, index) {
-  const about = (kind, value) => ({ kind, about: item.id, value, replaces: idsOf(item.decidedByKind[kind]) });
+  const about = (kind, value) => ({ kind, about: item.id, value, replaces: item.decided[kind] });
   const move = (step, sign, ariaLabel) => button(`${ariaLabel} ${item.id}`, sign, () => {
     const order = page.view.rubric.map(({ id }) => id).filter((id) => id !== item.id);
     order.splice(Math.max(0, index + step), 0, item.id);
     return { kind: "order", about: "", value: order };
   }, { ariaLabel });
-  return element("li", { className: "line" },
-    ...box(`wording ${item.id}`, item.text, "Text", (text) => about("wording", text)),
-    ...box(`points ${item.id}`, item.points, "Value", (text) => about("points", numberIn(text)), "number"),
+  const reworded = (changes) => {
+    // An earlier save in the queue may have changed the item's other box.
+    const { text, note, decided } = page.view.rubric.find(({ id }) => id === item.id) ?? item;
+    return { kind: "wording", about: item.id, value: { text, note, ...changes }, replaces: decided.wording };
+  };
+  const first = element("div", { className: "line" },
+    ...box(`wording ${item.id}`, item.text, "Text", (text) => reworded({ text })),
+    ...box(`points ${item.id}`, item.points, "Value", (text) => about("points", text), { className: "number" }),
     move(-1, "↑", "Move up"), move(1, "↓", "Move down"),
     button(`removed ${item.id}`, "Remove", () => about("removed", true)),
     item.sendsBack ? button(`waive ${item.id}`, "Keep older marks", () => ({ kind: "waived", about: item.id, value: true })) : "");
+  const second = element("label", { className: "line note" }, "For markers only:",
+    ...box(`note ${item.id}`, item.note, "Note to markers", (note) => reworded({ note })));
+  return element("li", { className: "item" }, first, asStudentsSee(item), second);
 }
 
 const removedLine = (item) => element("li", { className: "line" }, element("s", {}, item.text),
   button(`removed ${item.id}`, "Restore", () => ({ kind: "removed", about: item.id, value: null })));
 
+function commentLine(comment) {
+  const boxes = box(`reword ${comment.name}`, comment.text, "Comment", (value) => ({ kind: "comment", about: comment.name, value }));
+  return element("li", {}, element("div", { className: "line" }, ...boxes), asStudentsSee(comment));
+}
+
 export function drawEditor() {
-  const { rubric, removed, comments, changes, points } = page.view;
-  const sum = Number(rubric.reduce((total, item) => total + Math.max(0, item.points), 0).toFixed(4));
-  $("editor-sum").textContent = sum === points ? "" : `The items add up to ${sum}, and the question is still out of ${points}.`;
+  const { rubric, removed, comments, changes, points, itemsSum } = page.view;
+  $("editor-sum").textContent = itemsSum === points ? "" : `The items add up to ${itemsSum}, and the question is still out of ${points}.`;
   redraw($("editor-items"), [...rubric.map(itemLine), ...removed.map(removedLine)]);
-  redraw($("editor-comments"), comments.map((comment) => element("li", { className: "line" },
-    ...box(`reword ${comment}`, wordingOf(comment), "Comment", (value) => ({ kind: "comment", about: comment, value })))));
-  redraw($("changes"), changes.map(({ by, summary, undo }) => element("li", { className: "line" },
-    element("span", {}, `${by}: ${summary}`), button(`undo ${undo.kind} ${undo.about}`, "Undo", () => undo))));
-  for (const id of ["new-text", "new-points"]) $(id).value = draft(keyFor(id)) ?? "";
+  redraw($("editor-comments"), comments.map(commentLine));
+  redraw($("changes"), changes.map(({ by, summary, name, undo }) => element("li", { className: "line" },
+    element("span", {}, `${by}: ${summary}`), button(`undo ${name}`, "Undo", () => undo))));
+  for (const id of NEW_ITEM_BOXES) $(id).value = draft(thisQuestion(), id) ?? "";
 }
 
 export function openEditor() {
@@ -82,21 +102,20 @@ export function openEditor() {
 }
 
 function addItem() {
-  const [text, points] = [$("new-text").value, $("new-points").value];
-  const value = { text, points: numberIn(points), review: $("new-review").checked };
+  const [text, note, points] = NEW_ITEM_BOXES.map((id) => $(id).value);
+  const value = { text, note, points, review: $("new-review").checked };
   enqueue(async () => {
     // A second press finds the text gone, and adds nothing.
-    if (draft(keyFor("new-text")) !== text && text) return;
-    if (!(await changeRubric({ kind: "added", about: crypto.randomUUID(), value }))) return;
-    forgetDraft("new-text", text);
-    forgetDraft("new-points", points);
+    if (draft(thisQuestion(), "new-text") !== text && text.trim()) return;
+    if (!(await changeRubric({ kind: "added", about: "", value }))) return;
+    for (const id of NEW_ITEM_BOXES) forgetDraft(thisQuestion(), id);
     drawEditor();
     $("new-text").focus();
   });
 }
 
-for (const id of ["new-text", "new-points"]) {
-  $(id).oninput = () => keepDraft(keyFor(id), $(id).value);
+for (const id of NEW_ITEM_BOXES) {
+  $(id).oninput = () => keepDraft(thisQuestion(), id, $(id).value);
   $(id).addEventListener("keydown", ({ key }) => key === "Enter" && ($("new-points").value ? addItem() : $("new-points").focus()));
 }
 $("add-item").onclick = addItem;

@@ -1,5 +1,5 @@
 // What the page that marks by question is showing, for its modules to share.
-import { askAbout } from "./common.js";
+import { addressOf, askAbout } from "./common.js";
 
 export const page = {
   questions: [],
@@ -16,14 +16,5 @@ export const page = {
 };
 
 export const ask = (...request) => askAbout(page.task, ...request);
-export const keyFor = (...parts) => [page.task.notebook, page.task.id, ...parts].join(" ");
-export const standing = (kind) => (!page.shown[kind].conflict && page.shown[kind].decisions.at(-1)?.value) || undefined;
-
-// The mark as the page shows it, with its ticks named by today's ids.
-export function currentMark(given = standing("mark")) {
-  const { items = [], adjustment = 0, comments = [] } = given ?? {};
-  const every = [...page.view.rubric, ...page.view.removed];
-  return { items: every.filter((item) => item.ids.some((id) => items.includes(id))).map((item) => item.id), adjustment, comments };
-}
-
-export const wordingOf = (comment) => page.view.rewordings[comment] ?? comment;
+export const thisQuestion = () => addressOf(page.task);
+export const thisAnswer = () => addressOf(page.task, page.shown.row.student);

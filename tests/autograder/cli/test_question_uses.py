@@ -66,7 +66,7 @@ def test_a_tas_mark_returns_with_its_question(change, use):
 def test_points_scale_the_rubric_and_all_that_a_ta_types(ta, change):
     assert change(f"{PROOF} = {{ points = 6 }}")[PROOF] == (5, 6, "marked")
     assert [item["points"] for item in ta.ask("question")["rubric"]] == [4, 2]
-    assert ta.ask("answer", student="11")["mark"]["decisions"][0]["value"]["adjustment"] == 1
+    assert ta.ask("answer", student="11")["adjustment"] == 1
     ta.set_points(2, 1)
     assert ta.mark("11", 1, 2, adjustment=-2)["row"]["score"] == 3
     assert change("")[PROOF] == (1.5, 3, "marked")
@@ -80,9 +80,7 @@ def test_an_override_to_full_marks_is_correct_at_any_weight(ta, change):
 
 
 def test_an_answer_that_earns_nothing_waits_for_no_ta(ta, change):
-    seen = ta.ask("answer", student="11")["mark"]["decisions"]
-    undo = {"kind": "mark", "about": "11", "value": None, "replaces": [seen[0]["id"]]}
-    ta.ask("decide", body=undo)
+    ta.unmark("11")
     assert change(f'{PROOF} = {{ use = "practice" }}')[PROOF] == (0, 0, "unmarked")
     assert short_total(ta)[2] == "final"
     assert not any(question["open"] for question in ta.ask("overview")["questions"])

@@ -1,6 +1,7 @@
 """`export --to marks`, and a merge of what it writes."""
 
 import gzip
+import json
 
 import pytest
 
@@ -30,6 +31,20 @@ def test_a_file_that_is_cut_short_is_refused(laptop):
     file = marks_of(laptop.copy())
     file.write_bytes(file.read_bytes()[:-30])
     assert stops(laptop.run("merge", file), "is damaged")
+
+
+def test_a_file_that_is_nested_too_deep_or_unpacks_too_far_is_refused(laptop):
+    omar, nested = laptop.copy(), "[" * 100_000 + "]" * 100_000
+    omar.mark("11", 1)
+    file = marks_of(omar)
+    marks = json.loads(gzip.decompress(file.read_bytes()))
+    marks["log"]["rows"][0][5] = nested
+    for text in (f'{{"format": {nested}}}', json.dumps(marks)):
+        file.write_text(text)
+        assert stops(laptop.run("merge", file), "is damaged")
+    file.write_bytes(gzip.compress(b" " * 10_000_000) * 300)
+    assert stops(laptop.run("merge", file), "holds over 100 MB")
+    assert laptop.proofs()["11"] == "is unmarked"
 
 
 @pytest.mark.parametrize("late", ["s_12_9_a.ipynb", "s_11_9_a.ipynb"], ids=["new", "newer"])

@@ -50,7 +50,7 @@ def test_tas_give_and_withdraw_credit_on_two_copies(unjudged):
     unjudged.decide("credit", "14", given=True)
     other.decide("credit", "14", given=False)
     other.decide("credit", "12", given=True)
-    assert "credit of 14" in unjudged.run("merge", other.results).output
+    assert "mark of 14" in unjudged.run("merge", other.results).output
     found = proofs(unjudged)
     assert [found[key] for key in ("11", "12", "14")] == [
         ("marked", 0),

@@ -56,7 +56,7 @@ def test_marks_survive_a_regrade_and_a_changed_answer_is_flagged(laptop, toy, to
     assert "Notebooks run: 4." in output
     assert "centre: This answer has changed since a TA set its score" in output
     assert laptop.proofs() == {"11": 2, "12": "has changed since it was marked", "13": 0}
-    assert laptop.ask("answer", student="12")["mark"]["decisions"][0]["value"]["items"]
+    assert laptop.ask("answer", student="12")["ticked"]
 
 
 @pytest.fixture

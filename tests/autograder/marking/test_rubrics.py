@@ -1,11 +1,14 @@
 """A rubric that changes while TAs mark: on the page, or in notebook.py."""
 
+import re
+
 import pytest
 
 from autograder.records.homework import RubricItem
 
 FIRST = "# - (2) Splits the sum into the values and the copies of their mean.\n"
 SECOND = "# - (1) Concludes.\n"
+ITEM_GONE = "was marked with a rubric item that its author has since taken out"
 NEW_ITEM = "was marked before an item was added to the rubric"
 
 
@@ -26,10 +29,10 @@ def undo(ta):
 
 def test_rewording_and_reordering_move_no_mark(marked):
     first, second = (item["id"] for item in marked.items())
-    marked.change_rubric("wording", 2, "Reaches zero. Be kind.")
+    marked.change_rubric("wording", 2, {"text": "Reaches zero.", "note": "Be kind."})
     marked.change_rubric("order", "", [second, first])
     marked.change_rubric("comment", "Say wy.", "Say why $x^2$.")
-    assert marked.items()[0]["text"] == "Reaches zero. Be kind."
+    assert marked.items()[0]["text"] == "Reaches zero."
     assert scores(marked) == [3, 1]
     page = marked.feedback("12")
     assert "Reaches zero." in page and "Say why <math" in page
@@ -58,6 +61,58 @@ def test_a_change_is_counted_first_and_can_be_undone(marked, change, counts, aft
     assert scores(marked) == after
     undo(marked)
     assert scores(marked) == [3, 1]
+
+
+def test_a_change_counts_the_marks_that_wait_for_a_second_look(marked):
+    marked.change_rubric("added", "", {"text": "Untidy.", "points": -1, "review": True})
+    assert marked.change_rubric("points", 2, 0.5, path="preview")["down"] == 2
+
+
+def test_undoing_goes_back_one_change_at_a_time(marked):
+    for points in (1.5, 1, 1.5):
+        marked.set_points(1, points)
+    values = []
+    while marked.ask("question")["changes"] and len(values) < 5:
+        undo(marked)
+        values.append(marked.items()[0]["points"])
+    assert values == [1, 1.5, 2]
+
+
+def test_the_history_has_each_score_as_it_was_and_what_moved_it(marked):
+    marked.set_points(1, 1.5)
+    marked.set_points(2, 0.5)
+    given, first, second = marked.history("11")
+    assert ": 3 of 3." in given
+    assert first.endswith("their mean.” to 1.5. That moved it from 3 to 2.5.")
+    assert second.endswith("Set “Concludes.” to 0.5. That moved it from 2.5 to 2.")
+
+
+def test_the_same_item_from_two_tas_is_one_item(marked):
+    omar = marked.copy()
+    for ta, text, untidy in ((marked, "A sign is lost.", -0.5), (omar, "a sign  is lost", -1)):
+        ta.change_rubric("added", "", {"text": text, "points": -1, "review": False})
+        ta.change_rubric("added", "", {"text": "Untidy.", "points": untidy, "review": False})
+        ta.mark("11", 1, 2, 3)
+    omar.mark("12", 1, 4)
+    marked.run("merge", omar.results)
+    assert len(marked.items()) == 4
+    assert scores(marked) == [2, "has a rubric item that TAs changed in different ways"]
+    (dispute,) = marked.ask("question")["disputes"]
+    marked.ask("decide", body=dispute["sides"][0]["keep"])
+    assert scores(marked) == [2, 1.5]
+    again = marked.change_rubric("added", "", {"text": "Untidy", "points": -1, "review": False})
+    assert "has this item already" in again["error"]
+
+
+def test_the_ta_sees_what_the_student_will_and_it_is_as_typed(marked):
+    prices, stars = "It costs $500 and a refusal only $100", "Gets x**2 + y**2. So $z$ is_a_norm."
+    marked.comment("11", prices)
+    marked.change_rubric("wording", 1, {"text": stars, "note": "$w$ is fine too"})
+    item, (comment,) = marked.items()[0], marked.ask("answer", student="11")["comments"]
+    assert comment["html"] == prices
+    assert re.fullmatch(r"Gets x\*\*2 \+ y\*\*2. So <math.*</math> is_a_norm.", item["html"])
+    page = marked.feedback("11")
+    assert prices in page and item["html"] in page and "fine too" not in page
 
 
 def test_a_new_deduction_reaches_marks_that_another_ta_gave_without_it(marked):
@@ -121,7 +176,15 @@ def test_an_item_added_in_the_source_is_announced_and_sends_marks_back(ta, edit)
 
 def test_an_item_taken_out_of_the_source_sends_back_only_those_who_had_it(ta, edit):
     assert "is gone" in edit(SECOND)
-    assert scores(ta) == ["was marked with a rubric item that its author has since taken out", 1]
+    assert scores(ta) == [ITEM_GONE, 1]
+
+
+@pytest.mark.parametrize(
+    "unrelated", ["Draws a picture.", "Splits the variance into the bias and the noise."]
+)
+def test_another_item_in_the_same_place_sends_marks_back(ta, edit, unrelated):
+    assert "keeps its ticks" not in edit(f"# - (2) {unrelated}\n{SECOND}")
+    assert scores(ta) == [ITEM_GONE, NEW_ITEM]
 
 
 def test_a_written_question_with_no_points_holds_nothing_up(ta, work, toy_copy):
@@ -137,6 +200,12 @@ def test_a_written_question_with_no_points_holds_nothing_up(ta, work, toy_copy):
         ("Gets 0.5. Take off one.", "Gets 0.5."),
         ("Uses a bound, e.g. Jensen's. Any will do.", "Uses a bound, e.g. Jensen's."),
         ("Shows $a. B$ too", "Shows $a. B$ too"),
+        ("Concludes. any wording will do.", "Concludes."),
+        ("Concludes. $x = 0$ is enough.", "Concludes."),
+        ("Shows $x = 0.$ (half if it is only stated)", "Shows $x = 0.$"),
+        ('Says "convex." 1 for concave.', 'Says "convex."'),
+        ("Gets $500. accept $400 too.", "Gets $500."),
+        ("Counts $n!$ orders. β is fine.", "Counts $n!$ orders."),
     ],
 )
 def test_students_see_an_items_first_sentence(text, shown):
@@ -147,8 +216,10 @@ def test_an_override_keeps_the_rest_of_the_feedback(marked):
     marked.decide("override", "12", score=2, reason="On appeal")
     marked.decide("override", "12", "centre", score=3.5, reason="Close")
     page = marked.feedback("12")
-    for words in ("On appeal", "Concludes.", "Say wy.", "Close", "One value is not handled"):
+    for words in ("On appeal", "Concludes.", "Say wy."):
         assert words in page
+    earlier = "Close\nBefore a TA set the score, the grader said: .*One value is not handled"
+    assert re.search(earlier, page, re.S) and page.count("the grader said") == 1
 
 
 def test_an_excused_student_is_labelled_and_not_queued(ta, work):

@@ -1,0 +1,14 @@
+"""Word what the grader and any override say of an answer."""
+
+from autograder.records.marks import Mark
+from autograder.records.notes import Note, NoteKind
+
+
+def message_of(mark: Mark, overridden: Mark | None, with_detail: bool) -> str:
+    """`overridden` is the grader's mark, if a TA has set the score in its place."""
+    graded = overridden or mark
+    said = graded.message_with_detail if with_detail else graded.message
+    if not overridden:
+        return said
+    earlier = Note(NoteKind.BEFORE_OVERRIDE, message=said) if said else ""
+    return f"{mark.message}\n{earlier}".strip()

@@ -1,0 +1,28 @@
+"""Turn a comment or a rubric item into HTML. The marking page and the feedback share this."""
+
+import html
+from functools import lru_cache
+
+from autograder.records.homework import MATHS_OR_CODE, RubricItem
+from course_utils.pages.students_text import markdown_html
+
+
+# Rubric items and most comments are the same for every student.
+@lru_cache(maxsize=4096)
+def _inline_html(markdown: str) -> str:
+    return markdown_html(markdown).strip().removeprefix("<p>").removesuffix("</p>")
+
+
+def typed_html(text: str) -> str:
+    """Typeset a TA's $maths$ and `code`. The rest stays as typed: stars, brackets and prices."""
+    pieces = enumerate(MATHS_OR_CODE.split(text))
+    return "".join(_inline_html(piece) if n % 2 else html.escape(piece) for n, piece in pieces)
+
+
+def item_html(item: RubricItem) -> str:
+    """Give what students read of an item. Its author writes Markdown, and a TA does not."""
+    return _inline_html(item.for_students) if item.note is None else typed_html(item.for_students)
+
+
+def note_html(item: RubricItem) -> str:
+    return _inline_html(item.for_markers) if item.note is None else typed_html(item.note)
