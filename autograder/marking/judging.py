@@ -103,7 +103,12 @@ class _Action:
         items = self.answer.verdict.items
         if not items:
             return None if items is None else []
-        return sorted(item.id for item in self.answer.rubric.ticked(items)) or None
+        known = filter(None, map(self.answer.rubric.item, items))
+        return self._unless_none_counts({item.id for item in known})
+
+    def _unless_none_counts(self, items: set[str]) -> list[str] | None:
+        """A removed item's tick is kept, in case it is restored. By itself it is no verdict."""
+        return sorted(items) if self.answer.rubric.ticked(items) else None
 
     def _typed_adjustment(self) -> float:
         typed = str(self.request.get("adjustment", "")).strip() or 0
@@ -120,7 +125,7 @@ class _Action:
 
     def _toggle(self) -> Verdict:
         items = set(self._shown_ticks() or ()) ^ {self._item_id(self.request["item"])}
-        return self._with_ticks(sorted(items) or None, self.answer.verdict.adjustment)
+        return self._with_ticks(self._unless_none_counts(items), self.answer.verdict.adjustment)
 
     def _adjust(self) -> Verdict | None:
         question, adjustment = self.answer.question, self._typed_adjustment()

@@ -43,7 +43,8 @@ def _regraded(move: Move) -> str:
 
 def _decisions(desk: Desk, question: StaffQuestion, upload: str) -> list[tuple[Subject, Decision]]:
     """List the decisions on the answer and on its rubric, in the order in which they were made."""
-    history, found = desk.gradebook.decisions.history, {}
+    history = desk.gradebook.decisions.history
+    found: Standing = {}
     for kind in KINDS_ON_AN_ANSWER:
         found |= history(question.notebook, question.id, kind, upload)
     for kind in KINDS_ON_A_RUBRIC if found else ():

@@ -94,4 +94,17 @@ def test_a_ta_skims_many_answers_on_a_page_and_withdraws_credit(page, ta, work, 
         page.locator("article", has_text="Student 12").locator(".text").click()
         page.keyboard.press("x")
         expect(page.locator(".without-credit")).to_contain_text("Student 12")
-    assert ta.proofs() == {"11": 3, "12": 0, "13": 3, "14": 3, "15": 3}
+
+        # Another tab changes an answer. Skim catches up, and its next action is no conflict.
+        ta.decide("credit", "13", given=False)
+        card = page.locator("article", has_text="Student 13")
+        expect(card.locator("span").first).to_have_text("No credit")
+        card.get_by_role("button", name="Credit", exact=True).click()
+        expect(card).to_contain_text("Has the credit")
+
+        card.get_by_role("link").click()
+        expect(page.locator("#answer")).to_contain_text("Student 13")
+        expect(page.locator("#saved")).to_have_text("All saved")
+        page.keyboard.type("a\n11a-1\n")
+        expect(page.locator("#score")).to_have_text("2 of 3")
+    assert ta.proofs() == {"11": 3, "12": 0, "13": 2, "14": 3, "15": 3}

@@ -8,6 +8,11 @@ from playwright.sync_api import expect
 from tests.classroom import PROOF, serving
 from tests.support import wait_until
 
+WIDEN = """picture => {
+    const wide = Object.assign(document.createElement("canvas"), {width: 40, height: 20});
+    picture.src = wide.toDataURL();
+}"""
+
 
 @pytest.fixture
 def page(page):
@@ -56,6 +61,25 @@ def test_no_click_and_no_typed_text_is_lost(page, laptop):
         expect(page.locator("#adjustment")).to_have_value("-0.5")
         wait_until(lambda: laptop.table("totals.csv")[1][3] == "13.5")
 
+        page.keyboard.type("a1/2")
+        page.get_by_role("button", name="Next →").click()
+        expect(page.locator("#error")).to_contain_text("Write a half as 0.5")
+        page.keyboard.press("Escape")
+        page.keyboard.type("o2")
+        page.get_by_role("button", name="Next →").click()
+        expect(page.locator("#answer")).to_contain_text("Bo")
+        page.get_by_role("link", name="Not saved: “1/2” and 1 more").click()
+        expect(page.locator("input.unsaved")).to_have_count(2)
+        for _ in range(2):
+            page.get_by_role("button", name="Discard").click()
+        settle(page)
+        expect(page.locator("#adjustment")).to_have_value("-0.5")
+
+        # A picture that is wider than it is tall stands in for a sideways photo.
+        page.locator("#answer img").evaluate(WIDEN)
+        page.keyboard.press("t")
+        assert page.locator("#answer canvas").evaluate("c => [c.width, c.height]") == [20, 40]
+
         page.keyboard.type("o30\nA long reason.\n")
         expect(page.locator("#error")).to_contain_text("from 0 to 3")
         page.reload()
@@ -100,6 +124,9 @@ def test_the_rubric_changes_from_the_keyboard_after_asking_and_can_be_undone(pag
         page.locator("#new-text").focus()
         page.keyboard.type("A sign is lost.\n-1\n")
         expect(page.locator("#progress")).to_contain_text("0 of 2 marked")
+        page.get_by_label("Note to markers").last.fill("$x$ only once")
+        page.keyboard.press("Enter")
+        expect(page.locator("#rubric .faint").last).to_contain_text("only once")
         page.get_by_label("Move up").last.press("Enter")
         expect(page.locator("#rubric li").nth(1)).to_contain_text("A sign is lost.")
         page.keyboard.press("Escape")
@@ -156,6 +183,11 @@ def test_a_regrade_request_and_the_overview(page, ta, work):
         )
         page.keyboard.press("m")
         expect(page.locator("#score")).to_have_text("2 of 3")
+        page.keyboard.press("v")
+        expect(page.locator(f"#{PROOF} summary")).to_be_focused()
+        page.keyboard.type("/B\n")
+        expect(page.locator("h1")).to_have_text("bo")
+        expect(page.locator(f"#{PROOF} summary")).to_be_focused()
         page.keyboard.press("p")
         expect(page.locator(".comparison")).to_contain_text(re.compile(r"Mean, out of 3\s*2\s*3"))
         # The table shows before the script that takes the keys has run.

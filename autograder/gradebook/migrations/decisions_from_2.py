@@ -62,21 +62,23 @@ def _verdicts(rows: Sequence[_Row], was_replaced: set[str]) -> tuple[list[_Row],
     """Give one answer's verdicts, past and standing, and the ids of those that do not stand."""
     rows = [row for row in rows if not (row.value and row.value.get("only_comments"))]
     layers = [[row for row in rows if row.kind == kind] for kind in _LAYERS]
-    past, latest = {}, {}
+    past: dict[str, _Row] = {}
+    latest: dict[str, _Row] = {}
     for row in rows:
         latest[row.kind] = row
         past |= {new.id: new for new in _joined(list(latest.values()))}
     standing_layers = [_standing(layer, was_replaced) for layer in layers]
-    standing = {new.id: new for new in _every_join([found or [None] for found in standing_layers])}
+    standing = {new.id: new for new in _every_join(standing_layers)}
     # An older copy lacks some of these rows, so any mix of them may stand there.
     possible = {new.id for new in _every_join([[*layer, None] for layer in layers])}
     return list((past | standing).values()), possible - standing.keys()
 
 
-def _standing(layer: Sequence[_Row], was_replaced: set[str]) -> list[_Row]:
-    standing = [row for row in layer if row.id not in was_replaced]
+def _standing(layer: Sequence[_Row], was_replaced: set[str]) -> Sequence[_Row | None]:
+    if standing := [row for row in layer if row.id not in was_replaced]:
+        return standing
     # A comment took the place of "unmarked", which now stands beside it.
-    return standing or [row for row in layer[-1:] if row.value is None]
+    return layer[-1:] if layer and layer[-1].value is None else [None]
 
 
 def _every_join(choices: Sequence[Sequence[_Row | None]]) -> Iterator[_Row]:

@@ -33,7 +33,7 @@ def test_feedback_has_no_total_while_the_grade_is_withheld(laptop):
     laptop.mark("11", 1)
     with open_gradebook(laptop.results) as gradebook:
         pages = FeedbackPages(gradebook, gradebook.homework(), (), shows_missed_items=True)
-        ready = next(results_of(gradebook, only="11"))
+        ready = next(results_of(gradebook, only=["11"]))
         person = replace(ready.person, open_issue=Note(NoteKind.MAY_BE_OLDER))
         withheld = replace(ready, person=person)
         assert "Total in track" in pages.page(ready)

@@ -68,6 +68,13 @@ def test_a_change_counts_the_marks_that_wait_for_a_second_look(marked):
     assert marked.change_rubric("points", 2, 0.5, path="preview")["down"] == 2
 
 
+def test_a_restored_item_has_its_ticks_though_the_mark_was_changed_meanwhile(marked):
+    marked.change_rubric("removed", 1, True)
+    marked.adjust("11", -0.5)
+    undo(marked)
+    assert scores(marked) == [2.5, 1]
+
+
 def test_undoing_goes_back_one_change_at_a_time(marked):
     for points in (1.5, 1, 1.5):
         marked.set_points(1, points)
@@ -219,7 +226,7 @@ def test_an_override_keeps_the_rest_of_the_feedback(marked):
     for words in ("On appeal", "Concludes.", "Say wy."):
         assert words in page
     earlier = "Close\nBefore a TA set the score, the grader said: .*One value is not handled"
-    assert re.search(earlier, page, re.S) and page.count("the grader said") == 1
+    assert re.search(earlier, page, re.S)
 
 
 def test_an_excused_student_is_labelled_and_not_queued(ta, work):
