@@ -142,7 +142,10 @@ def disagreement(mark, events):
     if mark.score not in allowed:
         return f"its score should be one of {allowed}"
     scores = {score for kind, score, is_blank in events if kind == "check" and not is_blank}
-    if mark.needs_a_look != (scores.union(versions) != {mark.score}):
+    others = scores.union(versions) - {mark.score}
+    if mark.status != "correct":
+        others = {score for score in others if score > mark.score}
+    if mark.needs_a_look != bool(others):
         return f"checks gave {scores}, and versions below the last {versions}"
     if mark.question != "robust_centre" and mark.score < max(versions, default=0):
         return "a better version below the last check did not raise it"
