@@ -1,6 +1,5 @@
 """`statml grade`: its options, and what it prints. The work is in `grading/pipeline.py`."""
 
-import sys
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +17,7 @@ from autograder.cli.common import (
     show_table,
     timeout_option,
 )
+from autograder.cli.confinement import show_confinement
 from autograder.cli.interrupts import hard_stop
 from autograder.cli.own_course import course_for
 from autograder.course.config import Course, read_course
@@ -30,7 +30,6 @@ from autograder.records.homework import Homework
 from autograder.records.marks import Status
 from autograder.records.notes import text_of
 from autograder.records.people import Roster
-from autograder.sandbox.launchers import ASKED_FOR, ConfinedLauncher, Launcher
 
 
 @click.command()
@@ -73,7 +72,7 @@ def grade(
         raise UserError(f"--out lies inside {submissions}. Choose a folder beside it.")
     course = course_for(out, course, change_course)
     options = Options(change_course=change_course, **given)
-    listener = Listener(_show_roster, _show_confinement, lambda: progress("Grading"))
+    listener = Listener(_show_roster, show_confinement, lambda: progress("Grading"))
     summary = grade_class(submissions, out, course, options, listener)
     _show_summary(summary, out, options)
     if ungraded := summary.tally.ungraded:
@@ -106,32 +105,6 @@ def _show_summary(summary: Summary, out: Path, options: Options) -> None:
     console.print(f"\nScores: {out / 'scores.csv'}. Totals: {out / 'totals.csv'}.")
     if tally.attention:
         console.print(f"Doubts and other notes: {out / 'attention.csv'}.")
-
-
-def _show_confinement(launcher: Launcher) -> None:
-    if isinstance(launcher, ConfinedLauncher):
-        console.print(f"Student code is confined by {launcher.way}.")
-        return
-    console.print(
-        f"WARNING: student code is NOT confined, because {launcher.reason}. It runs as you: it can "
-        "read and change your files, read the solutions and other submissions, start and signal "
-        f"processes, and use the network. To be safe, {_way_to_safety(launcher.reason)}.",
-        style="bold red",
-    )
-
-
-def _way_to_safety(reason: str) -> str:
-    if sys.platform == "win32":
-        return "grade in WSL2, which `wsl --install` sets up"
-    if sys.platform != "linux":
-        return "grade in a Linux virtual machine, such as one from Lima or UTM"
-    if reason == ASKED_FOR:
-        return "leave that option out"
-    return (
-        "use Linux 5.13 or later on x86-64 or 64-bit Arm, with `landlock` in the kernel's `lsm=` "
-        "list, or allow unprivileged user namespaces. In a container, its seccomp profile must let "
-        "one of the two through"
-    )
 
 
 def _show_roster(roster: Roster) -> None:
