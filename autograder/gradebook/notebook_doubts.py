@@ -105,6 +105,11 @@ def _has_no_score(finals: Mapping[StaffQuestion, FinalMark]) -> bool:
     return any(final.mark.status == Status.UNGRADED for final in finals.values())
 
 
+def stored_score(points: float) -> float:
+    """Round a score on the author's scale, so that it reads the same under any weight."""
+    return round(points, 3)
+
+
 def doubts_on_answers(
     copy: GradedCopy, finals: Mapping[StaffQuestion, FinalMark], standing: Standing
 ) -> Iterator[Doubt]:
@@ -118,7 +123,7 @@ def doubts_on_answers(
         has_settlement = any(decision.value for decision in standing.get(subject, []))
         if not has_settlement and (is_overridden or _is_full(final.mark, question)):
             continue
-        scores = {question.id: round((final.mark.score or 0) / question.weight, 3)}
+        scores = {question.id: stored_score((final.mark.score or 0) / question.weight)}
         version = version_of(copy.graded.work_digest, copy.marks.get(question.id, mark).score)
         doubt = doubt_on(Topic.ANSWER, subject, version, mark.notes, standing)
         scores = scores if is_overridden else {}

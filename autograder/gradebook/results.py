@@ -25,8 +25,8 @@ class Result:
     """One person's homework, as it stands."""
 
     person: Person
-    # What the grader chose as each notebook, and the copy of each that counts.
-    notebooks: list[GradedNotebook]
+    # Every copy of each notebook, and the one of each that counts.
+    copies: list[GradedNotebook]
     copies_in_use: list[GradedNotebook]
     marks: list[tuple[StaffQuestion, FinalMark]]
     # The notebooks that count for this person, by track: every track if theirs is not known.
@@ -42,6 +42,11 @@ class Result:
     doubts: list[Doubt]
     # Why a person with no upload has no zero yet, if so.
     awaited: Note | None
+
+    @property
+    def notebooks(self) -> list[GradedNotebook]:
+        """What the grader chose as each notebook, in the latest upload."""
+        return [copy for copy in self.copies if not copy.copy]
 
     @property
     def counted(self) -> set[str]:
@@ -183,7 +188,7 @@ class _Class:
         deadline = homework.deadline
         return Result(
             person,
-            notebooks=[copy for copy in stored if not copy.copy],
+            copies=stored,
             copies_in_use=in_use,
             marks=marks,
             tracks=tracks,

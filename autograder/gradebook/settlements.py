@@ -69,7 +69,7 @@ class Doubt:
     # Set where its settlements do not settle it, as when they choose something that is gone.
     is_reopened: bool = False
     # By question, the override that stands on an answer in doubt. Accepting keeps it.
-    scores: Mapping[str, float] = field(default_factory=dict)
+    scores: dict[str, float] = field(default_factory=dict)
 
     @property
     def kinds(self) -> list[str]:

@@ -1,0 +1,107 @@
+"""Gather what a doubt rests on: the files, the cells, and each copy with its scores."""
+
+import base64
+from collections.abc import Iterator, Sequence
+
+from autograder.gradebook.answers import cells_of_answer
+from autograder.gradebook.final_marks import FinalMark
+from autograder.gradebook.notebook_doubts import GradedCopy
+from autograder.gradebook.settlements import Doubt, Topic
+from autograder.gradebook.store import Gradebook
+from autograder.marking.desk import Desk, Json
+from autograder.marking.doubts.cards import Card
+from autograder.records.homework import StaffQuestion
+from autograder.records.notes import Notes, doubts_among, files_named_in
+from course_utils.pages.students_text import cells_html, markdown_html
+from course_utils.saved.pictures import drawable_url
+from course_utils.saved.reading import Image
+
+_LONGEST_EXCERPT = 20_000
+
+
+def evidence_for(desk: Desk, card: Card) -> Json:
+    gradebook, first, upload = desk.gradebook, card.first, card.result.person.upload
+    found = {
+        "card": card,
+        "result": card.result,
+        "homework": desk.homework,
+        "topic": first.topic,
+        "files": list(_files(gradebook, upload, first.notes)),
+        "scorable": scorable(card),
+    }
+    if first.topic is Topic.NOTEBOOK:
+        found["notebooks"] = [_comparison(desk, card, doubt) for doubt in card.doubts]
+    if first.topic is Topic.ANSWER:
+        found["answers"] = [_answer(gradebook, upload, question, first) for question, _ in scorable(card)]
+    if first.topic is Topic.OWNER:
+        people = {person.enrolled.id: person.enrolled for person in desk.people}
+        found["candidates"] = [people[key] for key in first.choices if key in people]
+    return found
+
+
+def scorable(card: Card) -> list[tuple[StaffQuestion, FinalMark]]:
+    """List the answers whose scores a TA may set from this card."""
+    if card.first.topic not in (Topic.NOTEBOOK, Topic.ANSWER):
+        return []
+    places = {(doubt.subject.notebook, doubt.subject.question) for doubt in card.doubts}
+    return [
+        (question, final)
+        for question, final in card.result.marks
+        if question.counts and places & {(question.notebook, ""), (question.notebook, question.id)}
+    ]
+
+
+def cells_named(gradebook: Gradebook, upload: str, notebook: str, notes: Notes) -> list[Json]:
+    """Show the cells that an answer's doubts point to."""
+    numbers = sorted({note.facts["cell"] for note in doubts_among(notes) if "cell" in note.facts})
+    cells = gradebook.copies.cells(gradebook.copies.in_use(upload, notebook)) if numbers else []
+    return [{"number": n, "html": cells_html([cells[n - 1]])} for n in numbers if 0 < n <= len(cells)]
+
+
+def _answer(gradebook: Gradebook, upload: str, question: StaffQuestion, doubt: Doubt) -> Json:
+    cells = cells_of_answer(gradebook.answer(upload, question))
+    details = (mark.detail for _, _, mark in gradebook.marks_of_question(question, upload))
+    return {
+        "question": question,
+        "prompt": markdown_html(question.prompt),
+        "model": markdown_html(question.model_answer),
+        "detail": next(details, ""),
+        "html": cells_html(cells, gradebook.texts.macros(upload, question)),
+        "cells": cells_named(gradebook, upload, question.notebook, doubt.notes),
+    }
+
+
+def _comparison(desk: Desk, card: Card, doubt: Doubt) -> Json:
+    """Set the grader's copy of a notebook beside those that a TA may choose."""
+    gradebook, name = desk.gradebook, doubt.subject.notebook
+    stored = {copy.copy: copy for copy in card.result.copies if copy.notebook == name}
+    copies = [GradedCopy.read(gradebook, stored[key]) for key in ("", *doubt.choices) if key in stored]
+    questions = [question for question in desk.homework.questions_of(name) if question.counts]
+    rows = [_row(gradebook, question, copies) for question in questions] if copies[1:] else []
+    return {
+        "title": desk.homework.notebooks[name],
+        "copies": [copy.graded for copy in copies],
+        "rows": rows,
+        "sums": [sum(row["marks"][n].score or 0 for row in rows) for n in range(len(copies))],
+    }
+
+
+def _row(gradebook: Gradebook, question: StaffQuestion, copies: Sequence[GradedCopy]) -> Json:
+    differs = len({copy.outcome(question) for copy in copies}) > 1
+    answers = (gradebook.copies.answer(copy.graded.key, question.id) for copy in copies)
+    return {
+        "question": question,
+        "marks": [copy.mark(question).scaled(question) for copy in copies],
+        "answers": [cells_html(cells_of_answer(answer)) for answer in answers] if differs else [],
+    }
+
+
+def _files(gradebook: Gradebook, upload: str, notes: Notes) -> Iterator[Json]:
+    """Show a file that was not graded as a picture or as text, where it is one."""
+    kept = gradebook.texts.other_files(upload)
+    for name in (name for name in files_named_in(notes) if name in kept):
+        data = kept[name]
+        text = data[:_LONGEST_EXCERPT].decode(errors="replace")
+        is_text = "\0" not in text and not data.startswith(b"%PDF")
+        picture = "" if is_text else drawable_url(Image(name, "", base64.b64encode(data).decode()))
+        yield {"name": name, "picture": picture, "text": text if is_text else ""}
