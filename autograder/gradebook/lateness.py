@@ -30,11 +30,14 @@ class Lateness:
         student, deadline = person.enrolled, self._deadline
         work = self._gradebook.work_version(person.upload, origin)
         days = deadline.days_late_of(student, origin.time) if deadline else None
-        if not (note := self._why_unsure(student, origin, days, work)):
-            return days, None
         subject = subject_on_topic(person.upload, Topic.LATENESS)
         version = version_of(work, _said_by_roster(student), deadline and deadline.due)
-        doubt = doubt_on(Topic.LATENESS, subject, version, (note,), self._standing)
+        note = self._why_unsure(student, origin, days, work)
+        notes = (note,) if note else (Note(NoteKind.DAYS_FROM_ANOTHER_COPY),)
+        doubt = doubt_on(Topic.LATENESS, subject, version, notes, self._standing)
+        is_costly = deadline and deadline.percent_per_day
+        if not (note or (is_costly and doubt.settlements)):
+            return days, None
         if deadline and doubt.choice is not None:
             days = deadline.days_late_of(replace(student, late_days=doubt.choice), "")
         return days, doubt

@@ -69,11 +69,14 @@ def _merge(own: Gradebook, other: Gradebook | Marks, path: Path) -> Merged:
         ):
             # The other copy names a student whom this one does not.
             own.take_upload(other, key, origin)
-            own.retire(twin, successor=key)
             own.set_history(key, marks.histories[key])
+            own.retire(twin, successor=key)
             merged.uploads_taken.append(key)
         else:
             own.decisions.carry_over(key, twin)
+            history = own.history(twin)
+            history.learn_from(marks.histories[key])
+            own.set_history(twin, history)
     return merged
 
 

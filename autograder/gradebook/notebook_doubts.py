@@ -111,26 +111,49 @@ def stored_score(points: float) -> float:
 
 
 def doubts_on_answers(
-    copy: GradedCopy, finals: Mapping[StaffQuestion, FinalMark], standing: Standing
+    copy: GradedCopy, finals: Mapping[StaffQuestion, FinalMark], version: str, standing: Standing
 ) -> Iterator[Doubt]:
-    """`copy` is the one in use. A TA's override settles a doubt that nobody else has looked at."""
+    """`copy` is the one in use, and `version` is that of the latest upload."""
     for question, final in finals.items():
-        mark = copy.mark(question).scaled(question)
-        if not mark.needs_a_look or _is_full(mark, question):
+        mark, scores = copy.mark(question).scaled(question), {}
+        if any(note.kind is NoteKind.SET_BY_TA for note in final.mark.notes):
+            scores[question.id] = stored_score((final.mark.score or 0) / question.weight)
+        # Without a file, the notes are those of the notebook.
+        notes = mark.notes if copy.graded.file and not _is_full(mark, question) else ()
+        if not (scores or doubts_among(notes)):
             continue
         subject = subject_on_work(copy.graded.student, question.notebook, question.id)
-        is_overridden = any(note.kind is NoteKind.SET_BY_TA for note in final.mark.notes)
-        has_settlement = any(decision.value for decision in standing.get(subject, []))
-        if not has_settlement and (is_overridden or _is_full(final.mark, question)):
+        answer_version = version_of(copy.graded.work_digest, copy.mark(question).score)
+        doubt = doubt_on(Topic.ANSWER, subject, answer_version, notes, standing)
+        if scores and _were_set_for_other_work(doubt, scores, version, standing):
+            doubt = replace(doubt, notes=(*notes, Note(NoteKind.SCORE_SET_FOR_OTHER_WORK)))
+        elif not doubt.settlements and _needs_no_settling(copy, question, final, scores):
             continue
-        scores = {question.id: stored_score((final.mark.score or 0) / question.weight)}
-        version = version_of(copy.graded.work_digest, copy.marks.get(question.id, mark).score)
-        doubt = doubt_on(Topic.ANSWER, subject, version, mark.notes, standing)
-        scores = scores if is_overridden else {}
-        yield replace(
-            doubt,
-            scores=scores,
-            can_accept=final.mark.status != Status.UNGRADED,
-            # Someone has set another score than the one that was accepted.
-            is_reopened=any(decision.value["scores"] != scores for decision in doubt.settlements),
-        )
+        if doubt.kinds:
+            yield replace(
+                doubt,
+                scores=scores,
+                can_accept=final.mark.status != Status.UNGRADED,
+                # Someone has set another score than the one that was accepted.
+                is_reopened=any(d.value["scores"] != scores for d in doubt.settlements),
+            )
+
+
+def _needs_no_settling(
+    copy: GradedCopy, question: StaffQuestion, final: FinalMark, scores: Mapping[str, float]
+) -> bool:
+    """In an earlier release, an override was how a TA settled a doubt."""
+    return _is_full(final.mark, question) or bool(scores and not copy.graded.content_digest)
+
+
+def _were_set_for_other_work(
+    doubt: Doubt, scores: Mapping[str, float], notebook_version: str, standing: Standing
+) -> bool:
+    """Tell whether an override came with a settlement that has lapsed.
+
+    The override does not notice by itself, since the work that it judged lay outside the answer.
+    """
+    subjects = (doubt.subject, doubt.subject._replace(question=""))
+    values = (d.value for subject in subjects for d in standing.get(subject, []) if d.value)
+    versions = {value["digest"] for value in values if scores.items() <= value["scores"].items()}
+    return bool(versions - {doubt.version}) and notebook_version not in versions

@@ -40,7 +40,7 @@ class Result:
     scales: dict[str, float]
     # Open or settled.
     doubts: list[Doubt]
-    # Why a person with no upload has no zero yet, if so.
+    # Why their work may not be here yet, if so.
     awaited: Note | None
 
     @property
@@ -172,14 +172,14 @@ class _Class:
                 is_due = all(notebook in names for names in tracks.values())
                 may_come = is_due and self._upload_doubts.has_time(person.enrolled)
                 doubts += self._doubts_on_work(copies or [copy], copy, finals, may_come)
-        days_late, awaited = None, None
-        if origin := self._uploads.get(upload):
+        origin, days_late = self._uploads.get(upload), None
+        awaited = self._upload_doubts.why_awaited(person, origin)
+        if origin:
             days_late, doubt = self._lateness.of(person, origin)
             doubts += [doubt] if doubt else []
             counting = [copy for copy in in_use if copy.notebook in counted]
             doubts += self._upload_doubts.on_grading(person, origin, counting)
         else:
-            awaited = self._upload_doubts.why_awaited(person)
             doubts += self._upload_doubts.on_absence(person)
         if person.enrolled.excused or person.is_test_student:
             # Only a doubt on who they are, or on the excusal itself, could still change a total.
@@ -231,8 +231,7 @@ class _Class:
             return
         if doubt := doubt_on_notebook(copies, counting, may_come, self._standing):
             yield doubt
-        if in_use.graded.file:
-            yield from doubts_on_answers(in_use, counting, self._standing)
+        yield from doubts_on_answers(in_use, counting, copies[0].graded.version, self._standing)
 
 
 def tracks_of(homework: Homework, person: Person, default_track: str) -> dict[str, list[str]]:

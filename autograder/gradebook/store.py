@@ -89,6 +89,9 @@ class Gradebook:
             if successor:
                 self.decisions.carry_over(student, successor)
                 self.copies.keep_as_earlier(self.copies, student, successor)
+                history = self._stored_history(successor)
+                history.learn_from(self._stored_history(student))
+                self.set_history(successor, history)
 
     def end_run(self, uploads: Sequence[Upload], allow_older: bool) -> None:
         """Record that these uploads are graded, and which version of the work each one was."""

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from autograder.gradebook.decisions import Standing
+from autograder.gradebook.history import stamp_of
 from autograder.gradebook.renaming import still_awaited
 from autograder.gradebook.settlements import Doubt, Topic, doubt_on, subject_on_topic, version_of
 from autograder.gradebook.store import Gradebook
@@ -23,6 +24,9 @@ class UploadDoubts:
         self._uploads = {person.upload for person in people}
         self._unclaimed = [person.upload for person in people if person.has_unknown_authors]
         awaited = still_awaited(gradebook)
+        origins = gradebook.uploads()
+        unnamed = {key: origins[key] for key in self._unclaimed} | awaited
+        self._anonymous = {key: origin for key, origin in unnamed.items() if origin.is_anonymous}
         elsewhere = people_of(awaited, gradebook.roster()) if awaited else []
         self._elsewhere = {person.enrolled.id for person in elsewhere if person.upload}
         self._of_the_class = list(self._notes_on_class(people))
@@ -38,11 +42,15 @@ class UploadDoubts:
     def has_time(self, student: Enrolled) -> bool:
         return bool(self._deadline and not self._deadline.has_passed(student.extension_days))
 
-    def why_awaited(self, person: Person) -> Note | None:
-        """Say why a person with no upload has no zero yet, where a TA has nothing to settle."""
-        if self._unclaimed:
-            return Note(NoteKind.MAY_BE_AN_AUTHOR, upload=self._unclaimed[0])
-        return Note(NoteKind.MAY_STILL_HAND_IN) if self.has_time(person.enrolled) else None
+    def why_awaited(self, person: Person, origin: Origin | None = None) -> Note | None:
+        """Say why a person's work may not be here yet, where no doubt of their own is the cause."""
+        stamp = stamp_of(origin) if origin else ""
+        newer = [key for key, other in self._anonymous.items() if stamp_of(other) > stamp]
+        unclaimed = newer if origin else self._unclaimed + newer
+        if unclaimed and not person.open_issue:
+            return Note(NoteKind.MAY_BE_AN_AUTHOR, upload=unclaimed[0])
+        has_time = not origin and self.has_time(person.enrolled)
+        return Note(NoteKind.MAY_STILL_HAND_IN) if has_time else None
 
     def on_absence(self, person: Person) -> Iterator[Doubt]:
         """Doubt that a person handed in nothing, if anything hints that they did."""

@@ -1,8 +1,9 @@
-"""Give work that a TA adds by hand, such as an emailed notebook, to the upload of its student."""
+"""File work that comes without its usual name, such as an emailed notebook, under its student."""
 
 from collections.abc import Mapping, Sequence
 
 from autograder.errors import UserError, suggestion
+from autograder.gradebook.renaming import twin_of
 from autograder.intake.grouping import PLAIN, plain_upload
 from autograder.records.people import Enrolled
 from autograder.records.uploads import Origin, Upload
@@ -46,3 +47,13 @@ def joined_to_lms_uploads(
         files = joined[key].files if key in joined else []
         joined[key] = Upload(key, [*files, *upload.files], from_lms.get(key, upload.origin))
     return sorted(joined.values(), key=lambda upload: upload.student)
+
+
+def with_known_names(uploads: Sequence[Upload], stored: Mapping[str, Origin]) -> list[Upload]:
+    """Let an anonymous upload keep the name that an earlier download gave it."""
+    named = {key: origin for key, origin in stored.items() if not origin.is_anonymous}
+    found = []
+    for upload in uploads:
+        key = twin_of(upload.origin, named) if upload.origin.is_anonymous else None
+        found.append(Upload(key, upload.files, named[key]) if key else upload)
+    return found

@@ -16,7 +16,7 @@ from autograder.gradebook.renaming import retire_absent
 from autograder.gradebook.rubric_identity import rubric_edits, with_ids_from
 from autograder.gradebook.store import Gradebook, Move
 from autograder.gradebook.tables import Tally, write_tables
-from autograder.grading.added_work import as_work_of, joined_to_lms_uploads, keys_by_id
+from autograder.grading.added_work import as_work_of, joined_to_lms_uploads, keys_by_id, with_known_names
 from autograder.grading.changes import copies_to_run, take_in
 from autograder.grading.digests import tests_digest
 from autograder.grading.own_course import homework_of
@@ -110,7 +110,7 @@ def grade_class(
         enrolled, stored = roster.students if roster else gradebook.roster(), gradebook.uploads()
         if options.student and layout.single_student:
             uploads = [as_work_of(options.student, uploads[0], stored, enrolled)]
-        uploads = joined_to_lms_uploads(uploads, stored, enrolled)
+        uploads = joined_to_lms_uploads(with_known_names(uploads, stored), stored, enrolled)
         asked_for = _key_of(options.student, uploads, enrolled) if options.student else ""
 
         # 3. Build the tests, or take them from the cache.

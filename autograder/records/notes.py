@@ -223,6 +223,7 @@ class NoteKind(Enum):
     CHOSEN_COPY_NOT_HERE = _doubt(
         "A TA chose a copy of this notebook that this folder lacks. Merge their gradebook.sqlite."
     )
+    SCORE_SET_FOR_OTHER_WORK = _doubt("A TA set this score for work that has changed since.")
     NOTEBOOK_MAY_COME = _doubt("The student's time to hand it in has not ended.")
 
     # Whether an upload is graded as it should be.
@@ -245,6 +246,7 @@ class NoteKind(Enum):
         "{system} gives the time {time} with no zone. In the course's zone it is late."
     )
     CHANGED_SINCE_TIMED = _doubt("The work has changed since the roster said when it came.")
+    DAYS_FROM_ANOTHER_COPY = _remark("A TA had a doubt about when this was handed in.")
     LATE_WITHOUT_POLICY = _doubt("The roster gives late days, but course.toml has no [deadline].")
     WORK_OF_ANOTHER_TRACK = _doubt(
         "The student is on track {track}, but their work fits track {other}: {notebooks}."

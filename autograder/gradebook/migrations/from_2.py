@@ -5,6 +5,7 @@ import sqlite3
 
 from autograder.gradebook.decisions import Decisions
 from autograder.gradebook.migrations.decisions_from_2 import upgraded
+from autograder.gradebook.migrations.hidden_inputs import move_hidden_inputs_to_detail
 from autograder.gradebook.rosters import settings_as_decisions
 from autograder.records.people import Enrolled
 from autograder.records.storing import from_json
@@ -39,6 +40,7 @@ _TABLES = {
 
 def from_2_to_3(database: sqlite3.Connection) -> None:
     _turn_flags_into_doubts(database)
+    move_hidden_inputs_to_detail(database)
     _note_latest_tests(database)
     _make_room_for_copies(database)
     _upgrade_decisions(database)

@@ -130,7 +130,8 @@ def card_as_json(card: Card) -> Json:
         "student": student.id,
         "label": student.label,
         "topic": first.topic,
-        "place": first.subject.question if first.topic is Topic.ANSWER else "",
+        "notebooks": [doubt.subject.notebook for doubt in card.doubts if doubt.subject.notebook],
+        "question": first.subject.question if first.topic is Topic.ANSWER else "",
         "heading": card.heading,
         # Cards that share this may be settled together.
         "group": " ".join([first.topic, *first.kinds]),

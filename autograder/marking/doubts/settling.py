@@ -5,12 +5,13 @@ from typing import Any
 
 from autograder.errors import UserError, suggestion
 from autograder.gradebook.notebook_doubts import stored_score
-from autograder.gradebook.settlements import Doubt, Topic
+from autograder.gradebook.settlements import Doubt, Topic, subject_on_work
 from autograder.marking.desk import Desk, Json
 from autograder.marking.doubts.cards import Card, cards_of, results_for
 from autograder.marking.doubts.evidence import scorable
 from autograder.marking.judging import judge, override_score
 from autograder.marking.typed import typed_points
+from autograder.records.homework import StaffQuestion
 
 _CHANGED = "This has just changed, in another tab or by a regrade. Look at it again."
 _MOST_DAYS = 999
@@ -34,8 +35,7 @@ def settle(desk: Desk, request: Json, author: str) -> None:
                     _withdraw_scores(desk, card, doubt, author)
                 else:
                     value = _settlement(desk, card, doubt, request, author)
-                replaces = [decision.id for decision in doubt.settlements]
-                desk.gradebook.decisions.record(doubt.subject, value, author, replaces)
+                _record(desk, doubt, value, author)
 
 
 def _settlement(desk: Desk, card: Card, doubt: Doubt, request: Json, author: str) -> Json:
@@ -102,3 +102,17 @@ def _withdraw_scores(desk: Desk, card: Card, doubt: Doubt, author: str) -> None:
         score = stored_score((final.mark.score or 0) / question.weight)
         if question.notebook == doubt.subject.notebook and (question.id, score) in given:
             judge(desk, question, doubt.subject.about, {"action": "withdraw"}, author)
+
+
+def settle_by_override(desk: Desk, question: StaffQuestion, upload: str, author: str) -> None:
+    """Count an override on the page for marking as settling any doubt on that answer."""
+    subject = subject_on_work(upload, question.notebook, question.id)
+    students = [person.enrolled.id for person in desk.authors[upload]]
+    doubts = (doubt for result in results_for(desk, students) for doubt in result.open_doubts)
+    if doubt := next((doubt for doubt in doubts if doubt.subject == subject), None):
+        _record(desk, doubt, doubt.settlement(None, doubt.scores), author)
+
+
+def _record(desk: Desk, doubt: Doubt, value: Json | None, author: str) -> None:
+    replaces = [decision.id for decision in doubt.settlements]
+    desk.gradebook.decisions.record(doubt.subject, value, author, replaces)

@@ -14,6 +14,7 @@ const settled = [];
 
 const ask = (path, query, body) => askAbout(null, `doubts/${path}`, query, body);
 const cardWithId = (id) => cards.find((card) => card.id === id);
+const placeOf = ({ question, notebooks }) => question || (notebooks.length > 1 ? `${notebooks.length} notebooks` : notebooks.join());
 const entry = () => $("evidence").querySelector(".entry");
 
 function alike() {
@@ -49,7 +50,7 @@ function draw() {
   const open = cards.filter((card) => card.isOpen).length;
   $("left-to-settle").textContent = `Left to settle: ${open} of ${cards.length}`;
   $("all-settled").hidden = Boolean(current);
-  $("doubt-heading").textContent = current ? `${current.label} ${current.place}` : "";
+  $("doubt-heading").textContent = current ? `${current.label} ${placeOf(current)}` : "";
   drawSettlements();
   $("remedies").replaceChildren(...(current ? remedies() : []));
   drawList();
@@ -64,7 +65,7 @@ function drawSettlements() {
 function drawList() {
   const lines = cards.flatMap((card, index) => {
     const onclick = () => enqueue(() => show(cardWithId(card.id)));
-    const line = element("button", { onclick, className: card.isOpen ? "" : "settled" }, `${card.isOpen ? "" : "✓ "}${card.label} ${card.place}`);
+    const line = element("button", { onclick, className: card.isOpen ? "" : "settled" }, `${card.isOpen ? "" : "✓ "}${card.label} ${placeOf(card)}`);
     if (card === current) line.ariaCurrent = "true";
     line.classList.toggle("chosen", isForAll && alike().includes(card));
     return card.group === cards[index - 1]?.group ? [line] : [element("h2", {}, card.heading), line];
@@ -117,16 +118,20 @@ async function undo() {
   await show(cardWithId(targets[0].id) ?? cards.find((card) => card.isOpen));
 }
 
-function saveEntry() {
-  const form = entry();
+function settleByEntry(form) {
   const { action } = form.dataset;
   let value = form.querySelector("input").value;
   if (action === "scores") {
     value = {};
     for (const box of form.querySelectorAll("[data-question]")) (value[box.dataset.notebook] ??= {})[box.dataset.question] = box.value;
   }
+  return settle(action, value, form.querySelector("[name=reason]")?.value);
+}
+
+function saveEntry() {
+  const form = entry();
   document.activeElement.blur();
-  enqueue(() => form.isConnected && settle(action, value, form.querySelector("[name=reason]")?.value));
+  enqueue(() => form.isConnected && settleByEntry(form));
 }
 
 function onKeyInEntry(event) {
@@ -135,10 +140,28 @@ function onKeyInEntry(event) {
   if (event.key === "Escape") event.target.blur();
 }
 
-function focusEntry() {
-  if (!entry()) return;
-  entry().open = true;
-  entry().querySelector("input").focus();
+// What is typed after `e`, while its box is still on the way, goes into the box.
+let typedAhead;
+
+function enter() {
+  const typed = (typedAhead = { text: "", isEntered: false });
+  const stopCollecting = () => typedAhead === typed && (typedAhead = undefined);
+  enqueue(() => {
+    stopCollecting();
+    if (!entry()) return;
+    entry().open = true;
+    const box = entry().querySelector("input");
+    box.value += typed.text;
+    return typed.isEntered ? settleByEntry(entry()) : box.focus();
+  }, stopCollecting);
+}
+
+function collect(key) {
+  if (key === "Enter") typedAhead.isEntered = true;
+  else if (key === "Backspace") typedAhead.text = typedAhead.text.slice(0, -1);
+  else if (key === "Tab") typedAhead.text += " ";
+  else if (key.length === 1) typedAhead.text += key;
+  if (["Enter", "Escape"].includes(key)) typedAhead = undefined;
 }
 
 function step(by) {
@@ -159,7 +182,6 @@ const goTo = (link) => setTimeout(() => $(link).click());
 const actions = {
   y: () => settle("accept"),
   x: () => current?.topic === "owner" && settle("leave out"),
-  e: focusEntry,
   a: () => {
     isForAll = Boolean(current) && !isForAll;
     draw();
@@ -175,20 +197,12 @@ const actions = {
   Escape: () => showError(""),
 };
 
-let isEntryAwaited = false;
-
 function press(key) {
-  const isOption = /^[1-9]$/.test(key);
-  if (!isOption && !(key in actions)) return false;
-  // Digits that are typed ahead of their box must not be taken for remedies.
-  if (isEntryAwaited) return true;
-  isEntryAwaited = key === "e";
-  const done = () => (isEntryAwaited = false);
-  enqueue(async () => {
-    if (key === "e") done();
-    if (!isOption) await actions[key]();
-    else if (current?.options[key - 1]) await settle("option", key - 1);
-  }, done);
+  if (typedAhead) collect(key);
+  else if (key === "e") enter();
+  else if (key in actions) enqueue(actions[key]);
+  else if (/^[1-9]$/.test(key)) enqueue(() => current?.options[key - 1] && settle("option", key - 1));
+  else return false;
   return true;
 }
 
