@@ -25,6 +25,7 @@ from autograder.gradebook.tables import write_tables
 from autograder.gradebook.writing import replace_files
 from autograder.lms.moodle import NAME as MOODLE
 from autograder.lms.moodle import Worksheet, read_worksheet
+from autograder.records.notes import text_of
 from autograder.roster.headings import is_roster_heading
 from autograder.spreadsheets import guarded_csv
 
@@ -122,7 +123,7 @@ def _export_results(gradebook: Gradebook, target: str, out: Path, options: _Opti
         roster = moodle.roster_with_worksheet(roster, gradebook.uploads(), sheet, homework.deadline)
     tally, allowed = write_tables(gradebook, out.parent), options.allow_unfinished
     everyone = list(results_of(gradebook, options.track, roster))
-    results = [result for result in everyone if not result.person.is_test_student]
+    results = [result for result in everyone if not result.person.is_left_out]
     left_out, detail = [], ""
     if target != "report":
         stop_if_unfinished(gradebook, results, allowed, options.track)
@@ -152,9 +153,8 @@ def _export_results(gradebook: Gradebook, target: str, out: Path, options: _Opti
         _export_feedback(gradebook, results, sheet, out, options)
     else:
         report.write_report(homework, results, tally, out)
-    left_out += [
-        f"{r.person.upload} is Canvas's Test Student" for r in everyone if r.person.is_test_student
-    ]
+    others = (result.person for result in everyone if result.person.is_left_out)
+    left_out += [f"{person.upload} {text_of(person.notes)}" for person in others]
     for line in left_out:
         console.print(f"No grade written: {line.removesuffix('.')}.")
     return detail

@@ -80,7 +80,7 @@ def _roster_with_teams(
             teams.append((row, team))
     if not roster:
         shared = {normalized(team) for _, team in teams}
-        alone = [p.enrolled for p in people_of(uploads, []) if not p.is_test_student]
+        alone = [p.enrolled for p in people_of(uploads, []) if not p.is_left_out]
         return [student for student in alone if normalized(student.name) not in shared] + [
             replace(_participant(worksheet, row), group=team) for row, team in teams
         ]

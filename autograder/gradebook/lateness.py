@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from autograder.gradebook.decisions import Standing
+from autograder.gradebook.decisions import Decision, Standing
 from autograder.gradebook.people import people_in
 from autograder.gradebook.settlements import Doubt, Topic, doubt_on, subject_on_topic, version_of
 from autograder.gradebook.store import Gradebook
@@ -31,11 +31,15 @@ class Lateness:
         work = self._gradebook.work_version(person.upload, origin)
         days = deadline.days_late_of(student, origin.time) if deadline else None
         subject = subject_on_topic(person.upload, Topic.LATENESS)
-        version = version_of(work, _said_by_roster(student), deadline and deadline.due)
+        # Days that a TA entered come before any time, as the roster's late days do.
+        occasion = version_of(work, deadline and deadline.due)
+        version = f"{occasion} {student.late_days}"
         note = self._why_unsure(student, origin, days, work)
+        is_costly = deadline and deadline.percent_per_day
+        if student.late_days is not None and is_costly and not note:
+            note = _rival_days(student.late_days, occasion, self._standing.get(subject, []))
         notes = (note,) if note else (Note(NoteKind.DAYS_FROM_ANOTHER_COPY),)
         doubt = doubt_on(Topic.LATENESS, subject, version, notes, self._standing)
-        is_costly = deadline and deadline.percent_per_day
         if not (note or (is_costly and doubt.settlements)):
             return days, None
         if deadline and doubt.choice is not None:
@@ -70,6 +74,14 @@ class Lateness:
             or not deadline.has_passed(student.extension_days)
         )
         return Note(NoteKind.NO_TIME) if has_unclear_time or not is_on_time else None
+
+
+def _rival_days(on_roster: float, occasion: str, settlements: Sequence[Decision]) -> Note | None:
+    """Notice that a TA entered other days for this work than a roster has given since."""
+    for value in (decision.value for decision in settlements if decision.value):
+        if value["digest"].startswith(occasion) and value["choice"] not in (None, on_roster):
+            return Note(NoteKind.DAYS_DISAGREE, entered=value["choice"], on_roster=on_roster)
+    return None
 
 
 def _said_by_roster(student: Enrolled) -> str:

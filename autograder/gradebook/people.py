@@ -51,7 +51,7 @@ def _with_owners(
     owners = {key: d.choice for key, d in doubts.items() if not d.is_open and d.choice is not None}
     people = people_of(_as_owned(uploads, owners), roster) if owners else matched
     left_out = [
-        Person(Enrolled(f"{key} (left out)"), key, (Note(NoteKind.LEFT_OUT),), is_test_student=True)
+        Person(Enrolled(f"{key} (left out)"), key, (Note(NoteKind.LEFT_OUT),), is_left_out=True)
         for key, ids in owners.items()
         if not ids
     ]

@@ -15,7 +15,7 @@ from autograder.gradebook.store import Gradebook
 from autograder.gradebook.upload_doubts import UploadDoubts
 from autograder.records.homework import Homework, StaffQuestion
 from autograder.records.marks import Status, zero
-from autograder.records.notes import Note, NoteKind
+from autograder.records.notes import Note, NoteKind, text_of
 from autograder.records.people import Enrolled, Person
 from autograder.records.uploads import GradedNotebook
 
@@ -63,7 +63,7 @@ class Result:
 
     @property
     def needs_a_grade(self) -> bool:
-        return not (self.person.enrolled.excused or self.person.is_test_student)
+        return not (self.person.enrolled.excused or self.person.is_left_out)
 
     @property
     def open_doubts(self) -> list[Doubt]:
@@ -113,6 +113,8 @@ class Result:
         """Give this person's rows of attention.csv. The notes are worded in `records/notes.py`."""
         if self.awaited:
             yield "", "", f"This student {self.awaited}."
+        elif self.person.is_left_out:
+            yield "", "", f"This upload {text_of(self.person.notes)}."
         elif not any(doubt.topic is Topic.ABSENCE for doubt in self.open_doubts):
             yield from (("", "", str(note)) for note in self.person.notes if not note.kind.is_doubt)
         yield from self._open_doubts_by_text()
@@ -181,7 +183,7 @@ class _Class:
             doubts += self._upload_doubts.on_grading(person, origin, counting)
         else:
             doubts += self._upload_doubts.on_absence(person)
-        if person.enrolled.excused or person.is_test_student:
+        if person.enrolled.excused or person.is_left_out:
             # Only a doubt on who they are, or on the excusal itself, could still change a total.
             doubts, awaited = [], None
             doubts_on_identity = [d for d in doubts_on_identity if d.topic is not Topic.TRACK]

@@ -21,6 +21,8 @@ from autograder.roster.names import name_forms
 _BLANK = Enrolled("")
 # The ids by which an LMS knows a student. A roster that lacks them leaves them as they were.
 _LMS_IDS = ("canvas_id", "moodle_id", "org_defined_id", "username")
+# Of two times from Moodle's worksheet, the later is from the newer worksheet.
+_ONLY_GROWS = "worksheet_time"
 
 
 class Rosters:
@@ -68,6 +70,8 @@ class Rosters:
     ) -> None:
         values = _values(said, setting)
         if values == [value] or (is_repeated and value in values):
+            return
+        if setting == _ONLY_GROWS and value <= values[0]:
             return
         ids = [decision.id for decision in said]
         # The same cell again is no news, so it cannot overrule what a merge has brought since.
@@ -133,6 +137,8 @@ def _said(ids: Iterable[str], setting: str, standing: Standing) -> list[Decision
 def _values(said: Sequence[Decision], setting: str) -> list[Any]:
     """List the different values that stand. Where no roster gave one, it is a blank cell's."""
     texts = sorted({json.dumps(decision.value) for decision in said})
+    if setting == _ONLY_GROWS:
+        texts = texts[-1:]
     return list(map(json.loads, texts)) or [_value(_BLANK, setting)]
 
 

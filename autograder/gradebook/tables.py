@@ -63,7 +63,7 @@ def totals_row(homework: Homework, result: Result) -> Row:
     state = "excused" if enrolled.excused else "final"
     if result.why_withheld:
         state = f"unfinished ({len(issues)})" if issues else "awaited"
-    if result.person.is_test_student:
+    if result.person.is_left_out:
         state = "left out"
     points = [float(result.points(notebook)) for notebook in homework.notebooks]
     return [enrolled.id, enrolled.name, enrolled.track, *points, result.days_late, *totals, state]

@@ -16,7 +16,12 @@ from autograder.gradebook.renaming import retire_absent
 from autograder.gradebook.rubric_identity import rubric_edits, with_ids_from
 from autograder.gradebook.store import Gradebook, Move
 from autograder.gradebook.tables import Tally, write_tables
-from autograder.grading.added_work import as_work_of, joined_to_lms_uploads, keys_by_id, with_known_names
+from autograder.grading.added_work import (
+    as_work_of,
+    joined_to_lms_uploads,
+    keys_by_id,
+    with_known_names,
+)
 from autograder.grading.changes import copies_to_run, take_in
 from autograder.grading.digests import tests_digest
 from autograder.grading.own_course import homework_of

@@ -3,7 +3,7 @@
 import io
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from autograder.intake import file_types, limits
 from autograder.intake.limits import Refused, too_large
@@ -126,7 +126,7 @@ class _Unpacker:
         for file in sorted(files, key=lambda file: file.size):
             try:
                 if file.is_hidden:
-                    self._take_hidden(file)
+                    self._take_hidden(file, depth)
                 else:
                     self._take(file, depth)
             except Refused as refusal:
@@ -159,11 +159,17 @@ class _Unpacker:
             self.contents.other_files.append(file.name)
             self.contents.files[file.name] = file
 
-    def _take_hidden(self, file: File) -> None:
+    def _take_hidden(self, file: File, depth: int) -> None:
         if file.size <= self._hidden_bytes_left:
             self._hidden_bytes_left -= file.size
-            cells = _cells_within_limits(_read(file, file.size))
-            self.contents.hidden_notebooks.append(SavedNotebook(file.name, file.modified, cells))
+            data = _read(file, file.size)
+            if not file_types.is_zip(data):
+                saved = SavedNotebook(file.name, file.modified, _cells_within_limits(data))
+                self.contents.hidden_notebooks.append(saved)
+            elif depth < limits.ZIP_NESTING:
+                inside = in_zip(io.BytesIO(data), file.parts)
+                notebooks = [f for f in inside if _NOTEBOOK_NAME.search(f.name)][: limits.FILES]
+                self.take_all([replace(f, is_hidden=True) for f in notebooks], depth + 1)
 
     def _read_whole(self, file: File, limit: int) -> bytes:
         if file.size > limit:

@@ -151,7 +151,7 @@ class Desk:
         return reasons[0] if reasons and all(reasons) else ""
 
     def _why_exempt(self, notebook: str, person: Person) -> str:
-        if person.is_test_student:
+        if person.is_left_out:
             return "test student"
         if person.enrolled.excused or notebook in person.enrolled.excused_notebooks:
             return "excused"

@@ -247,6 +247,7 @@ class NoteKind(Enum):
     )
     CHANGED_SINCE_TIMED = _doubt("The work has changed since the roster said when it came.")
     DAYS_FROM_ANOTHER_COPY = _remark("A TA had a doubt about when this was handed in.")
+    DAYS_DISAGREE = _doubt("A TA entered {entered:g} late days, and the roster {on_roster:g}.")
     LATE_WITHOUT_POLICY = _doubt("The roster gives late days, but course.toml has no [deadline].")
     WORK_OF_ANOTHER_TRACK = _doubt(
         "The student is on track {track}, but their work fits track {other}: {notebooks}."
@@ -265,11 +266,11 @@ class NoteKind(Enum):
     MANY_ABSENT = _doubt("So did {count} of {size} students. The download may lack a section.")
 
     # Whose upload it is.
-    LEFT_OUT = _remark("A TA left this upload out of every export.")
+    LEFT_OUT = _remark("was left out of every export by a TA")
     HANDED_IN_NOTHING = _remark("Handed in nothing.")
     UPLOAD_DROPPED = _doubt("Had an upload, which was dropped with --forget-absent.")
     IN_ANOTHER_COPY = _doubt("Has an upload in another TA's copy. Grade the latest download here.")
-    TEST_STUDENT = _remark("This is Canvas's Test Student, who is left out of every export.")
+    TEST_STUDENT = _remark("is Canvas's Test Student, who is left out of every export")
     MATCHED_BY_NAME = _remark("Matched to the upload {upload} by name alone.")
     MATCHED_DESPITE_NAME = _remark("The upload {upload} has this id, but the name {name!r}.")
     LATEST_UPLOAD_COUNTS = _doubt("The latest of the uploads {uploads} counts.")

@@ -77,4 +77,5 @@ class Person:
     remedy: Note | None = None
     # Whether the upload may be the work of someone who seems to have handed in nothing.
     has_unknown_authors: bool = False
-    is_test_student: bool = False
+    # Set for an upload that no export has, such as Canvas's Test Student. Its note says why.
+    is_left_out: bool = False

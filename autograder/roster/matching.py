@@ -144,7 +144,7 @@ class _Matcher:
             return [Person(row, key) for row in group]
         if system == canvas.NAME and canvas.is_test_student(name) and not by_id:
             own = self._apart_from_roster(own)
-            return [Person(own, key, (Note(NoteKind.TEST_STUDENT),), is_test_student=True)]
+            return [Person(own, key, (Note(NoteKind.TEST_STUDENT),), is_left_out=True)]
         if len(by_id) == 1 or (not by_id and len(by_name) == 1 and self._namesakes[name] == 1):
             (row,) = by_id or by_name
             notes: Notes = () if by_id else (Note(NoteKind.MATCHED_BY_NAME, upload=key),)
@@ -184,7 +184,7 @@ def _flagged_if_group_work(person: Person, origin: Origin, absent_names: Sequenc
     `absent_names` are those of such students. Without a roster, there are none.
     """
     name, who = origin.members[0].name, person.enrolled
-    if person.open_issue or person.is_test_student or normalized(name) == normalized(who.group):
+    if person.open_issue or person.is_left_out or normalized(name) == normalized(who.group):
         return person
     if absent_names:
         is_doubtful = origin.system == canvas.NAME and may_name_a_group(

@@ -120,7 +120,9 @@ class Ledger:
             return 0
         track = self.track(student)
         points = sum(self._points(student, notebook, course) for notebook in TRACKS[track])
-        possible = course.centre_points + 9 + 4 * (not course.spread_is_void) + 4 * (track == "long")
+        possible = (
+            course.centre_points + 9 + 4 * (not course.spread_is_void) + 4 * (track == "long")
+        )
         days = self._days_late(student, hand_in) if course.percent_per_day else 0
         return 100 * points / possible * max(0, 1 - days * course.percent_per_day / 100)
 

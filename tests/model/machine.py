@@ -210,7 +210,9 @@ class Semester(RuleBasedStateMachine):
         late, name = "LATE_" * hand_in.is_late, re.sub(r"\W", "", NAMES[student].lower())
         who = f"{late}anon_{name[:3]}{student}" if is_anonymous else f"{name}_{late}{student}"
         files = {
-            f"{who}_{hand_in.number}{place}_{work.notebook}.{work.number}.ipynb": self.bytes_of(work)
+            f"{who}_{hand_in.number}{place}_{work.notebook}.{work.number}.ipynb": self.bytes_of(
+                work
+            )
             for place, work in enumerate(hand_in.files)
         }
         return files or {f"{who}_{hand_in.number}0_answers.pdf": b"%PDF " + bytes(hand_in.number)}
@@ -277,7 +279,9 @@ class Semester(RuleBasedStateMachine):
         if work:
             laptop = self.laptops[ta]
             score = share * laptop.ask("question", "centre")["points"]
-            assert "error" not in laptop.decide("override", upload, "centre", score=score, reason="!")
+            assert "error" not in laptop.decide(
+                "override", upload, "centre", score=score, reason="!"
+            )
             self.ledgers[ta].decide(("verdict", student, "centre", work.number), share)
 
     @rule(ta=tas, points=st.sampled_from([1, 1.5, 2]))
@@ -396,7 +400,9 @@ class Semester(RuleBasedStateMachine):
         for notebook in card["notebooks"]:
             chosen = "as it stands"
             if option is not None:
-                offered = re.findall(rf"(?:copy|upload)\s*<div[^>]*>[^<]*{notebook}\.(\d+)", evidence)
+                offered = re.findall(
+                    rf"(?:copy|upload)\s*<div[^>]*>[^<]*{notebook}\.(\d+)", evidence
+                )
                 chosen = self.works[int(offered[option])]
             ledger.decide(("copy", student, notebook, number), chosen)
         return do("accept") if option is None else do("option", option)
@@ -417,7 +423,10 @@ class Semester(RuleBasedStateMachine):
             for student, grade in self.exported(ta).items():
                 due = self.ledgers[ta].grade(student, self.course)
                 assert due is not None, f"{ta} exported {grade} for {student}, which is in doubt"
-                assert grade == (due if due == "EX" else pytest.approx(due, abs=0.06)), (ta, student)
+                assert grade == (due if due == "EX" else pytest.approx(due, abs=0.06)), (
+                    ta,
+                    student,
+                )
         self.changed.clear()
 
     def teardown(self):

@@ -76,7 +76,9 @@ class Card:
     def choice_in_words(self, doubt: Doubt, choice: Any) -> str:
         match doubt.topic:
             case Topic.NOTEBOOK:
-                copies = {c.copy: c for c in self.result.copies if c.notebook == doubt.subject.notebook}
+                copies = {
+                    c.copy: c for c in self.result.copies if c.notebook == doubt.subject.notebook
+                }
                 if choice not in copies:
                     return "Use a copy that is not here"
                 if copies[choice].is_earlier:

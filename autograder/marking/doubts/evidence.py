@@ -32,7 +32,9 @@ def evidence_for(desk: Desk, card: Card) -> Json:
     if first.topic is Topic.NOTEBOOK:
         found["notebooks"] = [_comparison(desk, card, doubt) for doubt in card.doubts]
     if first.topic is Topic.ANSWER:
-        found["answers"] = [_answer(gradebook, upload, question, first) for question, _ in scorable(card)]
+        found["answers"] = [
+            _answer(gradebook, upload, question, first) for question, _ in scorable(card)
+        ]
     if first.topic is Topic.OWNER:
         people = {person.enrolled.id: person.enrolled for person in desk.people}
         found["candidates"] = [people[key] for key in first.choices if key in people]
@@ -55,7 +57,9 @@ def cells_named(gradebook: Gradebook, upload: str, notebook: str, notes: Notes) 
     """Show the cells that an answer's doubts point to."""
     numbers = sorted({note.facts["cell"] for note in doubts_among(notes) if "cell" in note.facts})
     cells = gradebook.copies.cells(gradebook.copies.in_use(upload, notebook)) if numbers else []
-    return [{"number": n, "html": cells_html([cells[n - 1]])} for n in numbers if 0 < n <= len(cells)]
+    return [
+        {"number": n, "html": cells_html([cells[n - 1]])} for n in numbers if 0 < n <= len(cells)
+    ]
 
 
 def _answer(gradebook: Gradebook, upload: str, question: StaffQuestion, doubt: Doubt) -> Json:
@@ -75,7 +79,9 @@ def _comparison(desk: Desk, card: Card, doubt: Doubt) -> Json:
     """Set the grader's copy of a notebook beside those that a TA may choose."""
     gradebook, name = desk.gradebook, doubt.subject.notebook
     stored = {copy.copy: copy for copy in card.result.copies if copy.notebook == name}
-    copies = [GradedCopy.read(gradebook, stored[key]) for key in ("", *doubt.choices) if key in stored]
+    copies = [
+        GradedCopy.read(gradebook, stored[key]) for key in ("", *doubt.choices) if key in stored
+    ]
     questions = [question for question in desk.homework.questions_of(name) if question.counts]
     rows = [_row(gradebook, question, copies) for question in questions] if copies[1:] else []
     return {

@@ -79,7 +79,9 @@ def _owners(doubt: Doubt, typed: str) -> list[str]:
     return owners
 
 
-def _set_scores(desk: Desk, card: Card, doubt: Doubt, request: Json, author: str) -> dict[str, float]:
+def _set_scores(
+    desk: Desk, card: Card, doubt: Doubt, request: Json, author: str
+) -> dict[str, float]:
     """Override each score that the TA typed. They are given by notebook, and then by question."""
     if not any(text.strip() for texts in request["value"].values() for text in texts.values()):
         raise UserError("Type at least one score.")
