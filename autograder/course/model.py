@@ -65,6 +65,8 @@ class AuthoredQuestion:
     attempts: list[Attempt] = field(default_factory=list)
     # What each edition changes, by its name.
     editions: dict[str, QuestionSetting] = field(default_factory=dict)
+    # What each rubric item is worth, in the editions that list that.
+    item_points: dict[str, list[float]] = field(default_factory=dict)
     # The ids of the questions without which it makes no sense.
     needs: tuple[str, ...] = ()
     # How the course uses it, and the factor by which it multiplies `points`.

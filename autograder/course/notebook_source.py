@@ -74,6 +74,8 @@ def _question(file: Path, cell: Cell, earlier: list[Block | AuthoredQuestion]) -
         name, cell.source, str(cell.settings.get("part", "")), points, cell.line
     )
     question.editions = {e: _in_edition(file, cell, e) for e in EDITIONS if e in cell.settings}
+    lists = (e for e in EDITIONS if isinstance(cell.settings.get(e), list))
+    question.item_points = {edition: cell.settings[edition] for edition in lists}
     needs = cell.settings.get("needs", [])
     question.needs = tuple(map(str, needs if isinstance(needs, list) else [needs]))
     return question
@@ -83,8 +85,9 @@ def _in_edition(file: Path, cell: Cell, edition: str) -> QuestionSetting:
     value = cell.settings[edition]
     if value in USES:
         return QuestionSetting(use=value)
-    if type(value) in (int, float) and value > 0:
-        return QuestionSetting(points=value)
+    parts = value if isinstance(value, list) else [value]
+    if all(type(part) in (int, float) for part in parts) and max(parts, default=0) > 0:
+        return QuestionSetting(points=sum(part for part in parts if part > 0))
     problem = f"`{edition}` must be its points in that edition, such as 2, or a use in quotes. "
     raise AuthoringError(file, problem + suggestion(str(value), USES), line=cell.line)
 

@@ -13,6 +13,7 @@ from autograder.course.policies import EDITIONS, QuestionSetting
 from autograder.course.scopes import attributes_in, bound_by, global_names
 from autograder.course.workload import in_words, minutes_of
 from autograder.errors import AuthoringError, warn_author
+from autograder.records.homework import RubricItem
 from course_utils.saved.manifest import Use
 
 _BLANK_SETTING = QuestionSetting()
@@ -67,7 +68,22 @@ def _as_used(question: AuthoredQuestion, entry: Entry, file: Path) -> AuthoredQu
     points = chosen.points or edition.points
     if points and not question.points:
         raise AuthoringError(file, "its rubric has no points to scale. Give it some.", question.id)
-    return replace(question, use=use, weight=points / question.points if points else 1)
+    weight = points / question.points if points else 1
+    return replace(question, use=use, weight=weight, rubric=_rubric(question, entry.edition, file))
+
+
+def _rubric(question: AuthoredQuestion, edition: str, file: Path) -> list[RubricItem]:
+    """Share out the points as the edition does, but on the author's scale, where marks are kept."""
+    if not (values := question.item_points.get(edition)):
+        return question.rubric
+    if len(values) != len(question.rubric):
+        message = (
+            f"`{edition}` must list a value for each of its {len(question.rubric)} rubric items."
+        )
+        raise AuthoringError(file, message, question.id)
+    scale = question.points / sum(value for value in values if value > 0)
+    pairs = zip(question.rubric, values, strict=True)
+    return [replace(item, points=value * scale) for item, value in pairs]
 
 
 def _remaining_demos(

@@ -67,7 +67,7 @@ demos.risk_lines(conditional_risk)
 #
 # <% if demos.risk_lines %>The picture suggests taking the lower line at every $x$.<% else %>It is natural to take the label with the smaller conditional risk at every $x$.<% endif %> That this also minimises the *overall* risk needs an argument. The winner is called the **Bayes classifier**.
 
-# %% [markdown] question="bayes_rule_proof" core=8
+# %% [markdown] question="bayes_rule_proof" core=[2, 2, 2, 2]
 # Derive the classifier that minimises $R(f)$ over all functions $f$. Show why it is enough to minimise at each $x$ separately, state your rule as a condition on $p$, and say what happens at a tie.
 
 # %% [markdown] tags=["hint"]

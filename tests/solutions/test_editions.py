@@ -45,6 +45,23 @@ def test_the_core_takes_about_nine_hours_and_the_full_edition_keeps_its_totals()
     assert [track.points for track in full] == [168, 263]
 
 
+@pytest.mark.parametrize("edition", EDITIONS)
+def test_rubrics_have_whole_or_half_points_that_add_up(edition):
+    for question in (q for problem in problems(edition) for q in problem.questions if q.rubric):
+        values = [question.public.scaled(item.points) for item in question.rubric]
+        assert all(value % 0.5 == 0 for value in values), (question.id, values)
+        assert sum(v for v in values if v > 0) == question.public.scaled(question.points)
+
+
+def test_an_editions_item_values_keep_the_authors_scale():
+    core, full = (
+        next(q for q in problems(edition)[1].questions if q.id == "bayes_rule_proof")
+        for edition in ("core", "full")
+    )
+    assert (core.points, core.public.scaled(core.points)) == (full.points, 8)
+    assert [item.id for item in core.rubric] == [item.id for item in full.rubric]
+
+
 def test_question_ids_are_unique():
     wholes = (replace(problem, body=problem.whole_body) for problem in problems("full"))
     assert max(Counter(q.id for whole in wholes for q in whole.questions).values()) == 1
