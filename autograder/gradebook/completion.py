@@ -12,7 +12,6 @@ from autograder.records.homework import Homework, StaffQuestion
 from autograder.records.marks import Mark, Status
 from autograder.records.notes import Note, NoteKind
 from autograder.records.people import Person
-from autograder.roster.matching import people_of
 from course_utils.saved.markers import PLACEHOLDER
 from course_utils.saved.reading import Cell
 
@@ -36,8 +35,8 @@ class Completion:
         self,
         gradebook: Gradebook,
         homework: Homework,
-        default_track: str = "",
-        people: Sequence[Person] = (),
+        default_track: str,
+        people: Sequence[Person],
     ) -> None:
         self._gradebook, self._homework = gradebook, homework
         self._default_track, self._people = default_track, people
@@ -68,8 +67,8 @@ class Completion:
     @cached_property
     def _given_tracks(self) -> dict[str, set[str]]:
         """The tracks of each upload's authors, where they are known."""
-        gradebook, tracks = self._gradebook, defaultdict(set)
-        for person in self._people or people_of(gradebook.uploads(), gradebook.roster()):
+        tracks = defaultdict(set)
+        for person in self._people:
             if (track := person.enrolled.track or self._default_track) in self._homework.tracks:
                 tracks[person.upload].add(track)
         return tracks

@@ -3,9 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from autograder.gradebook.decisions import Decision, Standing
+from autograder.gradebook.decisions import Standing
 from autograder.gradebook.people import people_in
-from autograder.gradebook.settlements import Doubt, Topic, doubt_on, subject_on_topic, version_of
+from autograder.gradebook.settlements import (
+    Doubt,
+    Settlement,
+    Topic,
+    doubt_on,
+    every_settlement,
+    subject_on_topic,
+    version_of,
+)
 from autograder.gradebook.store import Gradebook
 from autograder.lms import canvas
 from autograder.records.deadline import Deadline, lacks_zone
@@ -37,7 +45,9 @@ class Lateness:
         note = self._why_unsure(student, origin, days, work)
         is_costly = deadline and deadline.percent_per_day
         if student.late_days is not None and is_costly and not note:
-            note = _rival_days(student.late_days, occasion, self._standing.get(subject, []))
+            note = _rival_days(
+                student.late_days, occasion, every_settlement(subject, self._standing)
+            )
         notes = (note,) if note else (Note(NoteKind.DAYS_FROM_ANOTHER_COPY),)
         doubt = doubt_on(Topic.LATENESS, subject, version, notes, self._standing)
         if not (note or (is_costly and doubt.settlements)):
@@ -76,11 +86,11 @@ class Lateness:
         return Note(NoteKind.NO_TIME) if has_unclear_time or not is_on_time else None
 
 
-def _rival_days(on_roster: float, occasion: str, settlements: Sequence[Decision]) -> Note | None:
+def _rival_days(on_roster: float, occasion: str, settlements: Sequence[Settlement]) -> Note | None:
     """Notice that a TA entered other days for this work than a roster has given since."""
-    for value in (decision.value for decision in settlements if decision.value):
-        if value["digest"].startswith(occasion) and value["choice"] not in (None, on_roster):
-            return Note(NoteKind.DAYS_DISAGREE, entered=value["choice"], on_roster=on_roster)
+    for settlement in settlements:
+        if settlement.version.startswith(occasion) and settlement.choice not in (None, on_roster):
+            return Note(NoteKind.DAYS_DISAGREE, entered=settlement.choice, on_roster=on_roster)
     return None
 
 

@@ -7,9 +7,11 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from autograder.errors import UserError
-from autograder.gradebook.decisions import VERDICT, Log
+from autograder.gradebook.decisions import SETTLEMENT, VERDICT, Log
 from autograder.gradebook.history import History
 from autograder.gradebook.migrations.decisions_from_2 import upgraded
+from autograder.gradebook.rosters import settings_as_decisions
+from autograder.gradebook.settlements import Settlement
 from autograder.gradebook.store import Gradebook
 from autograder.gradebook.verdicts import Verdict
 from autograder.records.homework import Homework
@@ -89,8 +91,13 @@ def _unpacked(file: Path) -> bytes:
 def _require_readable(log: Log) -> None:
     """Each value is JSON in its turn. One that cannot be read must not enter a gradebook."""
     for _, _, _, kind, _, value, _, _ in log.rows:
-        if json.loads(value) is not None and kind == VERDICT:
-            from_json(Verdict, value)
+        if json.loads(value) is not None and kind in (VERDICT, SETTLEMENT):
+            from_json(Verdict if kind == VERDICT else Settlement, value)
+
+
+def _with_roster(log: Log, marks: Marks) -> Log:
+    """Format 1 held the roster's settings in its rows alone."""
+    return Log([*log.rows, *settings_as_decisions(marks.roster).rows], log.replaced)
 
 
 def read_marks(file: Path) -> Marks:
@@ -100,7 +107,9 @@ def read_marks(file: Path) -> Marks:
             raise UserError(f"{file} is from a newer release. Upgrade statml-course.")
         marks = from_json(Marks, text)
         if marks.format == 1:
-            marks = replace(marks, format=MARKS_FORMAT, log=upgraded(marks.log))
+            marks = replace(
+                marks, format=MARKS_FORMAT, log=_with_roster(upgraded(marks.log), marks)
+            )
         _require_readable(marks.log)
         return marks
     except _SIGNS_OF_DAMAGE:

@@ -6,7 +6,15 @@ from dataclasses import dataclass, replace
 from autograder.gradebook.copies import is_answered
 from autograder.gradebook.decisions import Standing
 from autograder.gradebook.final_marks import FinalMark
-from autograder.gradebook.settlements import Doubt, Topic, doubt_on, subject_on_work, version_of
+from autograder.gradebook.settlements import (
+    Doubt,
+    Topic,
+    doubt_on,
+    every_settlement,
+    settlement_of,
+    subject_on_work,
+    version_of,
+)
 from autograder.gradebook.store import Gradebook
 from autograder.records.homework import StaffQuestion
 from autograder.records.marks import Mark, Status, ungraded
@@ -52,7 +60,7 @@ def doubt_on_notebook(
         notes.append(Note(NoteKind.NOTEBOOK_MAY_COME))
     subject = subject_on_work(first.graded.student, first.graded.notebook)
     doubt = doubt_on(Topic.NOTEBOOK, subject, first.graded.version, tuple(notes), standing)
-    chosen = {decision.value["choice"] for decision in doubt.settlements} - {None}
+    chosen = {settlement_of(decision).choice for decision in doubt.settlements} - {None}
     if is_lost := bool(chosen - {copy.graded.copy for copy in others}):
         notes.append(Note(NoteKind.CHOSEN_COPY_NOT_HERE))
     has_full_marks = all(_is_full(final.mark, question) for question, final in finals.items())
@@ -135,7 +143,7 @@ def doubts_on_answers(
                 scores=scores,
                 can_accept=final.mark.status != Status.UNGRADED,
                 # Someone has set another score than the one that was accepted.
-                is_reopened=any(d.value["scores"] != scores for d in doubt.settlements),
+                is_reopened=any(settlement_of(d).scores != scores for d in doubt.settlements),
             )
 
 
@@ -154,6 +162,6 @@ def _were_set_for_other_work(
     The override does not notice by itself, since the work that it judged lay outside the answer.
     """
     subjects = (doubt.subject, doubt.subject._replace(question=""))
-    values = (d.value for subject in subjects for d in standing.get(subject, []) if d.value)
-    versions = {value["digest"] for value in values if scores.items() <= value["scores"].items()}
+    every = (each for subject in subjects for each in every_settlement(subject, standing))
+    versions = {each.version for each in every if scores.items() <= each.scores.items()}
     return bool(versions - {doubt.version}) and notebook_version not in versions

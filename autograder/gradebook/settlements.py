@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from enum import StrEnum, auto
 from typing import Any
 
@@ -24,6 +24,28 @@ class Topic(StrEnum):
     ANSWER = auto()  # Nothing, but they may set its score.
 
 
+@dataclass(frozen=True)
+class Settlement:
+    """The value of a decision that settles a doubt."""
+
+    # The version of the work, and the kinds of doubt, that the TA had before them.
+    version: str
+    kinds: list[str]
+    # What they chose in place of what stood. With None, they accepted it.
+    choice: Any
+    # By question, the overrides that go with it, on the author's scale.
+    scores: dict[str, float]
+
+
+def settlement_of(decision: Decision) -> Settlement:
+    return Settlement(**decision.value)
+
+
+def every_settlement(subject: Subject, standing: Standing) -> list[Settlement]:
+    """Give those that have not been taken back, even if they have lapsed."""
+    return [settlement_of(decision) for decision in standing.get(subject, []) if decision.value]
+
+
 def subject_on_work(upload: str, notebook: str, question: str = "") -> Subject:
     return Subject(notebook, question, SETTLEMENT, upload)
 
@@ -39,17 +61,19 @@ def version_of(*facts: object) -> str:
 
 def settlements_of(subject: Subject, version: str, standing: Standing) -> list[Decision]:
     """Give the settlements in force. Those of another version of the work have lapsed."""
-    return [d for d in standing.get(subject, []) if d.value and d.value["digest"] == version]
+    return [d for d in standing.get(subject, []) if d.value and settlement_of(d).version == version]
 
 
 def disagree(settlements: Sequence[Decision]) -> bool:
-    outcomes = [(d.value["choice"], d.value["scores"]) for d in settlements]
+    outcomes = [(each.choice, each.scores) for each in map(settlement_of, settlements)]
     return any(outcome != outcomes[0] for outcome in outcomes)
 
 
 def choice_of(settlements: Sequence[Decision]) -> Any:
     """Give what TAs agreed to use in place of the grader's choice, or else None."""
-    return settlements[0].value["choice"] if settlements and not disagree(settlements) else None
+    return (
+        settlement_of(settlements[0]).choice if settlements and not disagree(settlements) else None
+    )
 
 
 @dataclass(frozen=True)
@@ -78,7 +102,7 @@ class Doubt:
     @property
     def is_open(self) -> bool:
         """A settlement covers only the kinds of doubt that its TA saw."""
-        seen = {kind for decision in self.settlements for kind in decision.value["kinds"]}
+        seen = {kind for decision in self.settlements for kind in settlement_of(decision).kinds}
         return self.is_reopened or disagree(self.settlements) or not seen.issuperset(self.kinds)
 
     @property
@@ -94,7 +118,7 @@ class Doubt:
 
     def settlement(self, choice: Any, scores: Mapping[str, float]) -> dict[str, Any]:
         """Make a settlement's stored value. A choice of None accepts what stands."""
-        return {"digest": self.version, "kinds": self.kinds, "choice": choice, "scores": scores}
+        return asdict(Settlement(self.version, self.kinds, choice, dict(scores)))
 
 
 def doubt_on(

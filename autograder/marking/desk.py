@@ -9,6 +9,7 @@ from autograder.errors import UserError
 from autograder.gradebook.completion import Completion
 from autograder.gradebook.decisions import KINDS_ON_AN_ANSWER, Decision, Standing
 from autograder.gradebook.final_marks import FinalMark, answer_version, final_mark
+from autograder.gradebook.people import people_in
 from autograder.gradebook.results import tracks_of
 from autograder.gradebook.rubrics import Rubric
 from autograder.gradebook.store import Gradebook
@@ -16,7 +17,6 @@ from autograder.gradebook.verdicts import Verdict, are_outdated, disagree, verdi
 from autograder.records.homework import StaffQuestion
 from autograder.records.marks import Mark
 from autograder.records.people import Person
-from autograder.roster.matching import people_of
 
 Json = dict[str, Any]
 
@@ -27,10 +27,10 @@ class ClassList:
     def __init__(self) -> None:
         self._known: tuple[object, list[Person]] = (None, [])
 
-    def people(self, gradebook: Gradebook) -> list[Person]:
+    def people(self, gradebook: Gradebook, track: str) -> list[Person]:
         stored, (seen, people) = gradebook.class_as_stored(), self._known
         if stored != seen:
-            people = people_of(gradebook.uploads(), gradebook.roster())
+            people = people_in(gradebook, track)
             self._known = (stored, people)
         return people
 
@@ -91,7 +91,7 @@ class Desk:
 
     def __init__(self, gradebook: Gradebook, class_list: ClassList, track: str) -> None:
         self.gradebook, self.homework, self.track = gradebook, gradebook.homework(), track
-        self.people = class_list.people(gradebook)
+        self.people = class_list.people(gradebook, track)
         self._completion = Completion(gradebook, self.homework, track, self.people)
         self._exemptions: dict[tuple[str, str], str] = {}
 
@@ -152,7 +152,7 @@ class Desk:
 
     def _why_exempt(self, notebook: str, person: Person) -> str:
         if person.is_left_out:
-            return "test student"
+            return "left out"
         if person.enrolled.excused or notebook in person.enrolled.excused_notebooks:
             return "excused"
         own = tracks_of(self.homework, person, self.track).values()

@@ -6,6 +6,7 @@ from autograder.gradebook.answers import cells_of_answer
 from autograder.gradebook.verdicts import comments_on, verdict_of
 from autograder.marking import describing
 from autograder.marking.desk import Desk, Entry, Json, OpenAnswer
+from autograder.marking.doubts.evidence import cells_named
 from autograder.marking.rubric_view import comment_view, rubric_view
 from autograder.marking.typed import shown_points
 from autograder.pages import signed_text
@@ -119,8 +120,11 @@ def answer(desk: Desk, question: StaffQuestion, student: str) -> Json:
     earlier = filter(
         None, map(texts.earlier_answer, judged - {opened.entry.version.partition(":")[0]})
     )
+    named = cells_named(desk.gradebook, student, question.notebook, opened.graded.notes)
+    heading = '<p class="notice">Cell {number}, which was not graded as this answer:</p>{html}'
+    misplaced = (heading.format(**cell) for cell in named if question.kind == "written")
     return state(opened) | {
-        "html": cells_html(cells, macros),
+        "html": cells_html(cells, macros) + "".join(misplaced),
         "source": "\n\n".join([*macros, source_text(cells)]),
         "earlierHtml": "<hr>".join(cells_html(cells_of_answer(old), macros) for old in earlier),
     }

@@ -15,6 +15,8 @@ from autograder.errors import UserError
 from autograder.gradebook.database import GRADEBOOK_FILE, open_gradebook
 from autograder.marking import question_view
 from autograder.marking.desk import ClassList, Desk
+from autograder.marking.doubts.routes import doubt_routes
+from autograder.marking.doubts.settling import settle_by_override
 from autograder.marking.judging import judge
 from autograder.marking.overview import overview, overview_with_markers
 from autograder.marking.refreshing import Refresher
@@ -163,6 +165,8 @@ def make_app(
             with desk.gradebook.transaction():
                 before = version()
                 judge(desk, asked, student, request.get_json(), author)
+                if request.get_json()["action"] == "override":
+                    settle_by_override(desk, asked, student, author)
                 state = question_view.state(desk.open_answer(asked, student))
             return state | saved(before)
 
@@ -175,6 +179,7 @@ def make_app(
             versions = saved(before)
             return question_view.question_page(desk, asked) | versions
 
+    app.register_blueprint(doubt_routes(f"/{token}/", author, open_desk, version, saved))
     return app
 
 

@@ -21,7 +21,7 @@ def student_page(desk: Desk, student_id: str, upload: str) -> Json:
     person = (wanted or people)[0]
     result = next(results_of(desk.gradebook, desk.track, only=[person.enrolled.id]))
     moves = [move for move in desk.gradebook.moves() if move.student == person.upload]
-    files = {graded.notebook: graded.file for graded in result.notebooks}
+    files = {graded.notebook: graded.file for graded in result.copies_in_use}
     notebooks = [
         {
             "name": name,
@@ -34,7 +34,7 @@ def student_page(desk: Desk, student_id: str, upload: str) -> Json:
             "answers": [
                 _answer(desk, question, final, person.upload, moves)
                 for question, final in result.marks
-                if question.notebook == name and files.get(name)
+                if question.notebook == name and (files.get(name) or final.overridden)
             ],
         }
         for name, title in desk.homework.notebooks.items()

@@ -121,7 +121,7 @@ class NoteKind(Enum):
     CELL_BESIDE_QUESTION = _doubt(
         "The answer cell is empty, but cell {cell} was added beside the question."
     )
-    CELL_MAY_BE_THE_ANSWER = _doubt("Cell {cell} may belong to this answer, but lies outside it.")
+    CELL_MAY_BE_THE_ANSWER = _doubt("Cell {cell} may hold this answer, but was not graded as it.")
     PICTURE_LEFT_OUT = _doubt("The answer shows a picture that is not inside the notebook: {name}.")
     LACKS_FILE_OR_PACKAGE = _doubt(
         "It needs a file or package that the grader does not have: {failure}"

@@ -8,12 +8,12 @@ from pathlib import Path
 from autograder.exports.similarity.matching import CODE, WORDS, Comparison, Pair
 from autograder.exports.similarity.tokens import text_of
 from autograder.gradebook.answers import cells_of_answer
+from autograder.gradebook.people import people_in
 from autograder.gradebook.store import Gradebook
 from autograder.gradebook.writing import replace_files
 from autograder.pages import render_page
 from autograder.records.homework import StaffQuestion
 from autograder.records.marks import Status
-from autograder.roster.matching import people_of
 from course_utils.pages.students_text import markdown_html
 
 # About a paragraph, or a function of ten lines, that nobody else has.
@@ -52,7 +52,7 @@ def alike_pairs(gradebook: Gradebook) -> list[Evidence]:
 def write_similarity(gradebook: Gradebook, file: Path) -> int:
     """Write the page, and count the pairs."""
     names, pairs = defaultdict(list), alike_pairs(gradebook)
-    for person in people_of(gradebook.uploads(), gradebook.roster()):
+    for person in people_in(gradebook):
         names[person.upload].append(person.enrolled.label)
     page = render_page(
         "similarity.html",

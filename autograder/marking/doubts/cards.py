@@ -7,7 +7,7 @@ from typing import Any
 
 from autograder.gradebook.decisions import Decision
 from autograder.gradebook.results import Result, results_of
-from autograder.gradebook.settlements import Doubt, Topic, version_of
+from autograder.gradebook.settlements import Doubt, Topic, settlement_of, version_of
 from autograder.marking.describing import who_and_when
 from autograder.marking.desk import Desk, Json
 from autograder.pages import number_text
@@ -93,7 +93,8 @@ class Card:
         return f"Use {_setting_in_words(choice[0])}"
 
     def settlement_in_words(self, doubt: Doubt, decision: Decision) -> str:
-        choice, scores = decision.value["choice"], decision.value["scores"]
+        settlement = settlement_of(decision)
+        choice, scores = settlement.choice, settlement.scores
         questions = {q.id: q for q, _ in self.result.marks if q.notebook == doubt.subject.notebook}
         parts = [] if choice is None else [self.choice_in_words(doubt, choice)]
         parts += (

@@ -5,7 +5,7 @@ from typing import Any
 
 from autograder.errors import UserError, suggestion
 from autograder.gradebook.notebook_doubts import stored_score
-from autograder.gradebook.settlements import Doubt, Topic, subject_on_work
+from autograder.gradebook.settlements import Doubt, Topic, settlement_of, subject_on_work
 from autograder.marking.desk import Desk, Json
 from autograder.marking.doubts.cards import Card, cards_of, results_for
 from autograder.marking.doubts.evidence import scorable
@@ -99,7 +99,7 @@ def _set_scores(
 
 def _withdraw_scores(desk: Desk, card: Card, doubt: Doubt, author: str) -> None:
     """Take back the overrides that came with a settlement, unless a TA has changed them since."""
-    given = {pair for decision in doubt.settlements for pair in decision.value["scores"].items()}
+    given = {pair for each in map(settlement_of, doubt.settlements) for pair in each.scores.items()}
     for question, final in scorable(card):
         score = stored_score((final.mark.score or 0) / question.weight)
         if question.notebook == doubt.subject.notebook and (question.id, score) in given:

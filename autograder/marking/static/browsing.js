@@ -41,6 +41,7 @@ const actions = {
   t: () => ($("student") ? turnPictures(current() ?? main) : current()?.querySelector(".claim")?.click()),
   "/": () => $("search")?.focus(),
   v: () => $("to-student").click(),
+  b: () => $("to-doubts").click(),
   p: () => $("to-overview").click(),
   w: () => $("student")?.focus(),
   ArrowRight: () => stepStudent(1),

@@ -205,6 +205,7 @@ const actions = {
   k: () => $("conflicts").querySelector("button")?.focus(),
   r: openEditor,
   v: () => goTo("to-student"),
+  b: () => goTo("to-doubts"),
   p: () => goTo("to-overview"),
 };
 const controls = { c: "comment", a: "adjustment", o: "override-score", q: "question", w: "student" };
