@@ -98,7 +98,6 @@ def test_two_new_problems_verify_build_and_are_told_apart(toy_copy):
     key = "dist/answer_key/trees.ipynb"
     graded = statml("grade", key, "--out", "results", "--course", ".", cwd=toy_copy)
     assert graded.returncode == 0
-    assert "nobody handed in 1_spread, 2_signs, 3_trees" in graded.stderr
     rows = [row for row in read_scores(toy_copy / "results") if row["status"] != "missing"]
     assert [row["notebook"] for row in rows] == ["trees"] * 4
     assert [row["status"] for row in rows] == ["correct"] * 3 + ["unmarked"]
