@@ -91,7 +91,8 @@ class _Action:
         if self.answer.question.kind != "written":
             raise UserError("This question has no rubric. Override its score instead.")
         seen = self.request.get("seen", [item.id for item in self.answer.rubric.items])
-        return replace(self._current, items=items, adjustment=adjustment, seen=sorted(seen))
+        seen = sorted({*seen, *(items or ())})
+        return replace(self._current, items=items, adjustment=adjustment, seen=seen)
 
     def _item_id(self, key: str) -> str:
         if item := self.answer.rubric.item(key):
