@@ -1,6 +1,8 @@
 """Make users' text safe to show, and easy to compare."""
 
 import unicodedata
+from collections.abc import Sequence
+from itertools import takewhile
 
 
 def printable(name: str) -> str:
@@ -18,3 +20,9 @@ def printable_lines(text: str) -> str:
 def normalized(text: str) -> str:
     """Keep only letters and digits, without case or accents."""
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text).casefold()))
+
+
+def shared_start(names: Sequence[Sequence[str]]) -> list[str]:
+    """Return the first parts that all these names share, such as the folders of some paths."""
+    columns = zip(*names, strict=False)
+    return [parts[0] for parts in takewhile(lambda parts: len(set(parts)) == 1, columns)]

@@ -1,9 +1,19 @@
 """Run notebooks in a real kernel, beside the files that a student has."""
 
+import linecache
+
 import nbformat
 from nbclient import NotebookClient
 
 from autograder.release.packing import course_utils_files, write_files
+
+
+def run_as_cell(source, namespace):
+    """Runs code in this process and, like a kernel, keeps its text."""
+    name = f"<cell {hash(source)}>"
+    linecache.cache[name] = (len(source), None, source.splitlines(keepends=True), name)
+    exec(compile(source, name, "exec"), namespace)
+    return namespace
 
 
 def student_folder(folder, name, test_files):

@@ -70,7 +70,7 @@ def _locked(folder: Path, name: str, patience: float) -> Iterator[None]:
     folder.mkdir(parents=True, exist_ok=True)
     with ExitStack() as stack:
         try:
-            lock = stack.enter_context(closing(sqlite3.connect(folder / name, patience)))
+            lock = stack.enter_context(closing(sqlite3.connect(folder / name, timeout=patience)))
             lock.execute("BEGIN EXCLUSIVE")
         except sqlite3.DatabaseError as error:
             if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
@@ -91,7 +91,9 @@ def open_gradebook(path: Path, create: bool = False, as_copy: bool = False) -> I
         raise UserError(f"{path} has no {GRADEBOOK_FILE}. Give the --out of `statml grade`.")
     try:
         with ExitStack() as stack:
-            database = stack.enter_context(closing(sqlite3.connect(file, _PATIENCE_SECONDS)))
+            database = stack.enter_context(
+                closing(sqlite3.connect(file, timeout=_PATIENCE_SECONDS))
+            )
             if as_copy:
                 # SQLite keeps a database with no name in a temporary file.
                 copy = stack.enter_context(closing(sqlite3.connect("")))

@@ -1,6 +1,5 @@
 """Step 4 of intake: choose which of an upload's files is graded as each of the notebooks."""
 
-import os
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -11,6 +10,7 @@ from autograder.lms import is_lms_name
 from autograder.records.marks import Mark, Status
 from autograder.records.notes import Note, NoteKind, Notes, doubts_among
 from autograder.records.uploads import File
+from autograder.text import shared_start
 from course_utils.saved import markers
 from course_utils.saved.answered import unanswered
 from course_utils.saved.copies import SavedNotebook, best_copy, identify
@@ -133,7 +133,7 @@ def _content(copy: SavedNotebook) -> list[object]:
 def _look_like_several_students(copies: Sequence[SavedNotebook]) -> bool:
     """Tell a class from one student's drafts, which seldom have a folder or LMS name each."""
     paths = [copy.name.split("/") for copy in copies]
-    shared = len(os.path.commonprefix(paths))  # noqa: RUF071
+    shared = len(shared_start(paths))
     places = {
         path[shared]
         for path in paths

@@ -1,6 +1,5 @@
 """Blackboard: its download, with every attempt and its receipt, and its Grade Center's sheet."""
 
-import os
 import re
 from collections import defaultdict
 from collections.abc import Iterable
@@ -17,7 +16,7 @@ from autograder.lms.common import (
     with_earlier_files,
 )
 from autograder.records.uploads import Entries, File, Member, Origin, Upload
-from autograder.text import printable
+from autograder.text import printable, shared_start
 
 NAME = "Blackboard"
 # Such as HW_2_a_li_attempt_2026-10-05-20-30-10_hw.zip: the assignment, the user name and a time.
@@ -50,7 +49,7 @@ def read_uploads(entries: Entries) -> list[Upload]:
     for match in filter(None, map(_FILE.fullmatch, entries)):
         matches_of[match["who"]].append(match)
     # Both the assignment's title and a user name may hold underscores.
-    title = os.path.commonprefix(list(matches_of)).rpartition("_")[0]  # noqa: RUF071
+    title = "_".join(shared_start([who.split("_")[:-1] for who in matches_of]))
     uploads = []
     for who, matches in matches_of.items():
         stamp = max(match["stamp"] for match in matches)

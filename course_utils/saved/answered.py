@@ -7,10 +7,11 @@ notebook's text, and a check applies it to the values in the kernel.
 """
 
 import ast
-import dis
+import linecache
 import re
+import warnings
 from collections.abc import Callable, Iterator, Sequence
-from types import FunctionType
+from types import CodeType, FunctionType
 
 from course_utils.saved.locating import written_answer
 from course_utils.saved.manifest import Outline, Question
@@ -54,18 +55,38 @@ def _given_in(cell: Cell, outline: Outline) -> list[str]:
 def is_placeholder(value: object) -> bool:
     """Tell whether a live value is still `...`, or a function or class that does nothing.
 
-    A function that raises PLACEHOLDER_ERROR is found out only when a check calls it.
+    A function is judged by its text. One whose text Python does not keep, as under `exec` or
+    `%%time`, counts as an answer.
     """
     if isinstance(value, type):
-        own = [method for method in vars(value).values() if isinstance(method, FunctionType)]
-        return bool(own) and all(map(is_placeholder, own))
+        methods = [member for member in vars(value).values() if isinstance(member, FunctionType)]
+        return bool(methods) and all(map(is_placeholder, methods))
     if not isinstance(value, FunctionType):
         return value is ...
-    return all(
-        step.opname in ("RESUME", "NOP", "RETURN_VALUE")
-        or (step.opname in ("LOAD_CONST", "RETURN_CONST") and step.argval in (None, ...))
-        for step in dis.get_instructions(value)
-    )
+    definitions = _definitions_of(value.__code__)
+    return bool(definitions) and all(map(is_placeholder_code, definitions))
+
+
+def _definitions_of(code: CodeType) -> list[ast.AST]:
+    """Find a function in the cell or file that defined it. One line may hold several lambdas."""
+    try:
+        # Any warning about this text was shown when it ran.
+        with warnings.catch_warnings(action="ignore"):
+            tree = ast.parse("".join(linecache.getlines(code.co_filename)))
+    except PARSE_ERRORS:
+        return []
+    wanted = (code.co_name, code.co_firstlineno)
+    return [node for node in ast.walk(tree) if _name_and_first_line(node) == wanted]
+
+
+def _name_and_first_line(node: ast.AST) -> tuple[str, int] | None:
+    match node:
+        case ast.Lambda():
+            return "<lambda>", node.lineno
+        case ast.FunctionDef() | ast.AsyncFunctionDef():
+            first = node.decorator_list[0] if node.decorator_list else node
+            return node.name, first.lineno
+    return None
 
 
 def bindings(node: ast.AST) -> list[tuple[str, ast.AST]]:

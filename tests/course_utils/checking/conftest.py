@@ -5,6 +5,7 @@ from otter.test_files import ExceptionTestFile
 
 from autograder.release.packing import write_files
 from course_utils.feedback import report_on
+from tests.kernel import run_as_cell
 
 
 @pytest.fixture
@@ -14,7 +15,7 @@ def run_public(toy, tmp_path):
 
     def run(question, source):
         namespace = {"np": np, "sp": sympy, "p": sympy.Symbol("p")}
-        exec(source, namespace)
+        run_as_cell(source, namespace)
         test = ExceptionTestFile.from_file(str(tmp_path / f"{question}.py"))
         test.run(namespace)
         return test, namespace

@@ -3,6 +3,7 @@ import pytest
 from course_utils.feedback import report_on
 from course_utils.saved.answered import is_placeholder
 from course_utils.saved.check_output import Outcome
+from tests.kernel import run_as_cell
 
 
 def centre(body):
@@ -81,15 +82,13 @@ def test_any_container_of_the_right_numbers_passes_twice(feedback, body):
 
 @pytest.mark.parametrize("body", ["return 0", "return 300", "return False", "return x", "y = ..."])
 def test_the_shortest_attempt_is_not_blank(body):
-    namespace = {}
-    exec(centre(body), namespace)
+    namespace = run_as_cell(centre(body), {})
     assert not is_placeholder(namespace["centre"])
 
 
 @pytest.mark.parametrize("body", ["...", "pass", '"Doc."; ...', '"Doc."; return ...', "return"])
 def test_a_body_that_does_nothing_is_blank(body):
-    namespace = {}
-    exec(centre(body), namespace)
+    namespace = run_as_cell(centre(body), {})
     assert is_placeholder(namespace["centre"])
 
 
@@ -100,20 +99,17 @@ def test_a_body_that_does_nothing_is_blank(body):
         ("return x - (1 / len(x))(x.sum())", "Likely cause: A `*` is missing"),
     ],
 )
-def test_maths_notation_in_a_function_is_named(feedback, tmp_path, body, words):
-    # As in a kernel, the failing line can be looked up.
-    (file := tmp_path / "cell.py").write_text(centre(body), encoding="utf-8")
-    assert words in feedback("centre", compile(centre(body), file, "exec"))
+def test_maths_notation_in_a_function_is_named(feedback, body, words):
+    assert words in feedback("centre", centre(body))
 
 
 @pytest.mark.parametrize(
     ("term", "warned"),
     [("len(x)^2", True), ("10^-6", True), ("x.astype(int)^2", True), ("len(x)^1", False)],
 )
-def test_a_caret_on_integers_gets_a_warning(feedback, tmp_path, capsys, term, warned):
+def test_a_caret_on_integers_gets_a_warning(feedback, capsys, term, warned):
     source = centre(f"return x - ({term})")
-    (file := tmp_path / "cell.py").write_text(source, encoding="utf-8")
-    assert "not what was expected" in feedback("centre", compile(source, file, "exec"))
+    assert "not what was expected" in feedback("centre", source)
     assert ("`^` is not a power" in capsys.readouterr().err) == warned
 
 
@@ -193,7 +189,7 @@ def test_a_students_text_stays_text(run_public):
 
 def test_each_line_has_the_kind_of_its_source_whatever_its_words(run_public):
     report = report_on(*run_public("centre", centre("raise ValueError('Warning: x\\ngot: y')")))
-    assert [line.kind for line in report.lines] == ["prose", "code", "footnote"]
+    assert [line.kind for line in report.lines] == ["prose", "code", "code", "footnote"]
     assert report.lines[0].text == "`centre` raised ValueError: Warning: x\ngot: y"
 
 

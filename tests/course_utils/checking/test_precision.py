@@ -87,10 +87,7 @@ def test_a_helper_in_float32_gets_a_warning_even_if_the_results_are_exact(feedba
     ("rounded", "warned"),
     [("np.round(c, 4)", True), ("c.round(decimals=2)", True), ("np.round(c)", False)],
 )
-def test_rounding_gets_a_warning_even_if_the_results_are_exact(
-    feedback, capsys, tmp_path, rounded, warned
-):
+def test_rounding_gets_a_warning_even_if_the_results_are_exact(feedback, capsys, rounded, warned):
     source = f"def centre(x):\n    c = x - x.mean()\n    return {rounded}"
-    (file := tmp_path / "cell.py").write_text(source, encoding="utf-8")
-    assert "public tests passed" in feedback("centre", compile(source, file, "exec"))
+    assert "public tests passed" in feedback("centre", source)
     assert ("Your code rounds" in capsys.readouterr().err) == warned

@@ -8,9 +8,10 @@ from autograder.release.packing import write_files
 from autograder.runner.notebook_run import grade_notebook
 from autograder.sandbox.limits import Limits
 from course_utils.feedback import report_on
-from course_utils.saved.answered import unanswered
+from course_utils.saved.answered import is_placeholder, unanswered
 from course_utils.saved.check_output import Outcome
 from course_utils.saved.reading import Cell
+from tests.kernel import run_as_cell
 
 DEF = "def centre(x):\n    "
 REAL = f"{DEF}return x - x.mean()"
@@ -26,7 +27,8 @@ PLACEHOLDERS = [
     ("centre", f"{DEF}raise NotImplementedError('later')"),
     ("centre", "centre = lambda x: ..."),
     ("centre", f"if True:\n  {DEF}..."),
-    ("centre", f"%%time\n{DEF}..."),
+    ("centre", f"%%capture\n{DEF}..."),
+    ("centre", f"def same(f): return f\n@same\n{DEF}..."),
     ("centre", f"%%writefile my_code.py\n{REAL}"),
     ("centre", "def outer():\n    def centre(x): return x"),
     ("coin_variance", "coin_variance = ..."),
@@ -40,6 +42,9 @@ ANSWERS = [
     ("centre", f"{DEF}x - x.mean()"),
     ("centre", f"{DEF}raise ValueError"),
     ("centre", "centre = lambda x: x"),
+    ("centre", "later, centre = lambda: ..., lambda x: x"),
+    ("centre", f"{DEF}...\n{REAL}"),
+    ("centre", f"class Later:\n  {DEF}...\n{REAL}"),
     ("centre", "from numpy import sort as centre"),
     ("centre", f"if True:\n  {REAL}"),
     ("centre", f"try:\n  {REAL}\nfinally:\n  pass"),
@@ -87,3 +92,17 @@ def test_an_answer_that_does_not_parse_is_an_answer(source, toy_suites, best_lau
     assert "centre" not in [question.id for question in unanswered(cells, suite.outline)]
     (mark,) = grade_notebook(cells, suite, best_launcher, Limits(10, False), only=["centre"])
     assert mark.status == "error"
+
+
+def test_a_timed_placeholder_is_blank_for_the_hand_in_and_the_grader(toy_suites, best_launcher):
+    cells, suite = [Cell("code", f"%%time\n{DEF}...")], toy_suites[0]
+    assert "centre" in [question.id for question in unanswered(cells, suite.outline)]
+    (mark,) = grade_notebook(cells, suite, best_launcher, Limits(10, False), only=["centre"])
+    assert mark.status == "blank"
+
+
+def test_judging_a_function_repeats_no_warning_about_its_cell(recwarn):
+    namespace = run_as_cell(f"label = '\\sigma'\n{DEF}...", {})
+    assert len(recwarn) == 1
+    assert is_placeholder(namespace["centre"])
+    assert len(recwarn) == 1
