@@ -5,9 +5,12 @@ import itertools
 import json
 import re
 import shutil
+import sys
 import tempfile
+from collections import Counter
 from dataclasses import replace
 from pathlib import Path
+from typing import ClassVar
 
 import pytest
 from hypothesis import strategies as st
@@ -70,6 +73,8 @@ def add_essay(course):
 class Semester(RuleBasedStateMachine):
     # The test sets these: the course to copy, its built problems and a warm sandbox.
     source = built = launcher = None
+    # What was reached, so that a search which exports nothing cannot pass.
+    reached: ClassVar[Counter] = Counter()
 
     def __init__(self):
         super().__init__()
@@ -81,8 +86,12 @@ class Semester(RuleBasedStateMachine):
         self.works, self.laptops, self.ledgers = {}, {}, {}
         self.changed = set()
 
-    @initialize(kinds=st.tuples(*[st.sampled_from(KINDS[:-1])] * 3), is_anonymous=st.booleans())
-    def first_download(self, kinds, is_anonymous):
+    @initialize(
+        kinds=st.tuples(*[st.sampled_from(KINDS[:-1])] * 3),
+        is_anonymous=st.booleans(),
+        choice=picks,
+    )
+    def first_download(self, kinds, is_anonymous, choice):
         for student, kind in zip(NAMES, kinds, strict=False):
             self.hand_in(student, kind, is_late=False)
         self.laptops["Tess"] = Laptop(self.folder / "Tess", "Tess", self.launcher)
@@ -90,6 +99,8 @@ class Semester(RuleBasedStateMachine):
         self.ledgers["Tess"] = Ledger()
         roster = {student: {"track": track} for student, track in FIRST_TRACKS.items()}
         self.grade("Tess", self.latest(), is_anonymous, roster)
+        if choice % 2:
+            self.settle_and_mark_everything("Tess", choice // 2)
         self.laptops["Omar"] = self.laptops["Tess"].copy("Omar")
         self.ledgers["Omar"] = self.ledgers["Tess"].copy()
 
@@ -299,6 +310,7 @@ class Semester(RuleBasedStateMachine):
             path /= "marks.json.gz"
         if "Nothing was merged" not in self.laptops[ta].run("merge", path).output:
             self.ledgers[ta].merge(self.ledgers[other])
+            self.reached["merges"] += 1
         self.changed.add(ta)
 
     # Doubts.
@@ -324,6 +336,7 @@ class Semester(RuleBasedStateMachine):
         run = laptop.run("export", "--to", "canvas")
         assert run.exit_code == 0, run.output
         assert self.exported(ta).keys() == NAMES.keys()
+        self.reached["everything settled"] += 1
 
     def mark_what_waits(self, ta):
         laptop = self.laptops[ta]
@@ -348,6 +361,7 @@ class Semester(RuleBasedStateMachine):
         def do(action, value=None):
             reply = settling.try_settling(laptop, [card], action, value)
             assert "error" not in reply, reply
+            self.reached[f"{card['topic']}: {action}"] += 1
             return True
 
         if card["topic"] == "owner":
@@ -419,8 +433,10 @@ class Semester(RuleBasedStateMachine):
 
     @invariant()
     def each_grade_is_the_ledgers_or_is_withheld(self):
+        self.reached["steps"] += 1
         for ta in sorted(self.changed):
             for student, grade in self.exported(ta).items():
+                self.reached["grades compared"] += 1
                 due = self.ledgers[ta].grade(student, self.course)
                 assert due is not None, f"{ta} exported {grade} for {student}, which is in doubt"
                 assert grade == (due if due == "EX" else pytest.approx(due, abs=0.06)), (
@@ -430,4 +446,10 @@ class Semester(RuleBasedStateMachine):
         self.changed.clear()
 
     def teardown(self):
-        shutil.rmtree(self.folder)
+        try:
+            if self.laptops and not sys.exception():
+                self.merge("Tess", whole=True)
+                self.settle_and_mark_everything("Tess", next(self.numbers) % 12)
+                self.each_grade_is_the_ledgers_or_is_withheld()
+        finally:
+            shutil.rmtree(self.folder)

@@ -31,3 +31,7 @@ def test_grades_follow_the_ledger_whatever_the_order_of_steps(toy_copy, best_lau
         suppress_health_check=list(HealthCheck),
     )
     run_state_machine_as_test(Semester, settings=search)
+    print(dict(Semester.reached))
+    assert all(
+        Semester.reached[what] for what in ("grades compared", "merges", "everything settled")
+    )
