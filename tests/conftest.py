@@ -1,6 +1,7 @@
 import contextlib
 import os
 import shutil
+import sys
 
 import pytest
 from hypothesis import settings
@@ -11,7 +12,8 @@ from autograder.course.loading import load_problem
 from autograder.release.assigning import assign
 from autograder.release.suites import suite_of
 from autograder.runner.child import PROGRAM
-from autograder.sandbox.launchers import ConfinedLauncher, warming_up
+from autograder.sandbox.launchers import UnconfinedLauncher, warming_up
+from autograder.sandbox.ways import Way
 from tests.classroom import Laptop, write_class
 from tests.collection_check import CollectionCheck
 from tests.forked_launcher import ForkedLauncher
@@ -66,16 +68,18 @@ def best_launcher():
 
 @pytest.fixture(scope="session")
 def confined(best_launcher, unavailable):
-    if not isinstance(best_launcher, ConfinedLauncher):
-        unavailable(f"student code cannot be confined here: {best_launcher.reason}")
+    if isinstance(best_launcher, UnconfinedLauncher):
+        unavailable(f"student code cannot be confined here: {best_launcher.failures}")
     return best_launcher
 
 
 @pytest.fixture(scope="session")
 def under_landlock(unavailable):
-    with warming_up(PROGRAM, [TOY], landlock=True) as ready:
-        if not isinstance(launcher := ready(), ConfinedLauncher):
-            unavailable(f"Landlock cannot be used here: {launcher.reason}")
+    if sys.platform != "linux":
+        unavailable("Landlock needs Linux")
+    with warming_up(PROGRAM, [TOY], [Way.LANDLOCK]) as ready:
+        if isinstance(launcher := ready(), UnconfinedLauncher):
+            unavailable(f"Landlock cannot be used here: {launcher.failures}")
         yield launcher
 
 

@@ -100,10 +100,17 @@ def verify(
 ) -> None:
     """Test the checks on the model answers, a blank notebook and the known attempts."""
     from autograder.runner.child import PROGRAM
+    from autograder.runner.trial import grade_right_answer
     from autograder.sandbox.launchers import warming_up
 
     course = replace(course.only(only), seed=course.seed if seed is None else seed)
-    with warming_up(PROGRAM, [course.folder], modules=modules_of(course.packages)) as launcher:
+    # The code is the course's own, so it runs even if it cannot be confined.
+    with warming_up(
+        PROGRAM,
+        [course.folder],
+        modules=modules_of(course.packages),
+        try_program=grade_right_answer,
+    ) as launcher:
         from autograder.release.dist import audited_student_files
         from autograder.verify import verification
 

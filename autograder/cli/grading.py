@@ -1,5 +1,6 @@
 """`statml grade`: its options, and what it prints. The work is in `grading/pipeline.py`."""
 
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +18,7 @@ from autograder.cli.common import (
     show_table,
     timeout_option,
 )
-from autograder.cli.confinement import show_confinement
+from autograder.cli.confinement import refusal_to_grade, show_confinement
 from autograder.cli.interrupts import hard_stop
 from autograder.cli.own_course import course_for
 from autograder.course.config import Course, read_course
@@ -25,7 +26,7 @@ from autograder.errors import UserError
 from autograder.gradebook.database import open_gradebook
 from autograder.gradebook.store import Gradebook, Move
 from autograder.gradebook.tables import Tally
-from autograder.grading.pipeline import Listener, Options, Summary, grade_class
+from autograder.grading.pipeline import CannotConfine, Listener, Options, Summary, grade_class
 from autograder.records.homework import Homework
 from autograder.records.marks import Status
 from autograder.records.notes import text_of
@@ -61,7 +62,7 @@ from autograder.records.people import Roster
     "--unconfined",
     "--portable",
     is_flag=True,
-    help="Run student code without the sandbox.",
+    help="Run student code with your own rights, and no protection.",
 )
 @hard_stop()
 def grade(
@@ -72,8 +73,12 @@ def grade(
         raise UserError(f"--out lies inside {submissions}. Choose a folder beside it.")
     course = course_for(out, course, change_course)
     options = Options(change_course=change_course, **given)
-    listener = Listener(_show_roster, show_confinement, lambda: progress("Grading"))
-    summary = grade_class(submissions, out, course, options, listener)
+    show_sandbox = partial(show_confinement, is_demo=options.is_demo)
+    listener = Listener(_show_roster, show_sandbox, lambda: progress("Grading"))
+    try:
+        summary = grade_class(submissions, out, course, options, listener)
+    except CannotConfine as stop:
+        raise refusal_to_grade(stop.launcher) from None
     _show_summary(summary, out, options)
     if ungraded := summary.tally.ungraded:
         raise UserError(

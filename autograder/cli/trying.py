@@ -43,7 +43,16 @@ def demo(context: click.Context, course: Course, out: Path, students: int) -> No
         keep_suite(course, entry, suite_of(problem))
     download, roster = write_canvas_download(built, course.tracks, out, students)
     console.print(f"A generated class, with a few broken submissions: {download} and {roster}")
-    context.invoke(grade, submissions=download, roster=roster, out=results, course=course)
+    # Absent uploads are dropped, so that only the generated ones can run unconfined.
+    context.invoke(
+        grade,
+        submissions=download,
+        roster=roster,
+        out=results,
+        course=course,
+        forget_absent=True,
+        is_demo=True,
+    )
     context.invoke(export, folder=results, target="report")
     console.print(f"To mark the written answers, run: statml mark {in_shell(results)}")
 

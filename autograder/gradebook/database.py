@@ -10,6 +10,7 @@ from autograder.gradebook.migrations import MIGRATIONS
 from autograder.gradebook.store import Gradebook
 
 GRADEBOOK_FILE = "gradebook.sqlite"
+RUN_LOCK_FILE = ".lock"
 GRADEBOOK_FORMAT = 1 + len(MIGRATIONS)
 _PATIENCE_SECONDS = 60
 _SCHEMA = f"""
@@ -57,7 +58,7 @@ COMMIT;
 
 def only_run_in(folder: Path) -> AbstractContextManager[None]:
     """Keep other runs out of a results folder. Marking goes on meanwhile."""
-    return _locked(folder, ".lock", patience=0)
+    return _locked(folder, RUN_LOCK_FILE, patience=0)
 
 
 def taking_turns_at_tables(folder: Path) -> AbstractContextManager[None]:

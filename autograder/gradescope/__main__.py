@@ -10,8 +10,10 @@ from autograder.gradescope.grading import grade_submission, read_submission
 from autograder.gradescope.results import Results
 from autograder.runner.child import PROGRAM
 from autograder.runner.question_run import compile_tests
+from autograder.runner.trial import grade_right_answer
 from autograder.sandbox.launchers import UnconfinedLauncher, warming_up
 from autograder.sandbox.limits import Limits
+from autograder.sandbox.ways import Way
 
 
 def main(root: Path, seconds: float) -> None:
@@ -23,10 +25,13 @@ def main(root: Path, seconds: float) -> None:
     results = Results(assignment, notebooks, root / "results" / "results.json")
     results.write()
     modules = sorted({module for suite in assignment.whole.values() for module in suite.modules})
-    with warming_up(PROGRAM, [], user=container.STUDENT_USER, modules=modules) as ready:
+    with warming_up(
+        PROGRAM, [], [Way.ANOTHER_USER], container.STUDENT_USER, modules, grade_right_answer
+    ) as ready:
         compile_tests([*assignment.public.values(), *assignment.whole.values()])
         if isinstance(launcher := ready(), UnconfinedLauncher):
-            sys.exit(f"Nothing was run, since it would have run as root: {launcher.reason}.")
+            causes = "; ".join(cause for _way, cause in launcher.failures)
+            sys.exit(f"Nothing was run, since it would have run as root: {causes}.")
         limits = Limits(memory=container.memory_for_a_notebook(), stop_at=stop_at)
         grade_submission(notebooks, assignment, results, launcher, limits)
 

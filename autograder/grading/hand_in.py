@@ -22,6 +22,7 @@ from autograder.records.suite import Suite
 from autograder.records.uploads import File
 from autograder.runner.child import PROGRAM
 from autograder.runner.question_run import compile_tests
+from autograder.runner.trial import grade_right_answer
 from autograder.sandbox.launchers import warming_up
 from autograder.sandbox.limits import Limits
 from course_utils.saved.as_released import ReleasedNotebook
@@ -79,8 +80,11 @@ def rehearse(folder: Path, archive: Path) -> Iterator[dict[str, Any]]:
     suites = {name: public_suite(folder, outlines[name]) for name in cells}
     yield from ({"changed_file": name} for name in _changed_files(folder, list(suites)))
     modules = sorted({module for suite in suites.values() for module in suite.modules})
-    with warming_up(PROGRAM, [], modules=modules) as wait_for_sandbox:
+    with warming_up(
+        PROGRAM, [], modules=modules, try_program=grade_right_answer
+    ) as wait_for_sandbox:
         compile_tests(suites.values())
+        # The code is the student's own, so it runs even if it cannot be confined.
         launcher, limits = wait_for_sandbox(), Limits(stop_at=time.monotonic() + _MOST_SECONDS)
         jobs = ((name, Job(name, cells[name])) for name in sorted(cells))
         workers = min(os.cpu_count() or 1, _MOST_WORKERS)

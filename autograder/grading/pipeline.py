@@ -1,7 +1,7 @@
 """The stages of `statml grade`, in order. Start here to follow a download to its marks."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, ExitStack
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from functools import cache
 from itertools import chain
@@ -10,7 +10,7 @@ from pathlib import Path
 from autograder.course.config import Course
 from autograder.course.packages import modules_of
 from autograder.errors import UserError, suggestion
-from autograder.gradebook.database import only_run_in, open_gradebook
+from autograder.gradebook.database import GRADEBOOK_FILE, RUN_LOCK_FILE, only_run_in, open_gradebook
 from autograder.gradebook.lateness import note_timed_work
 from autograder.gradebook.renaming import retire_absent
 from autograder.gradebook.rubric_identity import rubric_edits, with_ids_from
@@ -37,7 +37,8 @@ from autograder.records.suite import Suite
 from autograder.records.uploads import GradedNotebook, Upload
 from autograder.roster.reading import read_roster
 from autograder.runner.child import PROGRAM
-from autograder.sandbox.launchers import Launcher, warming_up
+from autograder.runner.trial import grade_right_answer
+from autograder.sandbox.launchers import Launcher, UnconfinedLauncher, warming_up
 from autograder.sandbox.limits import Limits
 from course_utils.saved.reading import Cell
 
@@ -54,6 +55,15 @@ class Options:
     allow_older: bool
     unconfined: bool
     change_course: bool = False
+    # The uploads are generated from the course, so they run even if they cannot be confined.
+    is_demo: bool = False
+
+
+class CannotConfine(Exception):
+    """No way to confine student code passed its trial. Nothing has been run or saved."""
+
+    def __init__(self, launcher: UnconfinedLauncher) -> None:
+        self.launcher = launcher
 
 
 @dataclass(frozen=True)
@@ -91,9 +101,10 @@ def grade_class(
         # The sandbox takes seconds to start, so it starts only once it is sure to be needed.
         private = [course.folder, path, results, cache_folder()]
         modules = modules_of(course.packages)
+        ways = () if options.unconfined else None
         start_sandbox = cache(
             lambda: stack.enter_context(
-                warming_up(PROGRAM, private, options.unconfined, modules=modules)
+                warming_up(PROGRAM, private, ways, modules=modules, try_program=grade_right_answer)
             )
         )
 
@@ -107,6 +118,7 @@ def grade_class(
         accepted = require_work_for(course, results, path, uploads, options.change_course)
 
         # 2. Open the gradebook, and read the roster.
+        stack.enter_context(_no_new_gradebook_if_refused(results))
         stack.enter_context(only_run_in(results))
         gradebook = stack.enter_context(open_gradebook(results, create=True))
         roster = read_roster(options.roster, list(course.tracks), names) if options.roster else None
@@ -125,22 +137,24 @@ def grade_class(
             homework = with_ids_from(homework, earlier, other_is_older=True)
             edits = list(rubric_edits(earlier, homework))
 
-        # 4. Record who is in the class.
+        # 4. Record who is in the class, and prove that their code can be confined.
         require_same_homework(gradebook, str(path), download.uploads, suites)
         tests = {suite.outline.name: tests_digest(suite, options.timeout) for suite in suites}
         roster_file = options.roster.name if options.roster else ""
-        with gradebook.transaction():
-            gradebook.begin_run(homework, tests, uploads)
-            if roster:
-                gradebook.rosters.take_in(roster)
-            gradebook.add_loose_files([name for name in download.ignored if name != roster_file])
-            absent = retire_absent(gradebook, uploads, options.forget_absent)
-
-        # 5. Store each student's notebooks, run those that changed, and save their marks.
         notebooks_run = 0
         with listener.progress() as advance:
-            to_run = _notebooks_to_run(gradebook, uploads, suites, asked_for, advance)
-            for copy, marks in _run(to_run, suites, start_sandbox, options, listener):
+            # None of this is saved unless the sandbox passes its trial, or has nothing to run.
+            with gradebook.transaction():
+                gradebook.begin_run(homework, tests, uploads)
+                if roster:
+                    gradebook.rosters.take_in(roster)
+                gradebook.add_loose_files([n for n in download.ignored if n != roster_file])
+                absent = retire_absent(gradebook, uploads, options.forget_absent)
+                to_run = _notebooks_to_run(gradebook, uploads, suites, asked_for, advance)
+                marked = _prepare_run(to_run, suites, start_sandbox, options, listener)
+
+            # 5. Store each student's notebooks, run those that changed, and save their marks.
+            for copy, marks in marked:
                 gradebook.save_marks(copy, marks, tests[copy.notebook])
                 notebooks_run += 1
         with gradebook.transaction():
@@ -160,6 +174,22 @@ def grade_class(
             edits,
             asked_for,
         )
+
+
+@contextmanager
+def _no_new_gradebook_if_refused(results: Path) -> Iterator[None]:
+    """Remove the empty gradebook that a first run has made, if it cannot confine student code."""
+    had_folder, had_gradebook = results.exists(), (results / GRADEBOOK_FILE).exists()
+    try:
+        yield
+    except CannotConfine:
+        if not had_gradebook:
+            for name in (GRADEBOOK_FILE, RUN_LOCK_FILE):
+                (results / name).unlink(missing_ok=True)
+        if not had_folder:
+            with suppress(OSError):
+                results.rmdir()
+        raise
 
 
 def _key_of(student: str, uploads: Sequence[Upload], roster: list[Enrolled]) -> str:
@@ -188,24 +218,30 @@ def _notebooks_to_run(
         yield from copies_to_run(gradebook, student, outlines, tests, every=False)
 
 
-def _run(
+def _prepare_run(
     copies: Iterator[tuple[GradedNotebook, list[Cell]]],
     suites: Sequence[Suite],
     start_sandbox: Callable[[], Callable[[], Launcher]],
     options: Options,
     listener: Listener,
 ) -> Iterator[tuple[GradedNotebook, list[Mark]]]:
-    """Run notebooks side by side in the sandbox, and give each one's marks as it finishes."""
+    """Get the sandbox ready, if any notebook needs it. Raise CannotConfine if it is not safe.
+
+    No notebook runs until the result is read. That gives each one's marks as it finishes.
+    """
     if (first := next(copies, None)) is None:
-        return
+        return iter(())
     wait_for_sandbox = start_sandbox()
     # Imported late, and while the sandbox starts: a run with nothing to do needs neither.
     from autograder.grading.pool import Job, grade_all
     from autograder.runner.question_run import compile_tests
 
     compile_tests(suites)
-    listener.sandbox_ready(launcher := wait_for_sandbox())
+    launcher = wait_for_sandbox()
+    if isinstance(launcher, UnconfinedLauncher) and not (options.unconfined or options.is_demo):
+        raise CannotConfine(launcher)
+    listener.sandbox_ready(launcher)
     jobs = ((copy, Job(copy.notebook, cells)) for copy, cells in chain([first], copies))
     by_name = {suite.outline.name: suite for suite in suites}
     limits = Limits(options.timeout, traces_calls=bool(options.student))
-    yield from grade_all(jobs, by_name, launcher, limits, options.jobs)
+    return grade_all(jobs, by_name, launcher, limits, options.jobs)

@@ -12,13 +12,13 @@ import psutil
 from autograder.sandbox import limits, scratch, wire
 from autograder.sandbox.clock import Clock
 from autograder.sandbox.launchers import Child, GraderFault
+from autograder.sandbox.sleep import SleepMeter
 from course_utils.checking import codec
 from course_utils.checking.verdict import Status
 
 T = TypeVar("T")
 _POLL_SECONDS = 0.02
 _DYING_POLLS = 400
-_AWAKE = (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP)
 _TOO_MUCH_MEMORY = f"used more than {limits.MEMORY // limits.MEGABYTE} MB of memory"
 _TOO_MANY_FILES = f"wrote too many files, or more than {limits.SCRATCH_SPACE // limits.MEGABYTE} MB"
 
@@ -48,10 +48,13 @@ class Channel:
         self._reply_bytes_left = 0
         try:
             child.connection.settimeout(limits.START_SECONDS)
-            if child.connection.recv(len(wire.READY)) != wire.READY:
-                raise GraderFault("the process for the notebook did not start")
+            greeting = child.connection.recv(wire.LONGEST_GREETING)
+            if greeting != wire.READY:
+                cause = greeting.removeprefix(wire.REFUSED).decode(errors="replace")
+                raise GraderFault(cause or "the process for the notebook did not start")
             self._process = psutil.Process(child.pid)
             self._cpu, self._memory_at_start = self._usage()
+            self._sleep = SleepMeter(self._process, clock.limits.timeout)
         except BaseException:
             self.close()
             raise
@@ -71,6 +74,7 @@ class Channel:
 
     def send(self, *request: Any) -> None:
         self._reply_bytes_left = limits.REPLY_SIZE
+        self._sleep.requests += 1
         unsent = memoryview(wire.framed(pickle.dumps(request)))
         while unsent:
             unsent = unsent[self._transfer(self._child.connection.send, unsent) :]
@@ -111,9 +115,10 @@ class Channel:
             # With this cap, the student is not charged for a pause of the grader, as by Ctrl-Z.
             waited = min(now - began, 5 * _POLL_SECONDS)
             self._clock.waited += waited
+            self._sleep.waited += waited
             if not moved or now - self._sampled_at >= _POLL_SECONDS:
                 self._sampled_at = now
-                self._enforce_limits(0 if moved else waited)
+                self._enforce_limits()
             if moved:
                 return moved
 
@@ -121,20 +126,18 @@ class Channel:
         times = self._process.cpu_times()
         return times.user + times.system, self._process.memory_info().rss
 
-    def _enforce_limits(self, silence: float) -> None:
-        """Measure the child, which has been silent for `silence` seconds since the last poll."""
+    def _enforce_limits(self) -> None:
+        """Measure the child, and stop it if it has passed a limit."""
         try:
             with self._process.oneshot():
                 (cpu, memory), threads = self._usage(), self._process.num_threads()
-                asleep = self._process.status() not in _AWAKE
+                slept = self._sleep.seconds_slept()
         except psutil.NoSuchProcess:
             self._explain_death()
         clock = self._clock
-        clock.charge(max(cpu - self._cpu, silence if asleep else 0))
+        clock.charge(cpu - self._cpu)
+        clock.charge_sleep(slept)
         self._cpu = cpu
-        # A child that has just replied is always awake, which says nothing about the machine.
-        if silence:
-            clock.seen_awake[not asleep] += 1
         if memory - self._memory_at_start > limits.MEMORY:
             self._stop("error", _TOO_MUCH_MEMORY)
         if memory - self._memory_at_start > clock.limits.memory:
@@ -146,17 +149,11 @@ class Channel:
             self._stop("error", _TOO_MANY_FILES)
         if threads > limits.THREADS:
             self._stop("error", f"started more than {limits.THREADS} threads")
-        if clock.has_waited_too_long:
-            # Some systems call a sleeping process "running". It still shows by using no CPU.
-            wanted_a_core = clock.seen_awake[True] > clock.seen_awake[False] and (
-                psutil.LINUX or clock.step > clock.waited / 1000
-            )
-            if wanted_a_core or clock.paused:
-                self.close()
-                raise GraderFault("the machine was too busy to time this notebook fairly")
-            clock.charge(clock.limits.timeout * 1.01)
         if reason := clock.exceeded_limit():
             self._stop("timeout", reason)
+        if clock.has_waited_too_long:
+            self.close()
+            raise GraderFault("the machine was too busy to time this notebook fairly")
         clock.stop_if_late()
 
     def _is_dying(self) -> bool:

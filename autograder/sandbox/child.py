@@ -5,11 +5,12 @@ import importlib
 import os
 import pickle
 import socket
+import sys
 from typing import NoReturn, Protocol
 
 import psutil
 
-from autograder.sandbox import limits, same_behaviour, wire
+from autograder.sandbox import limits, probes, same_behaviour, wire
 from course_utils.checking import codec
 
 
@@ -20,10 +21,20 @@ class Program(Protocol):
         """Prepare for the first request. This runs in the child, once it is confined."""
 
 
+def connect_to_grader() -> socket.socket:
+    """Connect a fresh Python to the port that the grader names on its standard input."""
+    port, token = sys.stdin.buffer.readline().split()
+    connection = socket.create_connection(("127.0.0.1", int(port)))
+    connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
+    connection.sendall(b"%s%d\n" % (token, os.getpid()))
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    return connection
+
+
 def load_program(module: str, preload: bool) -> Program:
     """Call the module's `load(preload)`, which must return a Program.
 
-    `preload` says that many children will be forked from this process, so slow imports pay off.
+    `preload` asks it to import its libraries now, before this process is forked or confined.
     """
     same_behaviour.allow_thread_pools()
     return importlib.import_module(module).load(preload)
@@ -46,7 +57,10 @@ def serve(connection: socket.socket, program: Program, address_space_in_use: int
         while header := requests.read(wire.HEADER.size):
             request = requests.read(*wire.HEADER.unpack(header))
             method, one_by_one, *arguments = pickle.loads(request)
-            replies = getattr(program, method)(*arguments)
+            if method == probes.REQUEST:
+                replies = probes.make_attempts(*arguments)
+            else:
+                replies = getattr(program, method)(*arguments)
             frames = (wire.framed(codec.dumps(reply).encode()) for reply in replies)
             if one_by_one:
                 for frame in frames:
@@ -64,4 +78,6 @@ def _limit_resources(address_space_in_use: int) -> None:
 
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
         resource.setrlimit(resource.RLIMIT_FSIZE, (limits.SCRATCH_SPACE,) * 2)
-        resource.setrlimit(resource.RLIMIT_AS, (address_space_in_use + limits.MEMORY,) * 2)
+        # macOS does not reliably honour this one.
+        if sys.platform != "darwin":
+            resource.setrlimit(resource.RLIMIT_AS, (address_space_in_use + limits.MEMORY,) * 2)

@@ -1,7 +1,6 @@
 """Count the time that a notebook uses, and say when it has used too much."""
 
 import time
-from collections import Counter
 
 from autograder.sandbox.limits import START_SECONDS, WALL_CLOCK_FACTOR, Limits
 
@@ -25,13 +24,18 @@ class Clock:
 
     def start_step(self) -> None:
         self.step = 0.0
-        # Wall-clock seconds of this step, and how often a silent child was awake or asleep in it.
+        # Wall-clock seconds of this step.
         self.waited = 0.0
-        self.seen_awake: Counter[bool] = Counter()
 
     def charge(self, seconds: float) -> None:
         if not self.paused:
             self.step += seconds
+            self.total += seconds
+
+    def charge_sleep(self, seconds: float) -> None:
+        """Charge sleep, which may have begun in an earlier step."""
+        if not self.paused:
+            self.step = max(self.step, min(self.step + seconds, self.waited))
             self.total += seconds
 
     @property

@@ -33,8 +33,6 @@ def version() -> int:
 class Landlock:
     """The steps of isolation, in order. They match those of `Namespaces`."""
 
-    description = "Landlock and seccomp"
-
     def __init__(self, private: Sequence[Path], libraries: Sequence[str]) -> None:
         self._private, self._libraries = private, libraries
         self._folders: dict[int, Path] = {}

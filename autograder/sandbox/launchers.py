@@ -1,4 +1,4 @@
-"""Start a child process for a notebook: confined where Linux allows it, unconfined elsewhere."""
+"""Start a child process for a notebook: in the first way that passes its trial, or unconfined."""
 
 import contextlib
 import os
@@ -10,7 +10,8 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cache, partial
 from pathlib import Path
 from typing import Protocol
 
@@ -21,8 +22,8 @@ from autograder.errors import UserError
 from autograder.sandbox import wire
 from autograder.sandbox.limits import START_SECONDS
 from autograder.sandbox.watcher import DETACHED, WatchedFolder
+from autograder.sandbox.ways import Way, ways_of_this_system
 
-ASKED_FOR = "you asked for --unconfined"
 # A process id, a user and a group.
 _CREDENTIALS = struct.Struct("3i")
 _LONGEST_PATH = 4096
@@ -53,7 +54,12 @@ class Child:
 
 def _environment(scratch: str) -> dict[str, str]:
     """Make a child's environment, with none of the TA's secrets and nothing that varies."""
-    threads = ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS")
+    threads = (
+        "OPENBLAS_NUM_THREADS",
+        "OMP_NUM_THREADS",
+        "MKL_NUM_THREADS",
+        "VECLIB_MAXIMUM_THREADS",
+    )
     return {
         **{k: v for k, v in os.environ.items() if k in _KEPT_VARIABLES or k.startswith("OPENBLAS")},
         **dict.fromkeys(threads, "1"),
@@ -80,40 +86,58 @@ class UnconfinedLauncher:
 
     # The module that the child runs: see `child.load_program`.
     program: str
-    # Why student code is not confined, to complete "because ...".
-    reason: str
+    # Each way to confine that was tried, and why it failed.
+    failures: tuple[tuple[Way, str], ...] = ()
 
     def launch(self) -> Child:
+        return _start_fresh_python(_python("unconfined_child", self.program), WatchedFolder())
+
+
+@dataclass(frozen=True)
+class SeatbeltLauncher:
+    """Starts a fresh Python for each child, which confines itself before it reads a request."""
+
+    program: str
+    private: tuple[str, ...]
+    modules: tuple[str, ...]
+    way = Way.SEATBELT
+
+    def launch(self) -> Child:
+        command = _python("seatbelt_child", self.program, " ".join(self.modules), *self.private)
         scratch = WatchedFolder()
-        process = subprocess.Popen(
-            _python("unconfined_child", self.program),
-            cwd=scratch.path,
-            env=_environment(scratch.path),
-            stdin=subprocess.PIPE,
-            bufsize=0,
-            **DETACHED,
-        )
+        return replace(_start_fresh_python(command, scratch), scratch_to_watch=scratch.path)
 
-        def end() -> int:
-            with contextlib.suppress(psutil.Error):
-                for descendant in psutil.Process(process.pid).children(recursive=True):
-                    descendant.kill()
-            process.kill()
-            process.communicate()
-            scratch.close()
-            return process.returncode
 
-        try:
-            scratch.also_kill(process.pid)
-            connection, pid = _await_connection(process)
-        except BaseException:
-            end()
-            raise
-        return Child(connection, pid, end)
+def _start_fresh_python(command: list[str], scratch: WatchedFolder) -> Child:
+    process = subprocess.Popen(
+        command,
+        cwd=scratch.path,
+        env=_environment(scratch.path),
+        stdin=subprocess.PIPE,
+        bufsize=0,
+        **DETACHED,
+    )
+
+    def end() -> int:
+        with contextlib.suppress(psutil.Error):
+            for descendant in psutil.Process(process.pid).children(recursive=True):
+                descendant.kill()
+        process.kill()
+        process.communicate()
+        scratch.close()
+        return process.returncode
+
+    try:
+        scratch.also_kill(process.pid)
+        connection, pid = _await_connection(process)
+    except BaseException:
+        end()
+        raise
+    return Child(connection, pid, end)
 
 
 def _await_connection(process: subprocess.Popen[bytes]) -> tuple[socket.socket, int]:
-    """Wait for an unconfined child to connect, and return the connection and the child's id.
+    """Wait for a fresh Python to connect, and return the connection and the child's id.
 
     Loopback is the one kind of socket that works on every system. The child sends its own id,
     because on Windows a virtual environment's python.exe only starts the real one.
@@ -139,11 +163,10 @@ def _await_connection(process: subprocess.Popen[bytes]) -> tuple[socket.socket, 
 
 @dataclass(frozen=True)
 class ConfinedLauncher:
-    """Asks the warm parent for a child. Forked workers can share one."""
+    """Asks the warm parent for a child, on Linux. Forked workers can share one."""
 
     control: socket.socket
-    # How children are confined, to complete "by ...".
-    way: str
+    way: Way
 
     def launch(self) -> Child:
         lifeline, far_lifeline = socket.socketpair(type=socket.SOCK_SEQPACKET)
@@ -169,7 +192,7 @@ class ConfinedLauncher:
         return Child(connection, _CREDENTIALS.unpack(ancillary[0][2])[0], end, scratch)
 
 
-Launcher = ConfinedLauncher | UnconfinedLauncher
+Launcher = ConfinedLauncher | SeatbeltLauncher | UnconfinedLauncher
 
 
 class Launches(Protocol):
@@ -180,39 +203,68 @@ class Launches(Protocol):
 def warming_up(
     program: str,
     private: Sequence[Path],
-    unconfined: bool = False,
+    ways: Sequence[Way] | None = None,
     user: int | None = None,
     modules: Sequence[str] = (),
-    landlock: bool = False,
+    try_program: Callable[[Launches], None] = lambda launcher: None,
 ) -> Iterator[Callable[[], Launcher]]:
-    """Start the warm parent, and yield a function that waits for it and returns a launcher.
+    """Start the sandbox, and yield a function that waits for it and returns a launcher.
 
-    The launcher is unconfined if this system allows no confinement.
+    The launcher has the first way that passes its trial. If none does, it is unconfined, and the
+    caller must decide whether to go on.
 
     :param program: the module that each child runs; see `child.load_program`.
     :param private: folders to hide from children, even if they lie among the libraries.
-    :param unconfined: do not try to confine.
-    :param user: for root only; children become this user instead of entering namespaces.
+    :param ways: the ways to try, in order. The default is those of this system.
+    :param user: the user that children become, for `Way.ANOTHER_USER`.
     :param modules: more libraries that children may use.
-    :param landlock: use Landlock even where namespaces are allowed.
+    :param try_program: a part of the trial, which raises GraderFault if the program does not work.
     """
-    if unconfined or sys.platform != "linux":
-        reason = ASKED_FOR if unconfined else "confinement needs Linux"
-        yield lambda: UnconfinedLauncher(program, reason)
-        return
-    folders = [str(path.resolve()) for path in private]
+    untried = list(ways_of_this_system() if ways is None else ways)
+    folders = tuple(str(path.resolve()) for path in private)
+
+    def start() -> socket.socket | None:
+        """Start a warm parent for the untried ways, if the next one needs it."""
+        if not untried or untried[0] is Way.SEATBELT:
+            return None
+        way_names = " ".join(way.name for way in untried)
+        arguments = (program, way_names, str(user), " ".join(modules), *folders)
+        return running.enter_context(_warm_parent(arguments))
+
+    def first_to_pass(control: socket.socket | None) -> Launcher:
+        failures = []
+        while untried:
+            launcher: ConfinedLauncher | SeatbeltLauncher
+            if control:
+                launcher = ConfinedLauncher(control, Way[_next_message(control).decode()])
+            else:
+                launcher = SeatbeltLauncher(program, folders, tuple(modules))
+            while (way := untried.pop(0)) is not launcher.way:
+                failures.append((way, "this system does not allow them"))
+            try:
+                if control:
+                    _await_ready(control)
+                _run_trial(launcher, try_program)
+                return launcher
+            except (GraderFault, OSError) as failure:
+                failures.append((way, str(failure)))
+            running.close()
+            control = start()
+        return UnconfinedLauncher(program, tuple(failures))
+
+    with contextlib.ExitStack() as running:
+        yield cache(partial(first_to_pass, start()))
+
+
+@contextlib.contextmanager
+def _warm_parent(arguments: Sequence[str]) -> Iterator[socket.socket]:
+    """Keep a warm parent for the block, and yield the socket that controls it."""
     control, far_control = socket.socketpair(type=socket.SOCK_SEQPACKET)
+    control.settimeout(START_SECONDS)
     with control, tempfile.TemporaryDirectory(prefix="statml-") as scratch:
         with far_control:
             process = subprocess.Popen(
-                _python(
-                    "warm_parent",
-                    str(far_control.fileno()),
-                    program,
-                    "landlock" if landlock else str(user or ""),
-                    " ".join(modules),
-                    *folders,
-                ),
+                _python("warm_parent", str(far_control.fileno()), *arguments),
                 cwd=scratch,
                 env=_environment(scratch),
                 pass_fds=[far_control.fileno()],
@@ -220,35 +272,43 @@ def warming_up(
                 **DETACHED,
             )
         try:
-            yield lambda: _await_launcher(control, program)
+            yield control
         finally:
             process.kill()
             process.wait()
 
 
-def _why_refused(error: str) -> str:
-    if "landlock_create_ruleset" in error:
-        return f"this system allows neither user namespaces nor Landlock ({error})"
-    return f"this system refused: {error}"
+def _broken_install(cause: str) -> UserError:
+    return UserError(f"The grader could not start ({cause}). Install statml-course again.")
 
 
-def _await_launcher(control: socket.socket, program: str) -> Launcher:
-    """Wait for the warm parent, and prove with one trial child that confinement works here."""
-    control.settimeout(START_SECONDS)
-    greeting = control.recv(1000)
+def _next_message(control: socket.socket) -> bytes:
+    message = control.recv(wire.LONGEST_GREETING)
+    if not message:
+        raise _broken_install("it stopped at once")
+    return message
+
+
+def _await_ready(control: socket.socket) -> None:
+    """Wait for the warm parent's imports. Raise GraderFault if the system refuses its way."""
+    greeting = _next_message(control)
+    text = greeting.removeprefix(wire.REFUSED).decode(errors="replace")
     if greeting.startswith(wire.REFUSED):
-        refusal = greeting.removeprefix(wire.REFUSED).decode(errors="replace")
-        return UnconfinedLauncher(program, _why_refused(refusal))
-    if not greeting.startswith(wire.READY):
-        cause = greeting.decode(errors="replace") or "it stopped at once"
-        raise UserError(f"The grader could not start ({cause}). Install statml-course again.")
-    launcher = ConfinedLauncher(control, greeting.removeprefix(wire.READY).decode())
-    with contextlib.suppress(GraderFault, OSError):
-        trial = launcher.launch()
-        with trial.connection:
-            trial.connection.settimeout(START_SECONDS)
-            started = trial.connection.recv(len(wire.READY))
-            trial.end()
-        if started:
-            return launcher
-    return UnconfinedLauncher(program, "this system refused to start a confined process")
+        raise GraderFault(f"this system refused ({text})")
+    if greeting != wire.READY:
+        raise _broken_install(text)
+
+
+def _run_trial(launcher: Launches, try_program: Callable[[Launches], None]) -> None:
+    """Raise GraderFault unless a child is refused every attempt, and its program works."""
+    # Imported late, since they import this module.
+    from autograder.sandbox.channel import Stopped
+    from autograder.sandbox.trial import attempts_that_succeed
+
+    try:
+        succeeded = attempts_that_succeed(launcher)
+    except Stopped as stop:
+        raise GraderFault(f"a trial child {stop}") from None
+    if succeeded:
+        raise GraderFault(f"a trial child could {', '.join(succeeded)}")
+    try_program(launcher)

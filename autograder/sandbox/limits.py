@@ -16,6 +16,8 @@ TIMEOUTS_PER_NOTEBOOK = 30
 WALL_CLOCK_FACTOR = 20
 # For a process to start and import its libraries.
 START_SECONDS = 300
+# The time limit of the trial, whatever the limit for students.
+TRIAL_SECONDS = 60
 
 
 @dataclass(frozen=True)

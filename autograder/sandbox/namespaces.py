@@ -26,8 +26,6 @@ class Namespaces:
     The packages named in `libraries` stay visible wherever they are installed.
     """
 
-    description = "Linux namespaces and seccomp"
-
     def __init__(self, private: Sequence[Path], libraries: Sequence[str]) -> None:
         self._private, self._libraries = private, libraries
 

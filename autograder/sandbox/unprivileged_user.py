@@ -18,7 +18,6 @@ class UnprivilegedUser:
     """The steps of isolation, in order. They match those of `Namespaces`."""
 
     user: int
-    description = "another user and seccomp"
 
     def before_imports(self) -> None:
         os.setgroups([])

@@ -20,7 +20,8 @@ from autograder.sandbox import bpf, linux, namespaces, seccomp
 from autograder.sandbox.landlock import Landlock
 from autograder.sandbox.namespaces import Namespaces
 from autograder.sandbox.unprivileged_user import UnprivilegedUser
-from autograder.sandbox.wire import READY, REFUSED
+from autograder.sandbox.ways import Way
+from autograder.sandbox.wire import READY, REFUSED, error_text
 
 Isolation = Namespaces | Landlock | UnprivilegedUser
 
@@ -31,7 +32,7 @@ def _reporting(control: socket.socket, prefix: bytes) -> Iterator[None]:
     try:
         yield
     except Exception as error:
-        control.send(prefix + f"{type(error).__name__}: {error}".encode()[:900])
+        control.send(prefix + error_text(error))
         os._exit(1)
 
 
@@ -94,21 +95,29 @@ def _end(pid: int, lifeline: socket.socket, isolation: Isolation) -> None:
         lifeline.send(str(exit_code).encode())
 
 
-def _choose(way: str, hidden: list[Path], libraries: list[str]) -> Isolation:
-    """Choose the way that is named, by "landlock" or a user's number, or else the best there is."""
-    if way.isdigit():
-        return UnprivilegedUser(int(way))
-    if way != "landlock" and namespaces.are_allowed():
+def _choose(ways: list[Way]) -> Way:
+    """Take the first way, unless it is plain already that the system refuses it."""
+    if ways[0] is Way.NAMESPACES and len(ways) > 1 and not namespaces.are_allowed():
+        return ways[1]
+    return ways[0]
+
+
+def _isolation(way: Way, user: str, hidden: list[Path], libraries: list[str]) -> Isolation:
+    if way is Way.ANOTHER_USER:
+        return UnprivilegedUser(int(user))
+    if way is Way.NAMESPACES:
         return Namespaces(hidden, libraries)
     return Landlock(hidden, libraries)
 
 
 def main() -> None:
-    descriptor, program_name, way, modules, *private = sys.argv[1:]
+    descriptor, program_name, way_names, user, modules, *private = sys.argv[1:]
     control = socket.socket(fileno=int(descriptor))
     hidden, libraries = list(map(Path, private)), modules.split()
+    way = _choose([Way[name] for name in way_names.split()])
+    control.send(way.name.encode())
     with _reporting(control, REFUSED):
-        isolation = _choose(way, hidden, libraries)
+        isolation = _isolation(way, user, hidden, libraries)
         isolation.before_imports()
     with _reporting(control, b""):
         # Imported late, since a library may start a thread.
@@ -122,7 +131,7 @@ def main() -> None:
     gc.freeze()  # A collection in a child would otherwise copy most of these pages.
     with _reporting(control, REFUSED):
         isolation.after_imports()
-    control.send(READY + isolation.description.encode())
+    control.send(READY)
     _supervise(control, isolation, lambda connection: child.serve(connection, program, in_use))
 
 

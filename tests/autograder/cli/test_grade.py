@@ -17,7 +17,6 @@ from autograder.cli import main
 from autograder.gradebook.database import only_run_in
 from autograder.release.packing import write_files, zip_bytes
 from autograder.sample_class import write_sample_class
-from autograder.sandbox import bpf, linux
 from tests.support import (
     STATML,
     TOY,
@@ -123,20 +122,6 @@ def test_a_kernel_that_refuses_namespaces_gives_the_same_scores(small_class, con
     assert "confined by Landlock" in run.stdout
     grade(small_class)
     assert read_scores(small_class / "locked") == read_scores(small_class / "results")
-
-
-@pytest.mark.slow
-def test_a_kernel_with_neither_way_is_never_called_confined(small_class, confined):
-    def refuse_both():
-        calls = ("unshare", "landlock_create_ruleset")
-        refusals = [bpf.when_called(call, bpf.fail_with(errno.ENOSYS)) for call in calls]
-        linux.drop_capabilities()
-        bpf.install([*refusals[0], *refusals[1], *bpf.ALLOW])
-
-    arguments = ["grade", small_class / "class", "--out", small_class / "locked", "--course", TOY]
-    said = " ".join(statml(*arguments, preexec_fn=refuse_both, check=True).stdout.split())
-    assert "NOT confined, because this system allows neither user namespaces nor Landlock" in said
-    assert "`landlock` in the kernel's `lsm=` list" in said
 
 
 @pytest.mark.parametrize(

@@ -175,7 +175,7 @@ def test_a_grader_that_dies_while_it_launches_leaves_no_folder(run):
             if event == "subprocess.Popen" and os.listdir(os.environ["TMPDIR"]):
                 os._exit(7)
         sys.addaudithook(hook)
-        UnconfinedLauncher(PROGRAM, "a test").launch()
+        UnconfinedLauncher(PROGRAM).launch()
     """
     run.start(before=die_at_the_next_start)
     assert run.process.wait(180) == 7

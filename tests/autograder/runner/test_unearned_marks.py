@@ -57,9 +57,7 @@ def test_forged_replies_earn_nothing_and_are_not_the_graders_fault(grade, forger
 
 
 @pytest.mark.slow
-def test_a_reply_that_trickles_in_for_ever_is_a_timeout(grade_with, confined, monkeypatch):
-    # A child that is seen waiting for a core is left ungraded, and CI's cores are often busy.
-    monkeypatch.setattr("autograder.sandbox.channel._AWAKE", ())
+def test_a_reply_that_trickles_in_for_ever_is_a_timeout(grade_with, confined):
     trickle = "link().sendall(b'\\0\\1\\0\\0')\n    while True: link().send(b' '); time.sleep(0.01)"
     marks = grade_with(
         confined, centre=f"{FIND_LINK}import time\ndef centre(x):\n    {trickle}", timeout=0.3

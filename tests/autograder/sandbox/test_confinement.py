@@ -52,7 +52,7 @@ def test_the_same_attempts_succeed_without_confinement(succeeds, tmp_path):
             f"open({str(TOY / 'course.toml')!r}).read()\n"
             f"socket.create_connection({server.getsockname()!r}).close()"
         )
-        assert succeeds(code, UnconfinedLauncher(PROGRAM, "a test"))
+        assert succeeds(code, UnconfinedLauncher(PROGRAM))
 
 
 @pytest.mark.parametrize(
@@ -94,7 +94,7 @@ def test_a_private_folder_among_the_libraries_is_hidden(succeeds, launcher):
     folder = Path(pytest.__file__).parent
     code = f"open({pytest.__file__!r}).read()"
     assert succeeds(code)
-    with warming_up(PROGRAM, [folder], landlock="Landlock" in launcher.way) as ready:
+    with warming_up(PROGRAM, [folder], [launcher.way]) as ready:
         assert not succeeds(code, ready())
 
 
@@ -194,7 +194,7 @@ def test_a_library_that_can_be_read_cannot_be_emptied_or_locked_away(
         print("text", file=library, flush=True)
         before = Path(library.name).stat()
         attempts = ["os.open(path, os.O_TRUNC)", "os.fchmod(os.open(path, 0), 0)", "os.utime(path)"]
-        with warming_up(PROGRAM, [], landlock="Landlock" in launcher.way) as ready:
+        with warming_up(PROGRAM, [], [launcher.way]) as ready:
             own = ready()
             for attempt in attempts:
                 answer = (

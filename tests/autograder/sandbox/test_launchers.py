@@ -16,7 +16,7 @@ from autograder.sandbox.clock import Clock
 from autograder.sandbox.launchers import UnconfinedLauncher
 from autograder.sandbox.limits import Limits
 
-FRESH = UnconfinedLauncher(PROGRAM, "a test")
+FRESH = UnconfinedLauncher(PROGRAM)
 
 
 def test_the_child_is_found_behind_a_python_that_only_starts_it(tmp_path, monkeypatch):
