@@ -22,7 +22,7 @@ def write_sample_class(
 ) -> None:
     """Write a zip or a folder for each student. Every call gives the same class."""
     for number in range(1, size + 1):
-        student, files = f"generated_{number:03}", _work(built, number, accidents)
+        student, files = f"generated_{number:03}", generated_work(built, number, accidents)
         if number % 2:
             write_files(folder, {f"{student}.zip": zip_bytes(files)})
         else:
@@ -39,7 +39,7 @@ def write_canvas_download(
         user, excused = 1000 + number, "yes" if number == 7 else ""
         roster.append([f"Generated, Student{number}", user, "A", track, "", excused])
         own = [a for a in built if not track or a.problem.name in tracks[track]]
-        files = _work(own, number, accidents=True) if number < size else {}
+        files = generated_work(own, number, accidents=True) if number < size else {}
         late = "LATE_" if number % 50 == 6 else ""
         prefix = f"generatedstudent{number}_{late}{user}"
         for place, (name, data) in enumerate(
@@ -50,7 +50,7 @@ def write_canvas_download(
     return folder / "submissions.zip", folder / "roster.csv"
 
 
-def _work(built: Sequence[BuiltProblem], number: int, accidents: bool) -> Files:
+def generated_work(built: Sequence[BuiltProblem], number: int, accidents: bool) -> Files:
     """Generate one student's notebooks. With `accidents`, a few students have one each."""
     rng = random.Random(number)
     skill = rng.betavariate(5, 1.5)

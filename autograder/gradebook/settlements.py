@@ -21,7 +21,7 @@ class Topic(StrEnum):
     NOTEBOOK = auto()  # The id of another copy. They may also set scores.
     TRACK = auto()  # Another track.
     LATENESS = auto()  # The days after the deadline, before any extension.
-    ANSWER = auto()  # Nothing, but they may set its score.
+    ANSWER = auto()  # To mark it by the rubric. They may also set its score.
 
 
 @dataclass(frozen=True)

@@ -7,9 +7,9 @@ from itertools import chain
 from pathlib import Path
 
 from autograder.gradebook.database import taking_turns_at_tables
+from autograder.gradebook.edited_tables import replace_keeping_edits
 from autograder.gradebook.results import Result, results_of
 from autograder.gradebook.store import Gradebook, Move
-from autograder.gradebook.writing import replace_files
 from autograder.records.homework import Homework
 from autograder.records.marks import Mark, Status, note_on_use
 from autograder.records.notes import Note, NoteKind
@@ -100,7 +100,7 @@ def _write_tables(gradebook: Gradebook, folder: Path) -> Tally:
         "attention.csv": _table(("student", "notebook", "question", "note"), tally.attention),
         "moved.csv": _table([f.name for f in fields(Move)], map(astuple, gradebook.moves())),
     }
-    replace_files({folder / name: data for name, data in tables.items()})
+    replace_keeping_edits(folder, tables)
     return tally
 
 

@@ -9,6 +9,7 @@ from autograder.marking.desk import Desk, Json, OpenAnswer
 from autograder.marking.typed import required_text, shown_points, typed_points
 from autograder.records.homework import StaffQuestion
 
+COMMENT_ACTIONS = ("comment", "uncomment")
 _CHANGED = "This answer or its mark has just changed elsewhere. Look at it again."
 
 
@@ -28,7 +29,7 @@ def judge(desk: Desk, question: StaffQuestion, student: str, request: Json, auth
         answer = desk.open_answer(question, student)
         if request.get("stamp", answer.stamp) != answer.stamp:
             raise UserError(_CHANGED)
-        if request["action"] in ("comment", "uncomment"):
+        if request["action"] in COMMENT_ACTIONS:
             _save_comment(desk, answer, request, author)
             return
         replaces = [decision.id for decision in answer.entry.decisions]

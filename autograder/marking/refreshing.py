@@ -23,6 +23,8 @@ class Refresher:
     def __init__(self, folder: Path) -> None:
         self._folder, self._wanted, self._is_running = folder.resolve(), threading.Event(), False
         self._failure = ""
+        # What the last run had to say, such as that it set an edited file aside.
+        self._notice = ""
         threading.Thread(target=self._keep_up, daemon=True).start()
 
     def ask(self) -> None:
@@ -32,7 +34,7 @@ class Refresher:
     def status(self) -> str:
         """Say why the files may be behind the page, if they are."""
         is_behind = self._wanted.is_set() or self._is_running
-        return self._failure or ("The CSV files are catching up." if is_behind else "")
+        return self._failure or ("The CSV files are catching up." if is_behind else self._notice)
 
     def _keep_up(self) -> None:
         while self._wanted.wait():
@@ -43,6 +45,8 @@ class Refresher:
             run = subprocess.run(command, capture_output=True, cwd=Path(__file__).parents[2])
             last_line = run.stderr.decode(errors="replace").strip().rpartition("\n")[2]
             self._failure = f"The CSV files are out of date. {last_line}" if run.returncode else ""
+            if last_line and not run.returncode:
+                self._notice = last_line
             if run.returncode:
                 self._wanted.set()  # The file may have been open in Excel.
             self._is_running = False

@@ -16,8 +16,8 @@ from autograder.gradebook.database import GRADEBOOK_FILE, open_gradebook
 from autograder.marking import question_view
 from autograder.marking.desk import ClassList, Desk
 from autograder.marking.doubts.routes import doubt_routes
-from autograder.marking.doubts.settling import settle_by_override
-from autograder.marking.judging import judge
+from autograder.marking.doubts.settling import settle_by_verdict
+from autograder.marking.judging import COMMENT_ACTIONS, judge
 from autograder.marking.overview import overview, overview_with_markers
 from autograder.marking.refreshing import Refresher
 from autograder.marking.rubric_changes import checked
@@ -165,9 +165,10 @@ def make_app(
             with desk.gradebook.transaction():
                 before = version()
                 judge(desk, asked, student, request.get_json(), author)
-                if request.get_json()["action"] == "override":
-                    settle_by_override(desk, asked, student, author)
-                state = question_view.state(desk.open_answer(asked, student))
+                answer = desk.open_answer(asked, student)
+                if request.get_json()["action"] not in COMMENT_ACTIONS:
+                    settle_by_verdict(desk, answer, author)
+                state = question_view.state(answer)
             return state | saved(before)
 
     @app.post(f"/{token}/decide")

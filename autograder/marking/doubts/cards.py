@@ -88,6 +88,8 @@ class Card:
                 return f"Give it to {', '.join(choice)}" if choice else "Leave it out"
             case Topic.LATENESS:
                 return f"Days late: {choice:g}"
+            case Topic.ANSWER:
+                return "Marked it by the rubric"
             case Topic.TRACK:
                 return f"Use track {choice}"
         return f"Use {_setting_in_words(choice[0])}"

@@ -6,15 +6,15 @@ from typing import Any
 from autograder.errors import UserError, suggestion
 from autograder.gradebook.notebook_doubts import stored_score
 from autograder.gradebook.settlements import Doubt, Topic, settlement_of, subject_on_work
-from autograder.marking.desk import Desk, Json
+from autograder.marking.desk import Desk, Json, OpenAnswer
 from autograder.marking.doubts.cards import Card, cards_of, results_for
 from autograder.marking.doubts.evidence import scorable
 from autograder.marking.judging import judge, override_score
 from autograder.marking.typed import typed_points
-from autograder.records.homework import StaffQuestion
 
 _CHANGED = "This has just changed, in another tab or by a regrade. Look at it again."
 _MOST_DAYS = 999
+_MARKED = "marked"
 
 
 def settle(desk: Desk, request: Json, author: str) -> None:
@@ -106,13 +106,20 @@ def _withdraw_scores(desk: Desk, card: Card, doubt: Doubt, author: str) -> None:
             judge(desk, question, doubt.subject.about, {"action": "withdraw"}, author)
 
 
-def settle_by_override(desk: Desk, question: StaffQuestion, upload: str, author: str) -> None:
-    """Count an override on the page for marking as settling any doubt on that answer."""
+def settle_by_verdict(desk: Desk, answer: OpenAnswer, author: str) -> None:
+    """Let a verdict on the page for marking settle the doubt that was shown beside the answer."""
+    if not answer.graded.needs_a_look:
+        return
+    question, upload = answer.question, answer.entry.student
     subject = subject_on_work(upload, question.notebook, question.id)
-    students = [person.enrolled.id for person in desk.authors[upload]]
-    doubts = (doubt for result in results_for(desk, students) for doubt in result.open_doubts)
-    if doubt := next((doubt for doubt in doubts if doubt.subject == subject), None):
-        _record(desk, doubt, doubt.settlement(None, doubt.scores), author)
+    results = results_for(desk, [person.enrolled.id for person in desk.authors[upload]])
+    doubt = next((d for result in results for d in result.doubts if d.subject == subject), None)
+    if doubt and answer.verdict.is_empty and (doubt.choice == _MARKED or doubt.is_reopened):
+        _record(desk, doubt, None, author)
+    elif doubt and doubt.is_open and not answer.verdict.is_empty:
+        # Marking a blank answer contradicts a TA who accepted its zero. Other marks do not.
+        is_rival = answer.graded.score is not None and not doubt.scores
+        _record(desk, doubt, doubt.settlement(_MARKED if is_rival else None, doubt.scores), author)
 
 
 def _record(desk: Desk, doubt: Doubt, value: Json | None, author: str) -> None:

@@ -5,9 +5,9 @@ from contextlib import closing
 from unittest.mock import patch
 
 import pytest
-from tests.settling import settle
 
 from tests.classroom import stops
+from tests.settling import settle
 
 ROSTER = "id,name\n11,Ada Li\n12,Bo Ek\n"
 ADA = "Ada Li_7_assignsubmission_file/a.ipynb"

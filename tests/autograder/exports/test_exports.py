@@ -55,7 +55,7 @@ def test_totals_follow_the_track_and_text_stays_text(marked):
     ] in marked.table("scores.csv")
     notes = {row[0]: row[3] for row in marked.table("attention.csv")}
     assert notes["15"] == "Handed in nothing."
-    assert "No penalty is applied" in notes["12"]
+    assert "12" not in notes  # Late, but the course has no deadline.
 
 
 def test_canvas(marked):
