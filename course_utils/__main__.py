@@ -16,6 +16,9 @@ def main() -> int:
     parser.add_argument("track", nargs="*", help="your track, to be told of what it still lacks")
     parser.add_argument("--update", metavar="ZIP", help="take the text and checks of a newer zip")
     parser.add_argument("--folder", type=Path, help="the folder of your work, if not this one")
+    parser.add_argument(
+        "--instead-of", default="", metavar="CODE", help="take a zip that the update has refused"
+    )
     options = parser.parse_args()
     folder = (options.folder or homework_folder()).expanduser().resolve()
     if not (folder / MANIFEST_FILE).is_file():
@@ -24,7 +27,7 @@ def main() -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     if options.update is not None:
-        report, is_done = report_and_update(options.update, folder)
+        report, is_done = report_and_update(options.update, folder, options.instead_of)
     else:
         report, is_done = report_and_zip(
             " ".join(options.track), folder, partial(print, flush=True)

@@ -1,8 +1,10 @@
 """Make each notebook into one file that works alone on Colab, with no install and no network."""
 
 import copy
+import json
 import re
-from dataclasses import replace
+from collections.abc import Sequence
+from dataclasses import asdict, replace
 from pathlib import PurePosixPath
 
 from nbformat import NotebookNode
@@ -15,24 +17,43 @@ from autograder.release.packing import Files, figure_files, notebook_bytes, zip_
 from autograder.release.templates import render
 from course_utils.saved import markers
 from course_utils.saved.manifest import CHECKS_FOLDER, MANIFEST_FILE, Manifest
+from course_utils.saved.releases import RELEASE_FILE
+from course_utils.updating.colab import COLAB_FILE, ColabParts
 
 # The page of written answers needs libraries that Colab lacks. Each notebook adds its own figures.
-_LEFT_OUT = ("course_utils/pages/", "course_utils/demos/")
+_LEFT_OUT = ("course_utils/pages/", "course_utils/demos/", RELEASE_FILE, COLAB_FILE)
 # Colab shows a "form" as its title alone. JupyterLab has its own key for a folded cell.
 _FOLDED = {"cellView": "form", "jupyter": {"source_hidden": True}}
 
 
 def colab_notebook(built: BuiltProblem, manifest: Manifest, student: Files) -> bytes:
     notebook = copy.deepcopy(built.student_notebook)
-    source = colab_cell_source(zip_bytes(_packed_files(built, manifest, student)))
-    notebook.cells.insert(0, new_code_cell(source, id="course-files", metadata=_FOLDED))
-    closing = notebook.cells[-1]
-    closing.source = closing.source.replace(
-        render("closing.md", start_page=markers.START_PAGE), render("closing_on_colab.md")
-    )
+    notebook.cells.insert(0, _first_cell(zip_bytes(_packed_files(built, manifest, student))))
+    notebook.cells[-1].source = notebook.cells[-1].source.replace(*_closings())
     for cell in notebook.cells:
         cell.metadata = NotebookNode(cell.metadata | {"id": cell.id})
     return notebook_bytes(notebook)
+
+
+def colab_parts_file(problems: Sequence[BuiltProblem], manifest: Manifest, student: Files) -> Files:
+    """Tell a student's update how to give a Colab file this release's checks."""
+    packed = {built.problem.name: _packed_files(built, manifest, student) for built in problems}
+    parts = ColabParts(
+        dict(_first_cell()),
+        *_closings(),
+        files={name: sorted(files) for name, files in packed.items()},
+        manifests={name: files[MANIFEST_FILE].decode() for name, files in packed.items()},
+    )
+    return {COLAB_FILE: json.dumps(asdict(parts)).encode()}
+
+
+def _first_cell(archive: bytes = b"") -> NotebookNode:
+    return new_code_cell(colab_cell_source(archive), id="course-files", metadata=_FOLDED)
+
+
+def _closings() -> tuple[str, str]:
+    """Return a notebook's last words, and those that take their place on Colab."""
+    return render("closing.md", start_page=markers.START_PAGE), render("closing_on_colab.md")
 
 
 def _packed_files(built: BuiltProblem, manifest: Manifest, student: Files) -> Files:

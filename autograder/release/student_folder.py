@@ -12,6 +12,8 @@ from autograder.course.handed_out import handed_out
 from autograder.course.model import Problem
 from autograder.errors import AuthoringError
 from autograder.release.assigning import BuiltProblem, with_stable_ids
+from autograder.release.colab import colab_parts_file
+from autograder.release.description import release_file
 from autograder.release.master import FIND_FOLDER, KERNEL
 from autograder.release.packing import (
     WINDOWS_DEVICES,
@@ -69,7 +71,8 @@ def student_files(course: Course, built_problems: Sequence[BuiltProblem]) -> Fil
         record = {RECORD_FILE: students_record(built).to_json().encode()}
         for file, data in (built.public_test_files | record).items():
             files[f"{CHECKS_FOLDER}/{name}/{file}"] = data
-    return files
+    files |= colab_parts_file(built_problems, manifest, files)
+    return files | release_file(manifest, files)
 
 
 def _refuse_shared_ids(problems: Sequence[Problem]) -> None:

@@ -1,7 +1,8 @@
 """Write what a student hands in, and tell them what the grader will make of it.
 
-`gathering` chooses the files and zips them. Then `rehearsal` grades that zip with the public
-tests, `notebook_report` words the results, and `printing` writes the page of written answers.
+`gathering` chooses the files, and `zipping` packs them. Then `rehearsal` grades that zip with the
+public tests, `notebook_report` words the results, `corrections` names what is out of date, and
+`printing` writes the page of written answers.
 """
 
 from collections.abc import Callable, Iterator
@@ -9,10 +10,12 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from course_utils.handing_in.gathering import Chosen, choose, write_zip
+from course_utils.handing_in.corrections import missing_corrections
+from course_utils.handing_in.gathering import Chosen, choose
 from course_utils.handing_in.notebook_report import failing, notebook_report
 from course_utils.handing_in.printing import write_page
 from course_utils.handing_in.rehearsal import Rehearsal, rehearse
+from course_utils.handing_in.zipping import on_earlier_zip, write_zip
 from course_utils.saved.answered import unanswered
 from course_utils.saved.manifest import HAND_IN_FILE, Manifest, homework_folder
 
@@ -45,11 +48,12 @@ def report_and_zip(track: str, homework: Path, say: Say = lambda _: None) -> tup
         ), False
     archive = folder / HAND_IN_FILE
     try:
-        write_zip(archive, folder, list(chosen.values()))
+        earlier_zip = write_zip(archive, folder, list(chosen.values()))
     except OSError as error:
         remedy = "Close any program that has it open, see that the disk has room, and try again."
         return f"{archive} was NOT written: {error}. {remedy}", False
 
+    out_of_date = list(missing_corrections(folder, chosen.values()))
     say(f"Zipped {len(chosen)} of your notebooks. Running them as the grader will:")
     rehearsal = rehearse(homework, archive, lambda name, n: say(f"  {n} of {len(chosen)}: {name}"))
     for outline in manifest.notebooks:
@@ -59,6 +63,9 @@ def report_and_zip(track: str, homework: Path, say: Say = lambda _: None) -> tup
             lines += ["", f"{outline.name}: NOT FOUND in {folder}"]
     lines += ["", *_on_tracks(manifest, track, chosen, required), *_on_rehearsal(rehearsal)]
     lines += _totals(manifest, chosen, required, rehearsal)
+    lines += out_of_date
+    if earlier_zip:
+        lines += on_earlier_zip(earlier_zip, manifest.notebooks, chosen)
     lines.append(f"Wrote {archive}. Upload that file.")
     lines.append(
         "It holds your work as of the times above. If one is old, save and run this again."
@@ -96,8 +103,8 @@ def _on_tracks(
 def _on_rehearsal(rehearsal: Rehearsal) -> Iterator[str]:
     for name in rehearsal.changed_files:
         yield (
-            f"WARNING: {name} is not as you received it, and the grader uses the original. Take "
-            "it from the homework's zip again, and run this again."
+            f"WARNING: {name} is not as you received it, and the grader uses the original. Rename "
+            "yours, take the original from the homework's latest zip, and run this again."
         )
     if rehearsal.failure:
         yield (

@@ -1,6 +1,5 @@
-"""Choose the files to hand in, and zip them."""
+"""Choose the files to hand in."""
 
-import zipfile
 from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
@@ -59,12 +58,3 @@ def _chosen(outline: Outline, copies: list[SavedNotebook], homework: Path) -> Ch
     best = best_copy([copy for copy in copies if work_in(copy)] or copies, outline)
     left_out = [copy for copy in copies if work_in(copy) not in ([], work_in(best))]
     return Chosen(outline, best, bool(work_in(best)), left_out)
-
-
-def write_zip(file: Path, folder: Path, notebooks: list[Chosen]) -> None:
-    """Write the zip under the course's own names. An earlier one stays until this one is whole."""
-    draft = file.with_name(f"{file.name}.part")
-    with zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
-        for chosen in notebooks:
-            archive.write(folder / chosen.saved.name, f"{chosen.outline.name}.ipynb")
-    draft.replace(file)

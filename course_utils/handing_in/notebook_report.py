@@ -126,7 +126,11 @@ def _ways_to_shrink(cells: list[Cell]) -> Iterator[str]:
     if named := [f"cell {i + 1} ({sizes[i] / 2**20:.0f} MB)" for i in largest if sizes[i] > 2**20]:
         yield (
             f"The largest pictures are in {', '.join(named)}. Take screenshots of them, and paste "
-            "those into a new cell. Then delete the old cell, or its text, and save."
+            "those into a new cell. Copy any text of yours there too. Only then delete the old "
+            "cell, or its text, and save."
         )
     else:
-        yield "To clear its outputs, choose Edit, then Clear Outputs of All Cells, and save."
+        yield (
+            "Right-click each cell that has a very long output, choose Clear Cell Output, and "
+            "save. Keep the outputs that belong to a written answer."
+        )

@@ -4,22 +4,22 @@ from pathlib import Path
 
 from course_utils.saved.manifest import HAND_IN_FILE, WRITTEN_ANSWERS_FILE, Manifest
 from course_utils.saved.reading import Cell
+from course_utils.saved.whole_files import write_whole
 
 
 def write_page(folder: Path, track: Manifest, cells: dict[str, list[Cell]]) -> list[str]:
     """Write the page of written answers. A failure is only reported, as the zip is complete."""
     file = folder / WRITTEN_ANSWERS_FILE
     try:
-        # An earlier page must not pass for this one.
-        file.unlink(missing_ok=True)
         from course_utils.pages.written_answers import written_answers_page
 
-        file.write_text(written_answers_page(track, cells), encoding="utf-8")
+        write_whole(file, written_answers_page(track, cells).encode())
     except Exception as error:
-        return [
-            f"WARNING: {file.name} was not written ({type(error).__name__}: {error}).",
-            f"{HAND_IN_FILE} is complete. If your course also asks for a PDF, {_remedy(error)}.",
-        ]
+        lines = [f"WARNING: {file.name} was not written ({type(error).__name__}: {error})."]
+        if file.is_file():
+            lines.append("The one in the folder is from an earlier hand-in, and may lack answers.")
+        remedy = f"If your course also asks for a PDF, {_remedy(error)}."
+        return [*lines, f"{HAND_IN_FILE} is complete. {remedy}"]
     return [
         f"Wrote {file}, with each written answer on a new sheet.",
         "If your course asks for a PDF, open that file in a browser and print it to PDF.",
@@ -29,9 +29,9 @@ def write_page(folder: Path, track: Manifest, cells: dict[str, list[Cell]]) -> l
 def _remedy(error: Exception) -> str:
     if isinstance(error, ImportError):
         return "run `pip install -r requirements.txt` in this environment, and hand in again"
-    if isinstance(error, OSError) and str(error.filename).endswith(WRITTEN_ANSWERS_FILE):
-        return "close or move whatever has that name, and hand in again"
+    if isinstance(error, OSError):
+        return "see that the disk has room, close or move whatever has that name, and hand in again"
     return (
-        "take a fresh course_utils folder from the homework's zip, and hand in again. "
-        "If that fails too, show your TA this message"
+        "run the update with your instructor's latest zip, which repairs course_utils, and hand "
+        "in again. If that fails too, show your TA this message"
     )

@@ -5,7 +5,10 @@ import zipfile
 import zlib
 from pathlib import Path, PureWindowsPath
 
-from course_utils.saved.manifest import MANIFEST_FILE, Manifest
+from course_utils.saved.manifest import MANIFEST_FILE, Manifest, Outline, Question
+from course_utils.saved.markers import START_PAGE
+from course_utils.saved.releases import RELEASE_FILE, Release, is_step_back, parse_releases
+from course_utils.updating.colab import COLAB_FILE
 
 _REMEDY = "Give the student.zip that your instructor sent."
 
@@ -48,20 +51,53 @@ def _is_clutter(name: str) -> bool:
     return bool(path.anchor) or any(part.startswith((".", "__pycache__")) for part in path.parts)
 
 
-def notebook_names(files: dict[str, bytes]) -> list[str]:
+def outlines_in(files: dict[str, bytes]) -> list[Outline]:
     """List a release's notebooks. Its manifest may have fields that this code does not know."""
-    return [outline["name"] for outline in json.loads(files[MANIFEST_FILE])["notebooks"]]
+    outlines = []
+    for notebook in json.loads(files[MANIFEST_FILE])["notebooks"]:
+        questions = [
+            Question(q["id"], q["kind"], q["points"], tuple(q["names"]))
+            for q in notebook["questions"]
+        ]
+        outlines.append(Outline(notebook["name"], notebook["title"], tuple(questions)))
+    return outlines
+
+
+def described(files: dict[str, bytes]) -> Release:
+    releases = parse_releases(files[RELEASE_FILE])
+    if not releases:
+        raise WrongZip(f"The zip has a damaged {RELEASE_FILE}. Download it again.")
+    return releases[0]
+
+
+def refuse_step_back(
+    zip_file: str | Path, release: Release, taken: list[Release], instead_of: str
+) -> None:
+    """`instead_of` names the release to leave, so a call that stays in a cell works only once."""
+    if is_step_back(release, taken) and instead_of != taken[-1].id:
+        raise WrongZip(
+            f"{zip_file} would undo a correction: it only brings back what this folder had before. "
+            "Give the latest zip that your instructor sent. A browser may have saved it under "
+            'another name, such as "student (1).zip".\n'
+            f"Only if {zip_file} really is the latest, add `--instead-of {taken[-1].id}` to the "
+            f'command, or `instead_of="{taken[-1].id}"` to the call of update.'
+        )
 
 
 def _refuse_unless_newer(path: Path, files: dict[str, bytes], current: Manifest) -> None:
     try:
-        names = notebook_names(files)
+        names = [outline.name for outline in outlines_in(files)]
     except (ValueError, KeyError, TypeError):
         raise WrongZip(f"{path} has a damaged {MANIFEST_FILE}. {_REMEDY}") from None
     if not {outline.name for outline in current.notebooks}.intersection(names):
         raise WrongZip(f"{path} is another homework: it has none of your notebooks. {_REMEDY}")
-    needed = ["course_utils/__init__.py", *(f"{name}.ipynb" for name in names)]
+    notebooks = [f"{name}.ipynb" for name in names]
+    _require(path, files, ["course_utils/__init__.py", *notebooks])
+    if RELEASE_FILE not in files:
+        raise WrongZip(f"{path} is older than the homework that you have. {_REMEDY}")
+    _require(path, files, [f"{START_PAGE}.ipynb", COLAB_FILE])
+
+
+def _require(path: Path, files: dict[str, bytes], needed: list[str]) -> None:
     if lacking := [name for name in needed if name not in files]:
         raise WrongZip(f"{path} is not the whole homework: it lacks {lacking[0]}. {_REMEDY}")
-    if "course_utils/updating/__init__.py" not in files:
-        raise WrongZip(f"{path} is older than the homework that you have. {_REMEDY}")

@@ -3,12 +3,35 @@
 import os
 import shutil
 from collections.abc import Mapping
-from datetime import datetime
 from pathlib import Path
 
-from course_utils.saved.manifest import BACKUP_FOLDER, CHECKS_FOLDER
+from course_utils.saved.manifest import CHECKS_FOLDER
+from course_utils.saved.whole_files import new_backup_folder, write_whole
 
 _LIBRARY = "course_utils"
+# Python prefers a package to a module of the same name, so this runs only while there is none.
+STAND_IN_FILE = f"{_LIBRARY}.py"
+_STAND_IN = '''\
+"""An update left this here. If that was cut short, this puts the course_utils folder in place."""
+
+import importlib
+import runpy
+import sys
+from pathlib import Path
+
+folder = Path(__file__).parent
+(folder / {draft!a}).rename(folder / "course_utils")
+importlib.invalidate_caches()
+if __name__ == "__main__":
+    runpy.run_module("course_utils", run_name="__main__")
+else:
+    del sys.modules["course_utils"]
+    importlib.import_module("course_utils")
+'''
+
+
+class SavedMeanwhile(Exception):
+    """A notebook has changed since the update read it."""
 
 
 def differing(folder: Path, files: Mapping[str, bytes]) -> dict[str, bytes]:
@@ -20,10 +43,12 @@ def differing(folder: Path, files: Mapping[str, bytes]) -> dict[str, bytes]:
     }
 
 
-def replace_files(folder: Path, files: Mapping[str, bytes]) -> Path:
-    """Write those of the files that differ, after a backup of them. Return the backup's folder."""
-    changed = differing(folder, files)
-    backup = folder / BACKUP_FOLDER / f"{datetime.now():%Y-%m-%d_%H-%M-%S_%f}"
+def replace_files(folder: Path, files: Mapping[str, bytes], as_read: Mapping[str, bytes]) -> Path:
+    """Write those of the files that differ, after a backup of them. Return the backup's folder.
+
+    `as_read` holds the student's notebooks from which the new ones were made.
+    """
+    changed, backup = differing(folder, files), new_backup_folder(folder)
     drafts = backup / "new"
     # Half of one library and half of another might not start, so it is replaced as a whole.
     is_new_library = any(name.startswith(f"{_LIBRARY}/") for name in changed)
@@ -40,6 +65,8 @@ def replace_files(folder: Path, files: Mapping[str, bytes]) -> Path:
         (drafts / name).write_bytes(data)
     # The checks go last: their record tells a second try which cells were the old release's.
     for name in sorted(single, key=lambda name: name.startswith(CHECKS_FOLDER)):
+        if name in as_read and (folder / name).read_bytes() != as_read[name]:
+            raise SavedMeanwhile(f"{name} was saved while it ran")
         _move_into_place(drafts / name, folder / name)
     if library:
         _swap_library(folder, backup, drafts)
@@ -57,9 +84,11 @@ def _move_into_place(draft: Path, file: Path) -> None:
 
 
 def _swap_library(folder: Path, backup: Path, drafts: Path) -> None:
-    try:
-        if (folder / _LIBRARY).exists():
-            (folder / _LIBRARY).rename(backup / _LIBRARY)
-    finally:
-        if not (folder / _LIBRARY).exists():
-            (drafts / _LIBRARY).rename(folder / _LIBRARY)
+    """No portable call swaps two folders, so a stand-in covers the time between two renames."""
+    draft = drafts / _LIBRARY
+    stand_in = _STAND_IN.format(draft=draft.relative_to(folder).as_posix())
+    write_whole(folder / STAND_IN_FILE, stand_in.encode())
+    if (folder / _LIBRARY).exists():
+        (folder / _LIBRARY).rename(backup / _LIBRARY)
+    draft.rename(folder / _LIBRARY)
+    (folder / STAND_IN_FILE).unlink()

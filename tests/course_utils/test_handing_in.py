@@ -1,9 +1,11 @@
 import base64
+import errno
 import json
 import os
 import sys
 import zipfile
 from datetime import datetime
+from pathlib import Path
 
 import pytest
 
@@ -79,7 +81,9 @@ def test_the_page_of_written_answers_lies_beside_the_zip(folder, toy):
     assert "They cancel." in (folder / "written_answers.html").read_text(encoding="utf-8")
 
 
-def test_without_the_pages_libraries_the_zip_is_written_and_no_old_page_stays(folder, monkeypatch):
+def test_without_the_pages_libraries_the_zip_is_written_and_the_old_page_is_named(
+    folder, monkeypatch
+):
     (folder / "written_answers.html").write_text("last week's answers")
     for name in (
         "course_utils.pages.written_answers",
@@ -92,7 +96,7 @@ def test_without_the_pages_libraries_the_zip_is_written_and_no_old_page_stays(fo
     assert written
     assert list(zipped(folder)) == ["1_spread.ipynb"]
     assert "pip install -r requirements.txt" in report
-    assert not (folder / "written_answers.html").exists()
+    assert "is from an earlier hand-in" in report
 
 
 def test_a_page_that_cannot_be_saved_costs_no_zip(folder):
@@ -172,3 +176,38 @@ def test_a_zip_that_cannot_be_written_is_reported(folder):
     report, written = report_and_zip("", folder)
     assert not written
     assert "was NOT written" in report
+
+
+@pytest.mark.parametrize("damage", ["cut short", "deleted", "an answer erased"])
+def test_the_earlier_zip_is_kept_and_what_only_it_has_is_named(folder, toy, damage):
+    notebook = folder / "1_spread.ipynb"
+    notebook.write_bytes(solved_bytes(toy[0]))
+    report_and_zip("long", folder)
+    good = (folder / "hand_in.zip").read_bytes()
+    assert "earlier zip" not in report_and_zip("long", folder)[0]
+    notebook.write_bytes(b"{" if damage == "cut short" else solved_bytes(toy[0], centre=""))
+    if damage == "deleted":
+        notebook.unlink()
+    report, _ = report_and_zip("long", folder)
+    report_and_zip("long", folder)
+    (kept,) = folder.glob("before_update/*/hand_in.zip")
+    assert kept.read_bytes() == good
+    assert str(kept) in report
+    assert "WARNING: only the earlier zip answers centre" in report
+
+
+@pytest.mark.parametrize("name", ["hand_in.zip", "written_answers.html"])
+def test_on_a_full_disk_the_earlier_file_stays_whole(folder, toy, monkeypatch, name):
+    def write_bytes(path, data, write=Path.write_bytes):
+        if path.parent != folder or not path.name.startswith(name):
+            return write(path, data)
+        write(path, data[:100])
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    report_and_zip("short", folder)
+    good = (folder / name).read_bytes()
+    (folder / "1_spread.ipynb").write_bytes(solved_bytes(toy[0]))
+    monkeypatch.setattr(Path, "write_bytes", write_bytes)
+    assert "see that the disk has room" in report_and_zip("short", folder)[0]
+    assert (folder / name).read_bytes() == good
+    assert not list(folder.glob("*.part"))

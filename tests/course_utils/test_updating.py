@@ -1,6 +1,13 @@
+import base64
+import io
 import itertools
 import json
+import os
+import re
 import shutil
+import subprocess
+import sys
+import zipfile
 from pathlib import Path
 
 import nbformat
@@ -9,11 +16,18 @@ import pytest
 from autograder.course.config import read_course
 from autograder.course.loading import load_problem
 from autograder.release.assigning import assign
+from autograder.release.colab import colab_notebook
+from autograder.release.description import release_file
 from autograder.release.packing import write_files, zip_bytes
-from autograder.release.student_folder import student_files
+from autograder.release.student_folder import manifest_of, student_files
 from autograder.runner.notebook_run import grade_notebook
 from autograder.sandbox.limits import Limits
+from course_utils import handing_in, updating
+from course_utils.handing_in.rehearsal import Rehearsal
+from course_utils.saved.label import LABEL_KEY, read_label
 from course_utils.saved.locating import written_answer
+from course_utils.saved.manifest import Manifest
+from course_utils.saved.markers import PACKED_FILES
 from course_utils.saved.reading import read_cells
 from course_utils.updating import report_and_update
 from tests.support import RIGHT, TOY, add_settings, solved
@@ -134,10 +148,21 @@ def test_an_editor_that_drops_ids_costs_no_answer(folder, is_kept_in_metadata):
         assert sum(answer in cell.source for cell in cells_in(folder)) == 1
 
 
+def code_to_take(name, folder):
+    before = contents(folder)
+    report, is_done = report_and_update(name, folder)
+    assert not is_done
+    assert "would undo a correction" in report
+    assert contents(folder) == before
+    return re.search(r"--instead-of (\w+)", report)[1]
+
+
 def test_a_question_that_comes_back_is_listed_as_new(folder, toy):
     report_and_update("new.zip", folder)
     (folder / "first.zip").write_bytes(zip_bytes(student_files(read_course(TOY), toy)))
-    assert "new questions: robust_centre" in report_and_update("first.zip", folder)[0]
+    report, _ = report_and_update("first.zip", folder, code_to_take("first.zip", folder))
+    assert "new questions: robust_centre" in report
+    assert not any("taken out" in cell.source for cell in cells_in(folder))
     choices = [cell.source for cell in cells_in(folder) if "robust_centre =" in cell.source]
     assert choices == [RIGHT["robust_centre"]]
 
@@ -157,7 +182,7 @@ def wrong_zips(release):
     yield "is not a homework", zip_bytes({NOTEBOOK: release[NOTEBOOK]})
     yield "is another homework", zip_bytes(release | {"checks/course.json": other})
     yield "lacks 2_signs", zip_bytes({n: d for n, d in release.items() if n != "2_signs.ipynb"})
-    yield "is older", zip_bytes({n: d for n, d in release.items() if "updating" not in n})
+    yield "is older", zip_bytes({n: d for n, d in release.items() if "release.json" not in n})
     yield "is cut short", zip_bytes(release | {NOTEBOOK: b"{"})
 
 
@@ -201,3 +226,169 @@ def test_a_kill_at_any_move_loses_nothing_and_a_second_try_finishes(folder, tmp_
                 assert own_work(copy) == work
         assert finished(copy) == expected
     assert allowed > 5
+
+
+@pytest.mark.parametrize("way", ["terminal", "start page"])
+def test_after_a_kill_between_the_librarys_two_renames_a_rerun_finishes(folder, monkeypatch, way):
+    def rename(path, target, really=Path.rename):
+        if Path(target) == folder / "course_utils":
+            raise Killed
+        really(path, target)
+
+    work = own_work(folder)
+    with monkeypatch.context() as patch, pytest.raises(Killed):
+        patch.setattr(Path, "rename", rename)
+        report_and_update("new.zip", folder)
+    assert not (folder / "course_utils").exists()
+    call = ["-c", "import course_utils; course_utils.update('new.zip')"]
+    arguments = ["-m", "course_utils", "--update", "new.zip"] if way == "terminal" else call
+    run = subprocess.run([sys.executable, *arguments], cwd=folder, capture_output=True, text=True)
+    assert "up to date already" in run.stdout, run.stderr
+    assert (folder / "course_utils" / "added.py").exists()
+    assert not (folder / "course_utils.py").exists()
+    assert own_work(folder) == work
+
+
+@pytest.fixture
+def hand_in(monkeypatch):
+    monkeypatch.setattr(handing_in, "rehearse", lambda *_: Rehearsal())
+    return lambda folder: handing_in.report_and_zip("", folder)[0]
+
+
+def test_an_open_notebook_is_saved_over_the_update_as_it_advises(folder, hand_in):
+    in_editor = json.loads((folder / NOTEBOOK).read_text())
+    in_editor["cells"].append(nbformat.v4.new_code_cell("mine_unsaved = 1"))
+    assert "it has not taken new.zip" in hand_in(folder)
+    report, _ = report_and_update("new.zip", folder)
+    assert "Save it, and choose Overwrite" in report
+    updated = [cell.source for cell in cells_in(folder)]
+    assert "out of date" not in hand_in(folder)
+
+    (folder / NOTEBOOK).write_text(json.dumps(in_editor))
+    assert f"{NOTEBOOK} is out of date" in hand_in(folder)
+    report_and_update("new.zip", folder)
+    assert [cell.source for cell in cells_in(folder)] == [*updated, "mine_unsaved = 1"]
+    assert "out of date" not in hand_in(folder)
+
+
+def test_a_save_while_the_update_runs_is_not_written_over(folder, monkeypatch):
+    def saving_first(*arguments, replace_files=updating.replace_files):
+        edit(folder, lambda cell: cell.update(source=cell["source"].replace("mine_0", "mine_new")))
+        return replace_files(*arguments)
+
+    monkeypatch.setattr(updating, "replace_files", saving_first)
+    report, is_done = report_and_update("new.zip", folder)
+    assert not is_done
+    assert "was saved while it ran" in report
+    assert "mine_new = 0" in own_work(folder)
+
+
+ID_EDITORS = {
+    "keeps": lambda cell: None,
+    "drops": lambda cell: cell.pop("id"),
+    "renumbers": lambda cell: cell.update(id=f"cell{id(cell)}"),
+}
+
+
+@pytest.mark.parametrize("editor", ID_EDITORS)
+@pytest.mark.parametrize("place", [3, 11, 12, 25, 99])
+@pytest.mark.parametrize("question", ["centre", "robust_centre"])
+def test_a_students_copy_of_a_check_stays(folder, question, place, editor):
+    check = f'grader.check("{question}")'
+    notebook = json.loads((folder / NOTEBOOK).read_text())
+    notebook["cells"].insert(place, nbformat.v4.new_code_cell(check))
+    (folder / NOTEBOOK).write_text(json.dumps(notebook))
+    for _ in range(2):
+        edit(folder, ID_EDITORS[editor])
+        assert report_and_update("new.zip", folder)[1]
+        # The course's own check goes with robust_centre.
+        expected = 2 if question == "centre" else 1
+        assert [cell.source for cell in cells_in(folder)].count(check) == expected
+
+
+@pytest.mark.parametrize("editor", ID_EDITORS)
+def test_a_corrected_stub_is_shown_beside_the_answer(folder, toy, editor, toy_suites):
+    (folder / NOTEBOOK).write_text(json.dumps(solved(toy[0])))
+    edit(folder, ID_EDITORS[editor])
+    assert "CORRECTED" in report_and_update("new.zip", folder)[0]
+    assert "up to date already" in report_and_update("new.zip", folder)[0]
+    note, answer = (cell for cell in cells_in(folder) if "def spread" in cell.source)
+    assert "CORRECTED" in note.source
+    assert note.kind == "markdown"
+    assert toy_suites[0].released(note)
+    assert answer.source == RIGHT["spread"]
+
+
+def with_changes(release, changes, folder):
+    files = release | changes
+    del files["course_utils/release.json"]
+    return zip_bytes(files | release_file(Manifest.read(folder), files))
+
+
+def test_an_earlier_zip_is_refused_until_the_student_confirms_it(folder, toy):
+    (folder / "student.zip").write_bytes(zip_bytes(student_files(read_course(TOY), toy)))
+    report_and_update("new.zip", folder)
+    shutil.rmtree(folder / "before_update")
+    code = code_to_take("student.zip", folder)
+    assert report_and_update("student.zip", folder, code)[1]
+    assert "Take away" not in (folder / NOTEBOOK).read_text()
+    assert "up to date already" in report_and_update("student.zip", folder, code)[0]
+
+
+def test_a_skipped_correction_does_not_undo_the_later_one(folder, corrected):
+    later = with_changes(corrected, {"for_students/data.csv": b"2", "README.md": b"new"}, folder)
+    skipped = with_changes(corrected, {"for_students/data.csv": b"2"}, folder)
+    # An instructor who goes back, and changes anything else, makes a release like any other.
+    back = with_changes(corrected, {"for_students/data.csv": b"3"}, folder)
+    write_files(folder, {"later.zip": later, "skipped.zip": skipped, "back.zip": back})
+    report_and_update("new.zip", folder)
+    assert report_and_update("later.zip", folder)[1]
+    code = code_to_take("skipped.zip", folder)
+    assert report_and_update("back.zip", folder)[1]
+    assert not report_and_update("skipped.zip", folder, code)[1]
+
+
+def test_every_notebook_gets_the_new_label(folder, corrected):
+    label = {"title": "New", "edition": "core", "is_shipped": False}
+    notebook = json.loads(corrected["2_signs.ipynb"])
+    notebook["metadata"][LABEL_KEY] = label
+    labelled = corrected | {"2_signs.ipynb": json.dumps(notebook).encode()}
+    (folder / "new.zip").write_bytes(zip_bytes(labelled))
+    report_and_update("new.zip", folder)
+    assert vars(read_label((folder / "2_signs.ipynb").read_bytes())) == label
+
+
+@pytest.mark.parametrize("first_cell", ["untouched", "typed in", "lost"])
+def test_a_colab_file_still_runs_alone_with_the_new_checks(
+    folder, toy, corrected, tmp_path, first_cell
+):
+    course = read_course(TOY)
+    given = colab_notebook(toy[0], manifest_of(course, toy), student_files(course, toy))
+    cells = [cell | {"source": "".join(cell["source"])} for cell in json.loads(given)["cells"]]
+    for cell in cells:
+        cell["source"] = RIGHT.get(cell.pop("id").removesuffix("-answer"), cell["source"])
+    cells[0]["source"] += "\nmine_first = 1" * (first_cell == "typed in")
+    download = {"cells": cells[first_cell == "lost" :], "metadata": {}, "nbformat_minor": 0}
+    (folder / NOTEBOOK).write_text(json.dumps(download))
+    work = own_work(folder)
+    report_and_update("new.zip", folder)
+    assert "up to date already" in report_and_update("new.zip", folder)[0]
+
+    notebook = nbformat.read(folder / NOTEBOOK, 4)
+    nbformat.validate(notebook)
+    text = "\n".join(cell.source for cell in notebook.cells)
+    assert own_work(folder) == work
+    assert ("mine_first" in text) == (first_cell == "typed in")
+    assert "Take away the mean" in text
+    assert text.count("To hand in from Colab") == 1
+    assert "Before you leave" not in text
+    assert all(cell.metadata.id == cell.id for cell in notebook.cells)
+    (packed,) = PACKED_FILES.findall(text)
+    check = "checks/1_spread/spread.py"
+    assert zipfile.ZipFile(io.BytesIO(base64.b64decode(packed))).read(check) == corrected[check]
+    (tmp_path / "alone.py").write_text(
+        f"{notebook.cells[0].source}\nfrom course_utils.saved import manifest\n"
+        "assert manifest.Manifest.read(manifest.STUDENT_FOLDER).is_on_colab"
+    )
+    temporary = os.environ | {"TMPDIR": str(tmp_path)}
+    subprocess.run([sys.executable, "-IS", "alone.py"], cwd=tmp_path, env=temporary, check=True)
