@@ -169,7 +169,7 @@ class _Unpacker:
             elif depth < limits.ZIP_NESTING:
                 inside = in_zip(io.BytesIO(data), file.parts)
                 notebooks = [f for f in inside if _NOTEBOOK_NAME.search(f.name)][: limits.FILES]
-                self.take_all([replace(f, is_hidden=True) for f in notebooks], depth + 1)
+                self.take_all([replace(f, is_hidden=file.is_hidden) for f in notebooks], depth + 1)
 
     def _read_whole(self, file: File, limit: int) -> bytes:
         if file.size > limit:
