@@ -42,6 +42,8 @@ def test_marks_typed_ahead_survive_a_kill_and_reach_canvas(page, laptop):
 
         page.keyboard.type("a-0,5\n")
         expect(page.locator("#score")).to_have_text("0.5 of 3")
+        page.keyboard.press("f")
+        expect(page.locator("#score")).to_have_text("3 of 3")
 
         page.locator("#question").select_option(label="centre (code)")
         page.locator("#student").select_option(label="=Ek, Bo (12): partial, 3")
@@ -58,7 +60,7 @@ def test_marks_typed_ahead_survive_a_kill_and_reach_canvas(page, laptop):
     expect(page.locator("#error")).to_contain_text("The server is not running")
     assert laptop.run("export", "--to", "canvas", "--out-of", 126).exit_code == 0
     grades = {row[1]: row[5] for row in laptop.table("canvas.csv")}
-    assert (grades["11"], grades["12"]) == (f"{17 / 18 * 126:.2f}", f"{11.5 / 14 * 126:.2f}")
+    assert (grades["11"], grades["12"]) == (f"{17 / 18 * 126:.2f}", "126.00")
     assert [row[6] for row in laptop.table("scores.csv") if row[5] == "marked"] == ["Say why."] * 2
 
 

@@ -53,7 +53,7 @@ def test_marks_survive_a_regrade_and_a_changed_answer_is_flagged(laptop, toy, to
         {"ekbo_12_9_a.ipynb": solved_bytes(toy[0], zero_sum_proof="Better.")},
     )
     output = laptop.grade("--timeout", 9, course=toy_copy)
-    assert "Notebooks run: 4." in output
+    assert "12, 1_spread, centre: 3 -> 4" in output
     assert "centre: This answer has changed since a TA set its score" in output
     assert laptop.proofs() == {"11": 2, "12": "has changed since it was marked", "13": 0}
     assert laptop.ask("answer", student="12")["ticked"]
@@ -77,11 +77,11 @@ def test_work_on_different_answers_merges_and_so_does_a_later_correction(laptop,
 def test_a_conflict_is_shown_and_holds_up_the_export_until_a_ta_settles_it(laptop, other):
     for ta, items in ((laptop, [2]), (other, [1, 2])):
         ta.mark("11", *items)
-        ta.mark("12", 1)
+        ta.mark("12", 1, 2)
     output = laptop.run("merge", other.results).output
     assert "side by side: 1\n  zero_sum_proof, mark of 11: " in output
     assert "Omar" in output
-    assert laptop.proofs() == {"11": "has conflicting marks", "12": 2, "13": 0}
+    assert laptop.proofs() == {"11": "has conflicting marks", "12": 3, "13": 0}
     assert laptop.run("export", "--to", "csv").exit_code == 1
     laptop.mark("11", 2)
     laptop.run("merge", other.results)
@@ -120,7 +120,7 @@ def test_an_absent_upload_stays_until_it_is_forgotten(laptop):
 @pytest.mark.slow
 def test_a_class_graded_under_two_versions_of_the_tests_is_not_final(laptop):
     laptop.mark("11", 1)
-    laptop.mark("12", 1)
+    laptop.mark("12", 1, 2)
     laptop.grade("--student", "12", "--timeout", 5)
     assert "has not been through the whole class" in laptop.run("export", "--to", "csv").output
 
