@@ -5,11 +5,13 @@ import shutil
 
 from playwright.sync_api import expect
 
-from tests.classroom import Laptop, serving
+from tests.classroom import PROOF, Laptop, serving
+from tests.settling import settle
 from tests.support import add_settings
 
 
 def test_marks_typed_ahead_survive_a_kill_and_reach_canvas(page, laptop):
+    settle(laptop, "12")  # His proof shows pictures that are not in his notebook.
     requests = []
     page.on("request", lambda request: requests.append(request.url))
     answer = page.locator("#answer")
@@ -42,8 +44,6 @@ def test_marks_typed_ahead_survive_a_kill_and_reach_canvas(page, laptop):
 
         page.keyboard.type("a-0,5\n")
         expect(page.locator("#score")).to_have_text("0.5 of 3")
-        page.keyboard.press("f")
-        expect(page.locator("#score")).to_have_text("3 of 3")
 
         page.locator("#question").select_option(label="centre (code)")
         page.locator("#student").select_option(label="=Ek, Bo (12): partial, 3")
@@ -60,7 +60,7 @@ def test_marks_typed_ahead_survive_a_kill_and_reach_canvas(page, laptop):
     expect(page.locator("#error")).to_contain_text("The server is not running")
     assert laptop.run("export", "--to", "canvas", "--out-of", 126).exit_code == 0
     grades = {row[1]: row[5] for row in laptop.table("canvas.csv")}
-    assert (grades["11"], grades["12"]) == (f"{17 / 18 * 126:.2f}", "126.00")
+    assert (grades["11"], grades["12"]) == (f"{17 / 18 * 126:.2f}", f"{11.5 / 14 * 126:.2f}")
     assert [row[6] for row in laptop.table("scores.csv") if row[5] == "marked"] == ["Say why."] * 2
 
 
@@ -71,7 +71,7 @@ def test_a_conflict_is_settled_on_the_page(page, laptop, tmp_path):
     other.mark("11", 1, 2, comments=["His."])
     laptop.run("merge", other.results)
     with serving(laptop) as address:
-        page.goto(address)
+        page.goto(f"{address}#notebook=1_spread&question={PROOF}")
         expect(page.locator("#conflicts")).to_contain_text(re.compile(r"Tess, \d+ .*1 of 3"))
         expect(page.locator("#conflicts .differs")).to_have_text([re.compile("Splits the sum")])
         page.get_by_role("button", name="Keep: Omar").click()

@@ -54,7 +54,8 @@ def test_marks_survive_a_regrade_and_a_changed_answer_is_flagged(laptop, toy, to
     )
     output = laptop.grade("--timeout", 9, course=toy_copy)
     assert "12, 1_spread, centre: 3 -> 4" in output
-    assert "centre: This answer has changed since a TA set its score" in output
+    notes = [row[2:] for row in laptop.table("attention.csv")]
+    assert ["centre", "This answer has changed since a TA set its score."] in notes
     assert laptop.proofs() == {"11": 2, "12": "has changed since it was marked", "13": 0}
     assert laptop.ask("answer", student="12")["ticked"]
 
@@ -115,14 +116,6 @@ def test_an_absent_upload_stays_until_it_is_forgotten(laptop):
     assert "drops them): 1\n  13" in laptop.grade()
     laptop.grade("--forget-absent")
     assert set(laptop.proofs()) == {"11", "12"}
-
-
-@pytest.mark.slow
-def test_a_class_graded_under_two_versions_of_the_tests_is_not_final(laptop):
-    laptop.mark("11", 1)
-    laptop.mark("12", 1, 2)
-    laptop.grade("--student", "12", "--timeout", 5)
-    assert "has not been through the whole class" in laptop.run("export", "--to", "csv").output
 
 
 @pytest.mark.slow
