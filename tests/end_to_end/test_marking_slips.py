@@ -5,6 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from tests import settling
 from tests.classroom import PROOF, serving
 from tests.support import wait_until
 
@@ -41,6 +42,7 @@ def slow_click(page, locator):
 
 
 def test_no_click_and_no_typed_text_is_lost(page, laptop):
+    settling.settle(laptop, "12")  # Or the page would open on that doubt.
     score, comment = page.locator("#score"), page.locator("#comment")
     with serving(laptop) as address:
         go(page, address)
