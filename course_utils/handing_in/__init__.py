@@ -5,10 +5,16 @@ public tests, `notebook_report` words the results, `corrections` names what is o
 `printing` writes the page of written answers.
 """
 
+# ruff: noqa: E402
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+
+from course_utils.reloading import forget_replaced_modules
+
+# The kernel's own `course_utils` may be from a release that does not do this.
+forget_replaced_modules(but=__name__)
 
 from course_utils.handing_in.corrections import missing_corrections
 from course_utils.handing_in.gathering import Chosen, choose

@@ -3,12 +3,10 @@
 `new_release` reads the zip, `notebooks` makes each notebook's new contents, and `replacing` writes.
 """
 
-import importlib
-import sys
 from pathlib import Path
 
 from course_utils.saved import markers
-from course_utils.saved.manifest import STUDENT_FOLDER, Manifest, homework_folder
+from course_utils.saved.manifest import Manifest, homework_folder
 from course_utils.saved.reading import Unreadable
 from course_utils.saved.releases import HISTORY_FILE, releases_json, releases_taken
 from course_utils.saved.whole_files import write_whole
@@ -32,14 +30,7 @@ def update(zip_file: str | Path, instead_of: str = "") -> None:
 
     A zip that would undo a correction is refused. The refusal says when to use `instead_of`.
     """
-    folder = homework_folder()
-    report, is_done = report_and_update(zip_file, folder, instead_of)
-    print(report)
-    if is_done and folder.resolve() == STUDENT_FOLDER:
-        # A hand-in from this same kernel must not mix the old library with the new.
-        for name in [name for name in sys.modules if name.startswith("course_utils.")]:
-            del sys.modules[name]
-        importlib.invalidate_caches()
+    print(report_and_update(zip_file, homework_folder(), instead_of)[0])
 
 
 def report_and_update(zip_file: str | Path, folder: Path, instead_of: str = "") -> tuple[str, bool]:

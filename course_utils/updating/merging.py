@@ -125,6 +125,9 @@ class _Merger:
             if has_stub or not self._is_corrected(question, old, stub):
                 return cells
             self._merged.starting_code[question] = stub.cell.source
+            if self._background.is_unrecorded:
+                # That is only a guess, so it goes in the report alone.
+                return cells
         return list(self._aligned(question, old, [prompt, note, stub, *rest]))
 
     def withdrawn_section(self, question: str, old: list[Entry]) -> list[Stored]:

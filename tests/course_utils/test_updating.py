@@ -249,6 +249,18 @@ def test_after_a_kill_between_the_librarys_two_renames_a_rerun_finishes(folder, 
     assert own_work(folder) == work
 
 
+def test_a_kernel_that_outlives_an_update_hands_in_with_the_new_library(folder, corrected):
+    added = {
+        "course_utils/saved/markers.py": b"NEW = 'new'.upper",
+        "course_utils/handing_in/__init__.py": b"from ..saved.markers import NEW as hand_in",
+    }
+    changes = {name: corrected[name] + line for name, line in added.items()}
+    (folder / "new.zip").write_bytes(zip_bytes(corrected | changes))
+    calls = "import course_utils as c; c.hand_in; c.update('new.zip'); print(c.hand_in())"
+    run = subprocess.run([sys.executable, "-c", calls], cwd=folder, capture_output=True, text=True)
+    assert run.stdout.endswith("NEW\n"), run.stderr
+
+
 @pytest.fixture
 def hand_in(monkeypatch):
     monkeypatch.setattr(handing_in, "rehearse", lambda *_: Rehearsal())
