@@ -7,17 +7,18 @@ import pytest
 from hypothesis import settings
 from playwright.sync_api import expect, sync_playwright
 
+from autograder.cli import main
 from autograder.course.config import read_course
 from autograder.course.loading import load_problem
 from autograder.release.assigning import assign
 from autograder.release.suites import suite_of
 from autograder.runner.child import PROGRAM
 from autograder.sandbox.launchers import UnconfinedLauncher, warming_up
-from autograder.sandbox.ways import Way
+from autograder.sandbox.ways import Way, ways_of_this_system
 from tests.classroom import Laptop, write_class
 from tests.collection_check import CollectionCheck
 from tests.forked_launcher import ForkedLauncher
-from tests.support import ROOT, TOY, solved_bytes
+from tests.support import ROOT, STATML, TOY, solved_bytes
 
 PATIENCE = 120_000
 SLOWER_WAYS = ("under_landlock", "unconfined")
@@ -35,6 +36,14 @@ def private_cache(tmp_path_factory):
     own = tmp_path_factory.getbasetemp()
     run = own.parent if "PYTEST_XDIST_WORKER" in os.environ else own
     os.environ["STATML_CACHE"] = str(run / "cache")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def unconfined_where_there_is_no_way():
+    """On Windows the tests, whose notebooks are their own, grade as if with --unconfined."""
+    if not ways_of_this_system():
+        defaults = main.context_settings["default_map"] = {"grade": {"unconfined": True}}
+        STATML[-1] = f"from autograder.cli import main; main(default_map={defaults})"
 
 
 @pytest.fixture(scope="session")

@@ -6,6 +6,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from autograder.cli import main
 from autograder.runner.child import PROGRAM
 from autograder.sandbox.launchers import UnconfinedLauncher
 from tests.classroom import ROSTER, command, stops
@@ -13,6 +14,11 @@ from tests.support import TOY, read_scores, solved_bytes, statml
 
 REFUSAL = "student code cannot be confined on this machine"
 NO_WAY = UnconfinedLauncher(PROGRAM)
+
+
+@pytest.fixture(autouse=True)
+def without_the_tests_own_defaults(monkeypatch):
+    monkeypatch.delitem(main.context_settings, "default_map", raising=False)
 
 
 def contents(folder):

@@ -204,7 +204,8 @@ def saved_count(results):
     with contextlib.suppress(sqlite3.Error):
         address = f"file:{results / 'gradebook.sqlite'}?mode=ro"
         with closing(sqlite3.connect(address, uri=True)) as database:
-            return database.execute("SELECT count(*) FROM notebooks").fetchone()[0]
+            marked = "SELECT count(*) FROM notebooks WHERE tests_digest != ''"
+            return database.execute(marked).fetchone()[0]
     return 0
 
 

@@ -77,7 +77,7 @@ class Run:
 
     def saved(self):
         with contextlib.closing(sqlite3.connect(self.folder / "results/gradebook.sqlite")) as book:
-            return [name for (name,) in book.execute("SELECT notebook FROM notebooks")]
+            return [name for (name,) in book.execute("SELECT DISTINCT notebook FROM marks")]
 
 
 @pytest.fixture
