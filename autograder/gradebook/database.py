@@ -36,7 +36,7 @@ CREATE TABLE answers (
     student TEXT, notebook TEXT, copy TEXT, question TEXT, digest TEXT, content TEXT,
     PRIMARY KEY (student, notebook, copy, question)
 );
-CREATE INDEX digests_by_question ON answers (notebook, question, student, copy, digest);
+CREATE INDEX answers_by_question ON answers (notebook, question);
 CREATE TABLE uploads (student TEXT PRIMARY KEY, origin TEXT);
 CREATE TABLE facts (name TEXT PRIMARY KEY, value TEXT);
 CREATE TABLE decisions (

@@ -108,11 +108,11 @@ def _as_owned(
 def _track_doubt(
     homework: Homework, student: Enrolled, default_track: str, started: set[str], standing: Standing
 ) -> Doubt | None:
-    """Doubt a track if some of its work is lacking, and what was done points to another."""
+    """Doubt a track if the work points to another. One may do more than the roster's track asks."""
     track, excused = student.track or default_track, set(student.excused_notebooks)
     due = {name: set(notebooks) - excused for name, notebooks in homework.tracks.items()}
     done = (started & homework.counted) - excused
-    if track not in due or not done or done >= due[track]:
+    if track not in due or not done or done == due[track] or (student.track and done > due[track]):
         return None
     outside = done - due[track]
     others = [name for name in due if due[name] == done or due[name] & outside]

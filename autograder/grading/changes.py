@@ -1,8 +1,10 @@
 """Store what is new in an upload, and find the stored copies that need a run."""
 
-from collections.abc import Iterator, Mapping, Sequence
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from pathlib import PurePosixPath
 
 from autograder.gradebook.answers import answers_in
 from autograder.gradebook.copies import NewCopy, copy_id
@@ -20,6 +22,7 @@ from course_utils.saved.reading import Cell
 
 # Of the files that one upload's doubts name, this much is kept for the marking page.
 _MOST_KEPT = 3 * MEGABYTE
+_LOADS_CODE = re.compile(r"^ *(?:from|import|%run|%load) +[\"'./]*([\w-]+)", re.M)
 
 
 def take_in(
@@ -58,6 +61,7 @@ def take_in(
                 marks = list(map(chosen.mark_without_running, outline.questions))
                 gradebook.save_marks(graded, marks, tests[outline.name])
         names = files_named_in(note for chosen in choices.values() for note in chosen.notes)
+        names += _loaded_by(choices.values(), contents.files)
         gradebook.texts.set_other_files(upload.student, _small_files(contents, names))
 
 
@@ -126,6 +130,14 @@ def _with_earlier_loss(chosen: ChosenNotebook, stored: GradedNotebook | None) ->
     loss = Note(NoteKind.ONLY_IN_EARLIER_UPLOAD)
     is_still_lost = stored and loss in stored.notes and chosen.status == Status.MISSING
     return chosen.with_notes(loss) if is_still_lost else chosen
+
+
+def _loaded_by(notebooks: Iterable[ChosenNotebook], names: Iterable[str]) -> list[str]:
+    """Name the files that the notebooks load code from. The grader does not, so a TA must look."""
+    code = (cell.source for chosen in notebooks for cell in chosen.cells if cell.kind == "code")
+    loaded = set(_LOADS_CODE.findall("\n".join(code)))
+    paths = {name: PurePosixPath(name) for name in names}
+    return [name for name, p in paths.items() if p.stem in loaded and p.suffix in (".py", ".ipynb")]
 
 
 def _small_files(contents: Contents, names: Sequence[str]) -> dict[str, bytes]:

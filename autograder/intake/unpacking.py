@@ -56,7 +56,7 @@ class Contents:
     bad_files: list[BadFile] = field(default_factory=list)
     # The names of the rest, without the course's own.
     other_files: list[str] = field(default_factory=list)
-    # The bad files and the rest, by name, for a TA to open.
+    # All but the hidden notebooks, by name, for a TA to open.
     files: dict[str, File] = field(default_factory=dict)
 
 
@@ -217,3 +217,4 @@ class _Unpacker:
         else:
             notebook = SavedNotebook(file.name, file.modified, cells, read_label(data))
             self.contents.notebooks.append(notebook)
+            self.contents.files[file.name] = file

@@ -70,7 +70,7 @@ def _make_room_for_copies(database: sqlite3.Connection) -> None:
         database.execute("DROP TABLE old")
     for statement in (
         "CREATE INDEX marks_by_question ON marks (notebook, question)",
-        "CREATE INDEX digests_by_question ON answers (notebook, question, student, copy, digest)",
+        "CREATE INDEX answers_by_question ON answers (notebook, question)",
         "CREATE TABLE other_files (student TEXT, name TEXT, data BLOB, "
         "PRIMARY KEY (student, name))",
     ):

@@ -11,7 +11,7 @@ from autograder.gradebook.store import Gradebook
 from autograder.marking.desk import Desk, Json
 from autograder.marking.doubts.cards import Card
 from autograder.records.homework import StaffQuestion
-from autograder.records.notes import Notes, doubts_among, files_named_in
+from autograder.records.notes import NoteKind, Notes, doubts_among, files_named_in
 from course_utils.pages.students_text import cells_html, markdown_html
 from course_utils.saved.pictures import drawable_url
 from course_utils.saved.reading import Image
@@ -105,7 +105,10 @@ def _row(gradebook: Gradebook, question: StaffQuestion, copies: Sequence[GradedC
 def _files(gradebook: Gradebook, upload: str, notes: Notes) -> Iterator[Json]:
     """Show a file that was not graded as a picture or as text, where it is one."""
     kept = gradebook.texts.other_files(upload)
-    for name in (name for name in files_named_in(notes) if name in kept):
+    named = files_named_in(notes)
+    if any(note.kind is NoteKind.LACKS_FILE_OR_PACKAGE for note in notes):
+        named = list(kept)
+    for name in (name for name in named if name in kept):
         data = kept[name]
         text = data[:_LONGEST_EXCERPT].decode(errors="replace")
         is_text = "\0" not in text and not data.startswith(b"%PDF")

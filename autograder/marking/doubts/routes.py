@@ -9,6 +9,7 @@ from flask import Blueprint, Response, redirect, render_template, request, send_
 from werkzeug.utils import secure_filename
 
 from autograder.errors import UserError
+from autograder.gradebook.results import results_of
 from autograder.marking.desk import Desk, Json
 from autograder.marking.doubts.cards import cards_of, listed, results_for
 from autograder.marking.doubts.evidence import evidence_for
@@ -33,7 +34,9 @@ def doubt_routes(
         if request.path != root or _SHOWN_COOKIE in request.cookies:
             return None
         with open_desk() as desk:
-            has_doubts = any(result.open_doubts for result in results_for(desk))
+            has_doubts = any(
+                result.open_doubts for result in results_of(desk.gradebook, desk.track)
+            )
         return redirect(f"{root}doubts") if has_doubts else None
 
     @routes.after_app_request

@@ -206,6 +206,8 @@ function press(key) {
   return true;
 }
 
+// The address of one answer leads to that answer, even on a first visit.
+if (location.hash) location.replace(`./${location.hash}`);
 onKeys(press);
 enqueue(async () => {
   await load();

@@ -122,7 +122,7 @@ def test_a_late_gradescope_group_with_one_extension(tmp_path, toy, toy_copy):
     write_files(tmp_path / "class", files)
     (tmp_path / "roster.csv").write_text("id,track,extension\na,short,\nb,short,1\nc,short,\n")
     ta = Laptop(tmp_path)
-    assert "and so no late penalty: 1." in ta.grade(
+    assert "c: Lateness costs marks, and nothing says when" in ta.grade(
         "--roster", tmp_path / "roster.csv", course=toy_copy
     )
     assert [(row[0], row[5], row[7]) for row in ta.table("totals.csv")[1:]] == [

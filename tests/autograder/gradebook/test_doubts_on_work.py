@@ -111,6 +111,23 @@ def test_a_proof_in_the_wrong_cell_is_shown_and_scored(ta, hand_in, too_low):
     assert waits(ta)
 
 
+def test_a_helper_that_the_grader_did_not_load_is_shown(ta, hand_in, work):
+    helper = b"def centre(x): return x - sum(x) / len(x)"
+    files = {"a.ipynb": work(centre="from helpers import centre"), "helpers.py": helper}
+    hand_in({"hw.zip": zip_bytes(files)}, roster="id,track\n11,short\n12,short\n")
+    assert helper.decode() in evidence(ta, "11", "answer")
+
+
+def test_work_graded_with_other_tests_waits_for_a_run_here(ta, hand_in, work):
+    hand_in({})
+    omar = ta.copy()
+    omar.take_in({"liada_11_500_a.ipynb": work()}, "--timeout", 5)
+    ta.run("merge", omar.results)
+    assert waits(ta) and "other tests" in evidence(ta, "11")
+    assert "Notebooks run: 1." in ta.take_in()
+    assert ta.canvas_grades() == {"11": 11, "12": 11}
+
+
 def test_an_override_settles_the_doubt_but_not_against_another_ta(ta, hand_in, too_low):
     hand_in({"a.ipynb": too_low()})
     omar = ta.copy()
@@ -299,6 +316,11 @@ def test_doing_more_than_ones_track_is_no_doubt(ta, hand_in, work, toy):
         roster="id,track\n11,short\n12,short\n",
     )
     assert doubts(ta) == []
+
+
+def test_a_default_track_is_doubted_by_any_work_outside_it(ta, hand_in, work, toy):
+    hand_in({"a.ipynb": work(), "b.ipynb": solved_bytes(toy[1])})
+    assert stops(ta.export("canvas"), "statml mark --track short")
 
 
 def test_alike_doubts_are_settled_together_or_not_at_all(ta, work):

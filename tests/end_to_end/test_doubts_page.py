@@ -1,0 +1,45 @@
+"""The page of doubts, by keyboard in Chromium."""
+
+from playwright.sync_api import expect
+
+from autograder.release.packing import zip_bytes
+from tests.classroom import serving
+from tests.settling import doubts, settle
+from tests.support import add_settings
+
+DEADLINE = '[deadline]\ndue = 2020-02-05T23:59:00\ntime_zone = "UTC"\npercent_per_day = 5'
+
+
+def test_a_ta_settles_every_doubt_by_keyboard(page, ta, work, toy_copy):
+    add_settings(toy_copy, DEADLINE)
+    copies = {"final.ipynb": work(), "old.ipynb": work(centre="def centre(x): return 1")}
+    files = {f"s_LATE_{n}_{n}_a.ipynb": work() for n in (13, 14, 15)}
+    files |= {"s_11_11_a.ipynb": work()[:-20], "s_12_12_a.zip": zip_bytes(copies)}
+    ta.take_in(
+        files,
+        course=toy_copy,
+        roster="id,track\n" + ",short\n".join(["11", "12", "13", "14", "15", ""]),
+    )
+    left, errors = page.locator("#left-to-settle"), []
+    page.on("pageerror", lambda error: errors.append(error))
+    with serving(ta) as address:
+        page.goto(address)
+        expect(left).to_have_text("Left to settle: 5 of 5")
+        page.keyboard.type("e9\n")
+        expect(page.locator("#error")).to_contain_text("from 0 to 4")
+        page.keyboard.type("e")
+        page.keyboard.press("Backspace")
+        # All of this is typed ahead: a score, the other copy, and 12 days for all who were late.
+        page.locator("[data-question=centre]").fill("4")
+        page.keyboard.type("\n1ae12\n")
+        expect(page.locator("#all-settled")).to_be_visible()
+        assert ta.canvas_grades() == {"11": 4, "12": 11, "13": 4.4, "14": 4.4, "15": 4.4}
+        page.keyboard.type("u")
+        expect(left).to_have_text("Left to settle: 3 of 5")
+        settle(ta, "15")  # As another tab would.
+        expect(left).to_have_text("Left to settle: 2 of 5")
+        page.keyboard.type("y")
+        expect(left).to_have_text("Left to settle: 1 of 5")
+        page.keyboard.type("m")
+        expect(page.locator("#score")).to_be_visible()
+    assert (doubts(ta), errors) == ([("14", "lateness")], [])
