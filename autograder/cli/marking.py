@@ -2,7 +2,10 @@
 
 import contextlib
 import getpass
+import os
 import secrets
+import shutil
+import subprocess
 import webbrowser
 from pathlib import Path
 
@@ -56,11 +59,21 @@ def mark(
         f"Mark at {address}\nEach mark is saved at once. Press Ctrl-C here when you stop."
     )
     if not no_browser:
-        webbrowser.open(address)
+        _open_in_browser(address)
     with contextlib.suppress(KeyboardInterrupt):
         server.serve_forever()
     with open_gradebook(folder) as gradebook:
         write_tables(gradebook, folder)
+
+
+def _open_in_browser(address: str) -> None:
+    explorer = shutil.which("explorer.exe")
+    if explorer and "WSL_DISTRO_NAME" in os.environ:
+        # In WSL, Python looks only for a Linux browser. Explorer starts the one of Windows.
+        with contextlib.suppress(OSError):  # The address has been printed.
+            subprocess.Popen([explorer, address])
+    else:
+        webbrowser.open(address)
 
 
 @click.command()
