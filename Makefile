@@ -11,7 +11,7 @@ install: $(READY)
 
 $(READY): pyproject.toml
 	$(PYTHON) -m venv $(VENV)
-	$(BIN)/python -m pip install --quiet --editable '.[dev]'
+	$(BIN)/python -m pip install --quiet --only-binary :all: --editable '.[dev]'
 	touch $@
 
 demo: $(READY)

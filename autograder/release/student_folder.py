@@ -63,7 +63,7 @@ def student_files(course: Course, built_problems: Sequence[BuiltProblem]) -> Fil
     files |= {f"{GRADER_FOLDER}/{n}": data for n, data in grader_files(_GRADER_MODULES).items()}
     files |= {
         MANIFEST_FILE: manifest.to_json().encode(),
-        "requirements.txt": requirements() + "".join(f"{p}\n" for p in course.packages).encode(),
+        "requirements.txt": _requirements_file(course),
     }
     for built in built_problems:
         name = built.problem.name
@@ -73,6 +73,12 @@ def student_files(course: Course, built_problems: Sequence[BuiltProblem]) -> Fil
             files[f"{CHECKS_FOLDER}/{name}/{file}"] = data
     files |= colab_parts_file(built_problems, manifest, files)
     return files | release_file(manifest, files)
+
+
+def _requirements_file(course: Course) -> bytes:
+    # The newest release of a package may have no wheel for a laptop, which may have no compiler.
+    wheels_only = b"--only-binary :all:\n"
+    return wheels_only + requirements() + "".join(f"{p}\n" for p in course.packages).encode()
 
 
 def _refuse_shared_ids(problems: Sequence[Problem]) -> None:

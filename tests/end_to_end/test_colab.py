@@ -1,8 +1,6 @@
 """The Colab files, in a bare environment with Colab's published versions and no otter."""
 
 import json
-import subprocess
-import sys
 import zipfile
 
 import nbformat
@@ -12,31 +10,27 @@ from jupyter_client.manager import AsyncKernelManager
 from nbclient import NotebookClient
 
 from autograder.release.answer_key import failure_in
-from autograder.release.grading_zips import IMAGE_FOLDER
 from autograder.release.packing import write_files
 from autograder.verify.notebooks import answered
 from course_utils.explorers import WIDGET_VIEW
 from course_utils.saved.check_output import read_check_output
+from tests.fetching import from_conda_forge, uv
 from tests.support import read_scores, statml
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("shipped")]
+# From pip-freeze.txt in github.com/googlecolab/backend-info.
 COLABS_PACKAGES = [
     *("ipython==7.34.0", "ipywidgets==7.7.1", "ipykernel==6.17.1", "psutil==5.9.5"),
-    *("numpy", "scipy", "sympy", "pandas", "matplotlib", "charset-normalizer", "platformdirs"),
+    *("numpy==2.1.3", "scipy==1.16.3", "sympy==1.14.0", "pandas==2.2.3", "matplotlib==3.10.0"),
+    *("charset-normalizer==3.4.9", "platformdirs==4.11.3"),
 ]
 
 
 @pytest.fixture(scope="module")
 def kernels(tmp_path_factory):
     folder = tmp_path_factory.mktemp("colab")
-    write_files(folder, {"pins.txt": b"python=3.13"})
-    fetch = [sys.executable, IMAGE_FOLDER / "fetch_python.py", "pins.txt", folder / "py"]
-    subprocess.run(fetch, cwd=folder, check=True)
-    subprocess.run([folder / "py/bin/python3.13", "-m", "venv", folder / "env"], check=True)
-    python = str(folder / "env/bin/python")
-    subprocess.run(
-        [python, "-m", "pip", "install", "-q", "--no-compile", *COLABS_PACKAGES], check=True
-    )
+    python = str(from_conda_forge("python=3.13", folder / "py") / "python")
+    uv("pip", "install", "--python", python, *COLABS_PACKAGES, cwd=folder)
     spec = {"argv": [python, "-m", "ipykernel_launcher", "-f", "{connection_file}"]}
     write_files(folder, {"kernels/colab/kernel.json": json.dumps(spec).encode()})
     return KernelSpecManager(kernel_dirs=[str(folder / "kernels")])

@@ -1,22 +1,22 @@
 """The project works away from its checkout."""
 
+import json
+import re
+import shlex
 import subprocess
 import sys
+from urllib.request import ProxyHandler, build_opener
 
+import nbformat
 import pytest
 
 from autograder.course.source_files import source_files
-from autograder.release.grading_zips import IMAGE_FOLDER
 from autograder.release.packing import write_files
+from course_utils.saved.markers import answer_cell_id
+from tests.fetching import from_conda_forge, run, uv
 from tests.support import ROOT, read_scores, solved_bytes
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("installed")]
-
-
-def run(*command, cwd):
-    done = subprocess.run(command, cwd=cwd, capture_output=True, text=True)
-    assert done.returncode == 0, done.stdout + done.stderr
-    return done.stdout
 
 
 @pytest.fixture(scope="module")
@@ -33,31 +33,76 @@ def packaged(tmp_path_factory):
     return source, next(folder.glob("*.whl"))
 
 
-def install(wheel, python, folder):
-    """Gives the scripts of a new environment that has the wheel."""
-    run(python, "-m", "venv", "env", cwd=folder)
-    run(folder / "env/bin/pip", "install", "--no-compile", wheel, cwd=folder)
-    return folder / "env/bin"
-
-
 @pytest.fixture(scope="module")
 def installed(packaged, tmp_path_factory):
+    """The copy of the repository, and the scripts of a new environment that has its wheel."""
     source, wheel = packaged
-    return source, install(wheel, sys.executable, tmp_path_factory.mktemp("installed"))
+    folder = tmp_path_factory.mktemp("installed")
+    run(sys.executable, "-m", "venv", "env", cwd=folder)
+    run("env/bin/pip", "install", "--no-compile", "--only-binary", ":all:", wheel, cwd=folder)
+    return source, folder / "env/bin"
 
 
-def test_the_wheel_builds_and_grades_on_python_3_14(packaged, tmp_path, confined):
-    write_files(tmp_path, {"pins.txt": b"python=3.14"})
-    run(sys.executable, IMAGE_FOLDER / "fetch_python.py", "pins.txt", tmp_path / "py", cwd=tmp_path)
-    statml = install(packaged[1], tmp_path / "py/bin/python3.14", tmp_path) / "statml"
-    chosen = ("--course", "mine", "--only", "01")
+def as_the_start_page_says(folder, python, *command):
+    """Runs a command in the environment that a student's `uv run` makes for JupyterLab."""
+    page = (folder / "README.md").read_text(encoding="utf-8")
+    options = shlex.split(re.search(r"^uv (run .*) jupyter lab ", page, re.M)[1])
+    options[options.index("--python") + 1] = python
+    return uv(*options, *command, cwd=folder)
+
+
+def assert_serves_marking_page(statml, results):
+    command = [statml, "mark", results, "--no-browser"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            address = server.stdout.readline().split()[-1]
+            query = "question?notebook=01_cost_sensitive_loss&question=bayes_rule_proof"
+            with build_opener(ProxyHandler({})).open(address + query) as reply:
+                assert len(json.load(reply)["rows"]) == 1
+        finally:
+            server.terminate()
+
+
+def test_a_homework_goes_round_on_the_newest_python(packaged, tmp_path, confined):
+    """No version is named here, so that each new Python is met in CI first."""
+    python = from_conda_forge("python", tmp_path / "py") / "python"
+    print(run(python, "--version", cwd=tmp_path))
+    uv("venv", "--python", python, "env", cwd=tmp_path)
+    uv("pip", "install", "--python", "env", "--only-binary", ":all:", packaged[1], cwd=tmp_path)
+    statml = tmp_path / "env/bin/statml"
     run(statml, "init", "mine", cwd=tmp_path)
-    run(statml, "build", *chosen, cwd=tmp_path)
-    key = "dist/answer_key/01_cost_sensitive_loss.ipynb"
-    said = run(statml, "grade", key, "--out", "results", "--course", "mine", cwd=tmp_path)
+    run(statml, "build", "--course", "mine", "--only", "01", cwd=tmp_path)
+
+    # The student answers everything but one function.
+    folder, name = tmp_path / "dist/student", "01_cost_sensitive_loss.ipynb"
+    given = {cell.id: cell.source for cell in nbformat.read(folder / name, 4).cells}
+    untouched = answer_cell_id("empirical_risk")
+    work = nbformat.read(tmp_path / "dist/answer_key" / name, 4)
+    next(cell for cell in work.cells if cell.id == untouched).source = given[untouched]
+    nbformat.write(work, folder / name)
+    as_the_start_page_says(folder, python, "jupyter", "execute", "--inplace", name)
+    checked = (folder / name).read_text(encoding="utf-8")
+    assert "empirical_risk: waiting" in checked
+    assert "public tests passed" in checked
+    assert ": not yet" not in checked
+    report = as_the_start_page_says(folder, python, "python", "-m", "course_utils")
+    print(report)
+    assert "empirical_risk" in report
+
+    results = tmp_path / "results"
+    download = folder / "hand_in.zip"
+    said = run(statml, "grade", download, "--out", results, "--course", "mine", cwd=tmp_path)
     assert "NOT confined" not in said
-    rows = [row for row in read_scores(tmp_path / "results") if row["notebook"].startswith("01")]
-    assert {row["status"] for row in rows} == {"correct", "unmarked"}
+    rows = [row for row in read_scores(results) if row["notebook"].startswith("01")]
+    statuses = {row["question"]: row["status"] for row in rows}
+    assert statuses.pop("empirical_risk") == "blank"
+    assert set(statuses.values()) == {"correct", "unmarked"}
+    assert_serves_marking_page(statml, results)
+    for target in ("csv", "feedback"):
+        run(statml, "export", results, "--to", target, "--allow-unfinished", cwd=tmp_path)
+    assert "unfinished" in (results / "grades.csv").read_text(encoding="utf-8")
+    (page,) = (results / "feedback").glob("*.html")
+    assert "<math" in page.read_text(encoding="utf-8")
 
 
 def test_an_instructor_makes_the_installed_course_their_own(installed, tmp_path):
