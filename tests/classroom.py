@@ -18,7 +18,7 @@ from autograder.errors import warn
 from autograder.marking.server import make_app
 from autograder.release.packing import write_files
 from course_utils.saved.markers import PLACEHOLDER
-from tests.support import STATML, TOY, solved, solved_bytes, statml
+from tests.support import STATML, TOY, as_typed, solved, solved_bytes, statml
 
 PROOF = "zero_sum_proof"
 PIXEL = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAAB"
@@ -59,7 +59,7 @@ def write_class(folder, toy):
 def command(*arguments):
     """Runs `statml` in this process, which is much quicker."""
     warn.cache_clear()
-    return CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
+    return CliRunner().invoke(main, as_typed(arguments), catch_exceptions=False)
 
 
 @contextmanager

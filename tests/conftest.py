@@ -93,7 +93,9 @@ def under_landlock(unavailable):
 
 
 @pytest.fixture(scope="session")
-def unconfined(tmp_path_factory):
+def unconfined(tmp_path_factory, unavailable):
+    if not hasattr(os, "fork"):
+        unavailable("the tests' quick way to start unconfined children needs fork")
     with contextlib.closing(ForkedLauncher(tmp_path_factory.mktemp("unconfined"))) as forking:
         yield forking
 

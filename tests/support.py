@@ -10,6 +10,7 @@ import time
 from pathlib import Path
 
 import psutil
+import pytest
 
 from autograder.intake.grouping import group_by_student
 from autograder.intake.layout import recognise_layout
@@ -20,6 +21,9 @@ ROOT = Path(__file__).parents[1]
 TOY = ROOT / "tests" / "toy_course"
 TABLES = ROOT / "tests" / "tables_course"
 STATML = [sys.executable, "-c", "from autograder.cli import main; main()"]
+IS_WINDOWS = sys.platform == "win32"
+not_on_windows = pytest.mark.skipif(IS_WINDOWS, reason="it needs the signals or shell of Unix")
+only_on_linux = pytest.mark.skipif(sys.platform != "linux", reason="it needs Linux's own calls")
 RIGHT = {
     "centre": "def centre(x):\n    return x - np.mean(x)",
     "spread": "def spread(x):\n    return min(x), max(x)",
@@ -45,9 +49,15 @@ def open_download(path, notebook_names):
         yield group_by_student(recognise_layout(listing, notebook_names))
 
 
+def as_typed(arguments):
+    """Windows confines no code, so the tests' own notebooks are graded unconfined there."""
+    words = list(map(str, arguments))
+    return [*words, "--unconfined"] if IS_WINDOWS and words[:1] == ["grade"] else words
+
+
 def statml(*arguments, **options):
     return subprocess.run(
-        [*STATML, *map(str, arguments)], capture_output=True, text=True, timeout=1800, **options
+        [*STATML, *as_typed(arguments)], capture_output=True, text=True, timeout=1800, **options
     )
 
 

@@ -1,13 +1,12 @@
 """Which browser `statml mark` opens."""
 
-import sys
 from unittest.mock import patch
 
 import pytest
 
-from tests.support import wait_until
+from tests.support import only_on_linux, wait_until
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="WSL is Linux")
+pytestmark = only_on_linux
 
 
 @pytest.fixture

@@ -21,6 +21,11 @@ def without_the_tests_own_defaults(monkeypatch):
     monkeypatch.delitem(main.context_settings, "default_map", raising=False)
 
 
+@pytest.fixture(autouse=True)
+def never_unconfined_unasked(monkeypatch):
+    monkeypatch.setattr("tests.support.IS_WINDOWS", False)
+
+
 def contents(folder):
     return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 

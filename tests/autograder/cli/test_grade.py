@@ -22,6 +22,7 @@ from tests.support import (
     TOY,
     heed_signals,
     is_alive,
+    not_on_windows,
     read_scores,
     solved_bytes,
     statml,
@@ -210,9 +211,10 @@ def saved_count(results):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
-def test_an_interrupted_run_leaves_no_process_and_resumes(big_class, stop):
-    out = big_class / stop.name
+@not_on_windows
+@pytest.mark.parametrize("name", ["SIGINT", "SIGKILL"])
+def test_an_interrupted_run_leaves_no_process_and_resumes(big_class, name):
+    stop, out = signal.Signals[name], big_class / name
     command = [
         *STATML,
         "grade",

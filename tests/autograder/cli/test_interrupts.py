@@ -19,6 +19,9 @@ from autograder.cli.interrupts import hard_stop, on_stop_signal, stop_postponed
 from autograder.release.packing import write_files
 from tests.support import RIGHT, STATML, TOY, heed_signals, is_alive, solved_bytes, wait_until
 
+if os.name == "nt":
+    pytest.skip("these tests send the signals of Unix", allow_module_level=True)
+
 STOPS = {
     "Ctrl-C": (os.killpg, signal.SIGINT),
     "kill": (os.kill, signal.SIGTERM),

@@ -21,7 +21,7 @@ from autograder.runner.child import PROGRAM
 from autograder.runner.session import Session
 from autograder.sandbox.launchers import UnconfinedLauncher, warming_up
 from autograder.sandbox.limits import Limits
-from tests.support import STATML, TOY, read_scores, solved_bytes
+from tests.support import STATML, TOY, only_on_linux, read_scores, solved_bytes
 
 
 @pytest.fixture(params=["confined", "under_landlock"])
@@ -182,6 +182,7 @@ def test_the_scratch_folder_is_bounded(succeeds):
     )
 
 
+@only_on_linux
 def test_no_thread_can_have_itself_traced(succeeds):
     assert succeeds("assert __import__('ctypes').CDLL(None).ptrace(0, 0, 0, 0) == -1")
 
@@ -243,6 +244,7 @@ def test_ordinary_uses_of_files_and_threads_work(succeeds):
 
 
 @pytest.mark.slow
+@only_on_linux
 def test_where_namespaces_are_refused_landlock_is_chosen_and_named(tmp_path, toy, confined):
     (tmp_path / "ada.ipynb").write_bytes(solved_bytes(toy[1]))
     refusing = 'echo 0 > /proc/sys/user/max_user_namespaces; exec "$@"'
@@ -254,6 +256,7 @@ def test_where_namespaces_are_refused_landlock_is_chosen_and_named(tmp_path, toy
     assert read_scores(tmp_path / "results")[-1]["status"] == "correct"
 
 
+@only_on_linux
 def test_where_namespaces_are_allowed_they_are_chosen(confined, unavailable):
     if subprocess.run(["unshare", "-Urmpnif", "true"], capture_output=True).returncode:
         unavailable("this system allows no user namespaces")

@@ -15,10 +15,12 @@ from autograder.sandbox.channel import Channel, KilledFromOutside
 from autograder.sandbox.clock import Clock
 from autograder.sandbox.launchers import UnconfinedLauncher
 from autograder.sandbox.limits import Limits
+from tests.support import not_on_windows
 
 FRESH = UnconfinedLauncher(PROGRAM)
 
 
+@not_on_windows
 def test_the_child_is_found_behind_a_python_that_only_starts_it(tmp_path, monkeypatch):
     real, starter = sys.executable, tmp_path / "python"
     # As a virtual environment's python.exe does on Windows.
