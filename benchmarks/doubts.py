@@ -119,7 +119,7 @@ def keys_for(heading: str) -> list[str]:
         return ["e", "1", "Enter"]
     if heading in ("An answer in the wrong cell", "An answer that may deserve more"):
         return ["e", "3", "Enter"]
-    if heading in ("An earlier upload had more", "The wrong track?"):
+    if heading in ("An earlier upload had more", "Which track?"):
         return ["1"]
     return ["y"]
 
@@ -134,8 +134,9 @@ def settle_all(page: Page, together: bool) -> tuple[Counter[str], int]:
             page.locator("[aria-current]").locator("xpath=preceding-sibling::h2[1]").inner_text()
         )
         headings[heading] += 1
-        has_alike = "alike" in page.locator("#remedies").inner_text()
-        for key in ["a"] * has_alike + ["y"] if together else keys_for(heading):
+        remedies = page.locator("#remedies").inner_text()
+        at_once = ["a"] * ("alike" in remedies) + ["y" if "Accept" in remedies else "1"]
+        for key in at_once if together else keys_for(heading):
             page.keyboard.press(key)
             keys += 1
         expect(saved).to_have_text("All saved", timeout=120_000)

@@ -25,15 +25,19 @@ def people_with_doubts(
 ) -> list[tuple[Person, list[Doubt]]]:
     """List everyone, with the doubts on who they are. A `roster` takes the stored one's place."""
     homework, standing = gradebook.homework(), gradebook.decisions.standing("")
-    roster_doubts, found = gradebook.rosters.doubts(), []
-    for person, doubts in _with_owners(gradebook, roster or gradebook.roster(), standing):
-        doubts += roster_doubts.get(person.enrolled.id, [])
-        started = gradebook.started_notebooks(person.upload)
-        if doubt := _track_doubt(homework, person.enrolled, default_track, started, standing):
-            doubts.append(doubt)
-            if doubt.choice in homework.tracks:
-                person = replace(person, enrolled=replace(person.enrolled, track=doubt.choice))
-        found.append((person, doubts))
+    roster, roster_doubts, found = roster or gradebook.roster(), gradebook.rosters.doubts(), []
+    needs_tracks = len(homework.tracks) > 1 and any(student.track for student in roster)
+    for person, doubts in _with_owners(gradebook, roster, standing):
+        student, started = person.enrolled, gradebook.started_notebooks(person.upload)
+        doubt = _track_doubt(homework, student, default_track, started, standing)
+        if needs_tracks and not student.track and not person.open_issue:
+            asked = _lack_of_track(homework, student, started, standing)
+            # A TA who has chosen this student's track need not be asked again under --track.
+            doubt = asked if asked.settlements or not default_track else doubt
+        if doubt and doubt.choice in homework.tracks:
+            person = replace(person, enrolled=replace(student, track=doubt.choice))
+        doubts += roster_doubts.get(student.id, [])
+        found.append((person, [*doubts, doubt] if doubt else doubts))
     return found
 
 
@@ -124,3 +128,16 @@ def _track_doubt(
     )
     subject, version = subject_on_topic(student.id, Topic.TRACK), version_of(track, sorted(done))
     return doubt_on(Topic.TRACK, subject, version, (note,), standing, choices=others)
+
+
+def _lack_of_track(
+    homework: Homework, student: Enrolled, started: set[str], standing: Standing
+) -> Doubt:
+    """Ask for a track that the roster gives to others only. The best fit comes first."""
+    done = started & homework.counted
+    tracks = sorted(homework.tracks, key=lambda name: len(done ^ set(homework.tracks[name])))
+    subject, notes = subject_on_topic(student.id, Topic.TRACK), (Note(NoteKind.NO_TRACK),)
+    version = version_of(sorted(done))
+    return doubt_on(
+        Topic.TRACK, subject, version, notes, standing, choices=tracks, can_accept=False
+    )

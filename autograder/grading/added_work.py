@@ -30,6 +30,8 @@ def as_work_of(
         raise UserError(
             f"Nobody in this class has the id {student!r}. {suggestion(student, known)}"
         )
+    if known.get(upload.student, known[student]) != known[student]:
+        raise UserError(f"This work is named after {upload.student}, and not {student}. Rename it.")
     return plain_upload(known[student], upload.files)
 
 

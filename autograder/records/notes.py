@@ -252,6 +252,7 @@ class NoteKind(Enum):
     WORK_OF_ANOTHER_TRACK = _doubt(
         "The student is on track {track}, but their work fits track {other}: {notebooks}."
     )
+    NO_TRACK = _doubt("The roster gives this student no track.")
     ROSTERS_DISAGREE = _doubt("Two rosters disagree on this student's {setting}.")
 
     # A student with no upload.

@@ -31,7 +31,7 @@ _HEADINGS_BY_TOPIC = {
     Topic.ROSTER: "Rosters that disagree",
     Topic.ABSENCE: "Nothing handed in?",
     Topic.NOTEBOOK: "Work that was not graded",
-    Topic.TRACK: "The wrong track?",
+    Topic.TRACK: "Which track?",
     Topic.LATENESS: "How late?",
     Topic.ANSWER: "An answer that may deserve more",
 }

@@ -42,7 +42,7 @@ def _settlement(desk: Desk, card: Card, doubt: Doubt, request: Json, author: str
     action, typed = request["action"], request.get("value")
     if action == "accept" and doubt.can_accept:
         return doubt.settlement(None, doubt.scores)
-    if action == "option" and typed in range(len(card.options)):
+    if action == "option" and isinstance(typed, int) and 0 <= typed < len(card.options):
         return doubt.settlement(doubt.choices[typed], {})
     if action == "days" and doubt.topic is Topic.LATENESS and desk.homework.deadline:
         return doubt.settlement(_days(typed), {})

@@ -150,6 +150,14 @@ def test_a_strangers_upload_is_given_to_a_student_left_out_or_accepted(ta, work)
     assert ta.canvas_grades() == {"11": 11, "12": 0, "bobby": 11}
 
 
+def test_a_student_whom_the_roster_gives_no_track_is_asked_about(ta, work):
+    ta.take_in({ADA: work(), BO: work()}, roster="id,track\n11,short\n")
+    settle(ta, "12")
+    assert cards(ta, "12", "track")[0]["options"] == ["Use track short", "Use track long"]
+    settle(ta, "12", "option", 0)
+    assert ta.run("export", "--to", "canvas").exit_code == 0
+
+
 def test_a_groups_members_can_be_named_on_the_page(ta, work):
     ta.take_in({"team1_11_500_a.ipynb": work()}, roster=NAMES)
     settle(ta, "11", "owners", "11, 12")
