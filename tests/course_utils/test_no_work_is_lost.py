@@ -206,6 +206,7 @@ class Student:
         release, name = self.releases[number], f"{number}.zip"
         (self.folder / name).write_bytes(zip_bytes(release))
         report, is_done = "", False
+        uncopied = Counter(texts_in(self.file.read_bytes())) - self.saved_copied
         with killed_after(operations):
             report, is_done = report_and_update(name, self.folder)
         code = re.search(r"--instead-of (\w+)", report)
@@ -228,7 +229,8 @@ class Student:
             self.taken.append(release)
             assert self._holds(release), "the update left out some of the new text"
             assert "is out of date" not in self._hand_in(), "the hand-in gives a false alarm"
-            self._require_work(given=texts_in(release[NOTEBOOK]))
+            originals = uncopied.keys() & self.saved_copied.keys()
+            self._require_work(originals.intersection(texts_in(release[NOTEBOOK])))
 
     def _hand_in(self):
         return handing_in.report_and_zip("", self.folder)[0]
@@ -238,11 +240,9 @@ class Student:
         whole = "\n".join([*texts, *(self.stubs.get(text, "") for text in texts)])
         return all(text in whole for text in texts_in(release[NOTEBOOK]))
 
-    def _require_work(self, given=()):
-        work = self.saved_written + self.saved_copied
-        # A copy must be there beside the course's own cell, unless the student typed in that.
-        originals = self.saved_copied.keys() - self.stubs.values()
-        work += Counter(originals.intersection(given))
+    def _require_work(self, originals=()):
+        """`originals` are the course's cells that must be there beside the student's copies."""
+        work = self.saved_written + self.saved_copied + Counter(originals)
         assert not work - Counter(texts_in(self.file.read_bytes())), "a student's cell is gone"
 
     def require_nothing_lost(self):
