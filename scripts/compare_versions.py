@@ -8,7 +8,7 @@ The shipped list compares these:
 
     --graders   Python 3.11, NumPy 2.0, SciPy 1.13, SymPy 1.13, pandas 2.2
                 Python 3.13, NumPy 2.2, SciPy 1.15, SymPy 1.14, pandas 2.3
-                Python 3.11 and Python 3.14, each with the latest packages
+                Python 3.11, 3.14 and 3.15, each with the latest packages
     --students  Python 3.12, NumPy 1.26, SciPy 1.11, SymPy 1.12, pandas 2.1
 """
 

@@ -15,10 +15,11 @@ OLDEST_PYTHON = (3, 11)
 def syntax_warning(cell: str) -> str:
     """Return a warning if the oldest Python that a grader may have cannot parse a cell, or ""."""
     try:
-        ast.parse(cell, feature_version=OLDEST_PYTHON)
+        line = _syntax_of_3_15(ast.parse(cell, feature_version=OLDEST_PYTHON))
     except SyntaxError as error:
-        line, remedy = error.lineno, "Write it another way."
-    else:
+        line = error.lineno
+    remedy = "Write it another way."
+    if not line:
         line = _newer_f_string(cell)
         remedy = (
             "Inside an f-string's braces, use the other kind of quote, "
@@ -30,6 +31,20 @@ def syntax_warning(cell: str) -> str:
         f"the grader may have Python {OLDEST_PYTHON[0]}.{OLDEST_PYTHON[1]}, which cannot read "
         f"`{cell.splitlines()[line - 1].strip()}`, and would skip that whole cell. {remedy}"
     )
+
+
+def _syntax_of_3_15(tree: ast.Module) -> int | None:
+    """Find a line with a lazy import or an unpacking comprehension. `ast.parse` allows both."""
+    for node in ast.walk(tree):
+        match node:
+            case ast.Import() | ast.ImportFrom() if getattr(node, "is_lazy", False):
+                return node.lineno
+            case ast.ListComp() | ast.SetComp() | ast.GeneratorExp():
+                if isinstance(node.elt, ast.Starred):
+                    return node.lineno
+            case ast.DictComp(value=None):
+                return node.lineno
+    return None
 
 
 def _newer_f_string(cell: str) -> int | None:

@@ -20,6 +20,8 @@ _NEWER_SYNTAX = (
     ((3, 12), "a type parameter", r"^\s*(def|class) \w+\[.*\]"),
     ((3, 14), "`except A, B`", r"multiple exception types must be parenthesized"),
     ((3, 14), "a t-string", r"(?<![\w\"'\\%])t[\"'][^\"']*\{"),
+    ((3, 15), "`*` or `**` in a comprehension", r"unpacking cannot be used in .*comprehension"),
+    ((3, 15), "a lazy import", r"^\s*lazy (import|from) "),
 )
 _REMOVED_FROM_NUMPY = re.compile(r"`np\.(\w+)` was removed")
 _NOT_IMPORTED = re.compile(r"cannot import name '(\w+)' from '([\w.]+)'")

@@ -70,6 +70,10 @@ def test_a_homework_goes_round_on_the_newest_python(packaged, tmp_path, confined
     uv("venv", "--python", python, "env", cwd=tmp_path)
     uv("pip", "install", "--python", "env", "--only-binary", ":all:", packaged[1], cwd=tmp_path)
     statml = tmp_path / "env/bin/statml"
+    # Only a Python that can read this syntax shows whether a check warns of it.
+    for source in ("lazy import json", "[*row for row in rows]", "{**row for row in rows}"):
+        ask = f"from course_utils.versions.advice import *; print(syntax_warning({source!r}))"
+        assert f"cannot read `{source}`" in run("env/bin/python", "-c", ask, cwd=tmp_path)
     run(statml, "init", "mine", cwd=tmp_path)
     run(statml, "build", "--course", "mine", "--only", "01", cwd=tmp_path)
 
@@ -86,8 +90,7 @@ def test_a_homework_goes_round_on_the_newest_python(packaged, tmp_path, confined
     assert "public tests passed" in checked
     assert ": not yet" not in checked
     report = as_the_start_page_says(folder, python, "python", "-m", "course_utils")
-    print(report)
-    assert "empirical_risk" in report
+    assert "unanswered: empirical_risk (code)" in report
 
     results = tmp_path / "results"
     download = folder / "hand_in.zip"

@@ -48,6 +48,15 @@ RIGHT_ELSEWHERE = {
         f"try: pass\nexcept KeyError, IndexError: pass\n{RIGHT['centre']}",
         sys.version_info >= (3, 14),
     ),
+    "unpacking in a comprehension": (
+        "def centre(x): return x - np.mean([*part for part in [x]])",
+        sys.version_info >= (3, 15),
+    ),
+    "a lazy import": (f"lazy import json\n{RIGHT['centre']}", sys.version_info >= (3, 15)),
+    "a function of Python 3.15": (
+        "import math\ndef centre(x): return x - x.mean() * math.fmax(0, 1)",
+        sys.version_info >= (3, 15),
+    ),
 }
 WRONG_EVERYWHERE = {
     "a misspelt function": "def centre(x): return x - np.meen(x)",
