@@ -15,7 +15,7 @@ $(READY): pyproject.toml
 	touch $@
 
 demo: $(READY)
-	$(BIN)/statml demo
+	$(BIN)/statml demo --course solutions
 
 test: $(READY)
 	$(BIN)/pytest -n auto -m 'not slow'

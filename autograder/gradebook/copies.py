@@ -27,7 +27,7 @@ MARK_COLUMNS = "question, status, score, max_score, notes, detail, diagnosis"
 _NOTEBOOK_COLUMNS = ", ".join(field.name for field in fields(GradedNotebook))
 _TABLES = ("notebooks", "marks", "answers", "surroundings")
 _ONE_COPY = "student = ? AND notebook = ? AND copy = ?"
-_NO_ANSWER = (Status.BLANK, Status.MISSING, Status.UNREADABLE, Status.UNGRADED)
+NO_ANSWER = (Status.BLANK, Status.MISSING, Status.UNREADABLE, Status.UNGRADED)
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,7 @@ def copy_id(work_digest: str, answer_digests: Iterable[str]) -> str:
 
 
 def is_answered(mark: Mark) -> bool:
-    return mark.status not in _NO_ANSWER
+    return mark.status not in NO_ANSWER
 
 
 class Copies:

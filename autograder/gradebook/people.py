@@ -28,8 +28,13 @@ def people_with_doubts(
     roster, roster_doubts, found = roster or gradebook.roster(), gradebook.rosters.doubts(), []
     needs_tracks = len(homework.tracks) > 1 and any(student.track for student in roster)
     for person, doubts in _with_owners(gradebook, roster, standing):
-        student, started = person.enrolled, gradebook.started_notebooks(person.upload)
-        doubt = _track_doubt(homework, student, default_track, started, standing)
+        student = person.enrolled
+        # A damaged zip may hold any notebook, so it speaks for no other track.
+        due = homework.tracks.get(student.track or default_track, [])
+        started = gradebook.started_notebooks(person.upload, even_unread=False)
+        unread = gradebook.started_notebooks(person.upload) if set(due) - started else set()
+        done = started | unread.intersection(due)
+        doubt = _track_doubt(homework, student, default_track, done, standing)
         if needs_tracks and not student.track and not person.open_issue:
             asked = _lack_of_track(homework, student, started, standing)
             # A TA who has chosen this student's track need not be asked again under --track.

@@ -118,6 +118,11 @@ class Result:
         elif not any(doubt.topic is Topic.ABSENCE for doubt in self.open_doubts):
             yield from (("", "", str(note)) for note in self.person.notes if not note.kind.is_doubt)
         yield from self._open_doubts_by_text()
+        # The grader's own faults are worth knowing of, even in a notebook that does not count.
+        failed = {
+            (q.notebook, f.mark.message) for q, f in self.marks if f.mark.status == Status.UNGRADED
+        }
+        yield from ((name, "", text) for name, text in sorted(failed) if name not in self.counted)
         for asked, final in self.marks:
             if final.mark.needs_a_look and final.mark.status == Status.CORRECT and asked.counts:
                 yield asked.notebook, asked.id, final.mark.message

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from autograder.errors import UserError
-from autograder.gradebook.copies import MARK_COLUMNS, Copies, NewCopy, mark_from_row
+from autograder.gradebook.copies import MARK_COLUMNS, NO_ANSWER, Copies, NewCopy, mark_from_row
 from autograder.gradebook.decisions import ROSTER, SETTLEMENT, Decisions
 from autograder.gradebook.facts import Facts
 from autograder.gradebook.history import History, stamp_of
@@ -242,11 +242,15 @@ class Gradebook:
             counts.update(digest for key, copy, digest in rows if copy == chosen.get(key, ""))
         return {digest for digest, count in counts.items() if count > 1}
 
-    def started_notebooks(self, student: str) -> set[str]:
-        """Name the notebooks in which a student has answered anything."""
-        query = "SELECT notebook, copy FROM marks WHERE student = ? AND status NOT IN (?,?)"
-        rows = set(self._database.execute(query, [student, Status.BLANK, Status.MISSING]))
-        return {n for n, copy in rows if self.copies.in_use(student, n) == (student, n, copy)}
+    def started_notebooks(self, student: str, even_unread: bool = True) -> set[str]:
+        """Name the notebooks that hold an answer. With `even_unread`, also those that may."""
+        query = "SELECT DISTINCT notebook, copy, status FROM marks WHERE student = ?"
+        empty = (Status.BLANK, Status.MISSING) if even_unread else NO_ANSWER
+        rows = self._database.execute(query, [student])
+        found = {
+            (student, notebook, copy) for notebook, copy, status in rows if status not in empty
+        }
+        return {key[1] for key in found if self.copies.in_use(student, key[1]) == key}
 
     def marks_of_question(
         self, question: StaffQuestion, student: str | None = None

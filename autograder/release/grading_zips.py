@@ -24,7 +24,7 @@ from autograder.release.suites import suite_of
 IMAGE_FOLDER = Path(autograder.__file__).parent / "gradescope" / "image"
 # All of `autograder` that runs in Gradescope's container.
 SHIPPED_PACKAGES = ("gradescope", "intake", "lms", "records", "runner", "sandbox")
-SHIPPED_MODULES = ("__init__", "errors", "spreadsheets", "text")
+SHIPPED_MODULES = ("__init__", "errors", "spreadsheets", "text", "workbooks")
 _POINTS_OF_A_TEST = re.compile(r"(?<=^@test_case\(points=)([\d.e-]+)", re.M)
 
 

@@ -35,7 +35,7 @@ def written_again(ta):
 
 
 def students_to_look_at(ta):
-    return [row[0] for row in ta.table("attention.csv")[1:]]
+    return {row[0] for row in ta.table("attention.csv")[1:]}
 
 
 def test_every_table_reads_as_it_did(ta, monkeypatch):

@@ -165,7 +165,10 @@ def test_a_notebook_that_has_gone_needs_a_look_until_it_is_back(tmp_path, toy):
     (tmp_path / "class" / "ada" / "b.ipynb").unlink()
     for options in ([], ["--student", "ada"]):
         _, (row,) = grade_here(tmp_path, *options)
-        assert (row["notebook"], "An earlier upload had it" in row["note"]) == ("2_signs", True)
+        assert (row["notebook"], "An earlier upload has answers" in row["note"]) == (
+            "2_signs",
+            True,
+        )
     write_files(tmp_path / "class", files)
     # A folder gives no times, so the first upload coming back may be a stale download.
     _, (row,) = grade_here(tmp_path)

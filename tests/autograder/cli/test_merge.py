@@ -138,7 +138,7 @@ def test_a_download_between_two_others_is_still_stale(ta, work):
 
 
 def test_a_copy_whose_grading_was_interrupted_is_refused(ta, other, work):
-    with patch("autograder.grading.pipeline.take_in", side_effect=KeyboardInterrupt):
+    with patch("autograder.grading.pipeline.note_timed_work", side_effect=KeyboardInterrupt):
         assert other.try_grading({ADA: work()}).exit_code == 1
     assert stops(ta.run("merge", other.results), "was interrupted")
     assert stops(other.run("merge", ta.results), "was interrupted")
