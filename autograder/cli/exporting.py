@@ -18,6 +18,7 @@ from autograder.cli.results_folder import (
 from autograder.cli.unfinished import stop_if_unfinished
 from autograder.errors import UserError
 from autograder.gradebook.database import only_run_in, open_gradebook
+from autograder.gradebook.lateness import note_timed_work
 from autograder.gradebook.marks_file import MARKS_FILE, marks_bytes
 from autograder.gradebook.results import Result, results_of
 from autograder.gradebook.store import Gradebook
@@ -118,11 +119,15 @@ def _export_results(gradebook: Gradebook, target: str, out: Path, options: _Opti
     """Write a target that needs everyone's total. Return the end of the sentence that says so."""
     from autograder.exports import blackboard, brightspace, canvas, columns, moodle, report, totals
 
-    homework, roster = gradebook.homework(), gradebook.roster()
+    homework = gradebook.homework()
     if sheet := _moodle_worksheet(gradebook, target, options.worksheet):
-        roster = moodle.roster_with_worksheet(roster, gradebook.uploads(), sheet, homework.deadline)
+        uploads = gradebook.uploads()
+        completed = moodle.roster_with_worksheet(gradebook.roster(), uploads, sheet)
+        with gradebook.transaction():
+            gradebook.rosters.keep_completed(completed, uploads)
+            note_timed_work(gradebook)
     tally, allowed = write_tables(gradebook, out.parent), options.allow_unfinished
-    everyone = list(results_of(gradebook, options.track, roster))
+    everyone = list(results_of(gradebook, options.track))
     results = [result for result in everyone if not result.person.is_left_out]
     left_out, detail = [], ""
     if target != "report":
@@ -136,7 +141,9 @@ def _export_results(gradebook: Gradebook, target: str, out: Path, options: _Opti
             points = points or _CANVAS_POINTS
             left_out = canvas.write_canvas(gradebook, results, out, (title, points), allowed)
         else:
-            left_out = brightspace.write_brightspace(gradebook, results, out, (title, points))
+            left_out = brightspace.write_brightspace(
+                gradebook, results, out, (title, points), allowed
+            )
         detail = f", for the assignment {title!r}, out of {points:g}"
     elif target == "moodle" and sheet:
         left_out, cut = moodle.write_moodle(homework, results, out, sheet, allowed)

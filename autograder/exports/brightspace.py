@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from autograder.errors import UserError
-from autograder.exports.totals import require_tracks, scaled_total, why_no_grade
+from autograder.exports.totals import require_tracks, scaled_total, stop_unless, why_no_grade
 from autograder.gradebook.results import Result
 from autograder.gradebook.store import Gradebook
 from autograder.gradebook.writing import replace_files
@@ -13,7 +13,11 @@ from autograder.spreadsheets import guarded_csv
 
 
 def write_brightspace(
-    gradebook: Gradebook, results: Sequence[Result], file: Path, column: tuple[str, float]
+    gradebook: Gradebook,
+    results: Sequence[Result],
+    file: Path,
+    column: tuple[str, float],
+    allow_unfinished: bool,
 ) -> list[str]:
     """Write the file, and list those who are left out, each with the reason."""
     systems = {origin.system for origin in gradebook.uploads().values()}
@@ -29,7 +33,16 @@ def write_brightspace(
             "Give --out-of."
         )
     known = [result for result in results if not why_no_grade(result)]
+    students, strangers = [result.person.enrolled for result in known], []
+    # One column names everyone, so it must be of a kind of id that each of them has.
+    if any(s.org_defined_id for s in students) and not all(s.username for s in students):
+        lacking = (student.id for student in students if not student.org_defined_id)
+        strangers = [f"{key} has no OrgDefinedId. Add it to the roster." for key in lacking]
+        known = [result for result in known if result.person.enrolled.org_defined_id]
+    stop_unless(allow_unfinished, strangers)
     require_tracks(known)
     grades = [(r.person.enrolled, scaled_total(homework, r, maximum)) for r in known]
     replace_files({file: guarded_csv(brightspace.import_table(item, grades))})
-    return [f"{r.person.enrolled.id} {why}" for r in results if (why := why_no_grade(r))]
+    return strangers + [
+        f"{r.person.enrolled.id} {why}" for r in results if (why := why_no_grade(r))
+    ]

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from datetime import datetime, timedelta
 from pathlib import Path
 
 from autograder.errors import UserError
@@ -11,13 +10,12 @@ from autograder.gradebook.results import Result
 from autograder.gradebook.writing import replace_files
 from autograder.lms import moodle
 from autograder.lms.moodle import Worksheet, participant_number
-from autograder.records.deadline import Deadline
 from autograder.records.homework import Homework
 from autograder.records.people import Enrolled
 from autograder.records.uploads import Origin
 from autograder.roster.matching import people_of
 from autograder.roster.names import name_forms, same_name
-from autograder.roster.times import time_if_clear
+from autograder.roster.reading import with_timing
 from autograder.spreadsheets import Rows
 from autograder.text import normalized
 
@@ -26,7 +24,6 @@ def roster_with_worksheet(
     roster: Sequence[Enrolled],
     uploads: Mapping[str, Origin],
     worksheet: Worksheet,
-    deadline: Deadline | None,
 ) -> list[Enrolled]:
     """Add to a roster what only the worksheet says: teams, extensions, and when each handed in."""
     students = {student.id: student for student in _roster_with_teams(roster, uploads, worksheet)}
@@ -36,24 +33,16 @@ def roster_with_worksheet(
     for row, timing in zip(worksheet.rows, timings, strict=True):
         if not (owner := _owner(row, worksheet.rows, matched)):
             continue
-        student, time = students[owner.id], time_if_clear(timing.handed_in)
-        if deadline and (moved := time_if_clear(timing.moved_deadline)):
-            student = _with_extension(student, deadline, moved)
-        elif timing.moved_deadline:
-            time = ""
-        if worksheet.has_time(row):
-            # An upload's time only grows, so the later is the newer worksheet's. If this one's
-            # cannot be used, neither can the roster's, which it may have overtaken.
-            latest = max(time, student.worksheet_time) if time else ""
+        before = students[owner.id]
+        student = with_timing(before, timing)
+        # An upload's time only grows, so the later is the newer worksheet's. If this one's cannot
+        # be used, neither can the roster's, which it may have overtaken.
+        if student.worksheet_time or not worksheet.has_time(row):
+            latest = max(student.worksheet_time, before.worksheet_time)
             student = replace(student, worksheet_time=latest)
-        students[owner.id] = student
+        until = student.worksheet_deadline or before.worksheet_deadline
+        students[owner.id] = replace(student, worksheet_deadline=until)
     return list(students.values())
-
-
-def _with_extension(student: Enrolled, deadline: Deadline, until: str) -> Enrolled:
-    end = datetime.fromisoformat(until).replace(tzinfo=None)
-    days = (end - datetime.fromisoformat(deadline.due)) / timedelta(days=1)
-    return replace(student, extension_days=max(days, student.extension_days))
 
 
 def participants_of(worksheet: Worksheet) -> list[Enrolled]:
@@ -100,7 +89,8 @@ def _on_roster(row: list[str], rows: Rows, roster: Sequence[Enrolled]) -> Enroll
     own_ids = {cell.casefold() for cell in row if "@" in cell} | {row[0].casefold()}
     found = [s for s in roster if own_ids & {i.casefold() for i in (s.id, *s.other_ids)}]
     if not found and sum(other[1] == row[1] for other in rows) == 1:
-        found = [student for student in roster if normalized(row[1]) in name_forms(student.name)]
+        name = normalized(row[1])
+        found = [s for s in roster if name in name_forms(s.name) | name_forms(s.name_on_upload)]
     return found[0] if len(found) == 1 else None
 
 

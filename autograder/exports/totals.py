@@ -12,9 +12,9 @@ _COLUMNS_WITHOUT_MARKS = ("student", "name", "track", "days late", "state")
 
 
 def require_tracks(results: Sequence[Result]) -> None:
-    unsure = [
-        r.person.enrolled.id for r in results if len(r.tracks) > 1 and not r.person.enrolled.excused
-    ]
+    """Nothing handed in is 0 on any track."""
+    with_work = (result for result in results if result.person.upload and result.needs_a_grade)
+    unsure = [result.person.enrolled.id for result in with_work if len(result.tracks) > 1]
     if unsure:
         raise UserError(
             f"An LMS takes one total, but {len(unsure)} students have no track (the first is "
@@ -26,7 +26,7 @@ def scaled_total(homework: Homework, result: Result, maximum: float) -> str:
     """Scale a total to the LMS's maximum, since tracks differ in size."""
     if reason := why_no_grade(result):
         raise ValueError(f"{result.person.enrolled.id} {reason}, and so has no total")
-    (track,) = result.tracks
+    track = min(result.tracks)
     return f"{result.total(track) / (homework.possible(track) or 1) * maximum:.2f}"
 
 

@@ -103,7 +103,7 @@ class Copies:
         """Save an upload's copies of one notebook, the grader's choice first. Marks come later."""
         first = copies[0].graded
         stored = {c.copy: c for c in self.of(first.student) if c.notebook == first.notebook}
-        if "" in stored and stored[""].content_digest != first.content_digest:
+        if "" in stored and stored[""].version != first.version:
             self._set_aside(first.student, first.notebook)
         else:
             for gone in stored.keys() - {copy.graded.copy for copy in copies}:

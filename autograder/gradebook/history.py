@@ -21,6 +21,9 @@ class History:
     # How often each version was superseded or brought back, so it is odd while superseded.
     # Of two copies of a gradebook, the one with the higher count has the later news.
     turns: dict[str, int] = field(default_factory=dict)
+    # The version that each upload's files were first given. A change to the course would otherwise
+    # make the same files look new.
+    names: dict[str, str] = field(default_factory=dict)
 
     @property
     def latest(self) -> set[str]:
@@ -47,6 +50,7 @@ class History:
 
     def learn_from(self, other: "History") -> None:
         """Take in what another copy of the gradebook knows of the same student."""
+        self.names = other.names | self.names
         for version, turns in other.turns.items():
             self.turns[version] = max(turns, self.turns.get(version, 0))
             self.stamps[version] = max(other.stamps[version], self.stamps.get(version, ""))

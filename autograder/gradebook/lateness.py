@@ -21,19 +21,18 @@ from autograder.records.notes import Note, NoteKind
 from autograder.records.people import Enrolled, Person
 from autograder.records.uploads import Origin
 
-# By student: what the roster said of their time, and the version of the work that was here then.
-_TIMED_WORK = "timed work"
-
 
 class Lateness:
     def __init__(self, gradebook: Gradebook, people: Sequence[Person], standing: Standing) -> None:
         self._gradebook, self._standing = gradebook, standing
         self._deadline = gradebook.homework().deadline
-        self._timed_work = _timed_work(gradebook)
+        self._timed_work = gradebook.timed_work()
         # A roster that gives anyone's late days is taken to give everyone's.
         self._has_late_days = any(person.enrolled.late_days is not None for person in people)
 
-    def of(self, person: Person, origin: Origin) -> tuple[int | None, Doubt | None]:
+    def of(
+        self, person: Person, origin: Origin, keeps_earlier_work: bool
+    ) -> tuple[int | None, Doubt | None]:
         """Give a person's late days, or None if there is no time to go by, and any doubt."""
         student, deadline = person.enrolled, self._deadline
         work = self._gradebook.work_version(person.upload, origin)
@@ -48,6 +47,8 @@ class Lateness:
             note = _rival_days(
                 student.late_days, occasion, every_settlement(subject, self._standing)
             )
+        if days and is_costly and keeps_earlier_work and not note and student.late_days is None:
+            note = Note(NoteKind.LATE_BUT_EARLIER_WORK_KEPT)
         notes = (note,) if note else (Note(NoteKind.DAYS_FROM_ANOTHER_COPY),)
         doubt = doubt_on(Topic.LATENESS, subject, version, notes, self._standing)
         if not (note or (is_costly and doubt.settlements)):
@@ -66,9 +67,9 @@ class Lateness:
         if days is None:
             return self._why_untimed(self._deadline, student, origin)
         if said := _said_by_roster(student):
-            said_then, work_then = self._timed_work.get(student.id, ("", ""))
-            has_changed = said_then == said and work_then != work
-            return Note(NoteKind.CHANGED_SINCE_TIMED) if has_changed else None
+            has_changed = self._timed_work.get(f"{student.id} {said}", work) != work
+            is_on_time = origin.system == canvas.NAME and not (origin.flagged_late or days)
+            return Note(NoteKind.CHANGED_SINCE_TIMED) if has_changed and not is_on_time else None
         if days and lacks_zone(origin.time):
             time = origin.time.replace("T", " ")
             return Note(NoteKind.LATE_IN_UNKNOWN_ZONE, system=origin.system, time=time)
@@ -98,19 +99,16 @@ def _said_by_roster(student: Enrolled) -> str:
     return student.submitted_at if student.late_days is None else str(float(student.late_days))
 
 
-def _timed_work(gradebook: Gradebook) -> dict[str, tuple[str, str]]:
-    return gradebook.facts.get(_TIMED_WORK, dict[str, tuple[str, str]]) or {}
-
-
 def note_timed_work(gradebook: Gradebook) -> None:
     """Tie each new time on the roster to the work that is here, so that later work is noticed."""
-    timed, uploads = _timed_work(gradebook), gradebook.uploads()
+    uploads, timed = gradebook.uploads(), {}
     for person in people_in(gradebook):
-        student, said = person.enrolled.id, _said_by_roster(person.enrolled)
-        # An earlier release's work gets a new version when it is graded again.
-        has_version = all(g.content_digest for g in gradebook.graded(person.upload).values())
-        if not (said and person.upload and has_version):
-            timed.pop(student, None)
-        elif timed.get(student, ("", ""))[0] != said:
-            timed[student] = (said, gradebook.work_version(person.upload, uploads[person.upload]))
-    gradebook.facts.set(_TIMED_WORK, timed)
+        if said := _said_by_roster(person.enrolled):
+            origin = uploads.get(person.upload)
+            key = f"{person.enrolled.id} {said}"
+            if origin:
+                timed[key] = gradebook.work_version(person.upload, origin)
+            elif person.enrolled.late_days == 0:
+                # Any other value speaks of an upload that is still to be downloaded.
+                timed[key] = ""
+    gradebook.add_timed_work(timed)

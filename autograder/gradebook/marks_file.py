@@ -3,7 +3,7 @@
 import gzip
 import json
 import zlib
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from autograder.errors import UserError
@@ -47,6 +47,7 @@ class Marks:
     histories: dict[str, History]
     log: Log
     is_half_graded: bool
+    timed_work: dict[str, str] = field(default_factory=dict)
 
 
 def marks_of(gradebook: Gradebook) -> Marks:
@@ -60,6 +61,7 @@ def marks_of(gradebook: Gradebook) -> Marks:
         {key: gradebook.history(key) for key in uploads},
         gradebook.decisions.log(),
         gradebook.is_half_graded(),
+        gradebook.timed_work(),
     )
 
 

@@ -61,6 +61,7 @@ def _merge(own: Gradebook, other: Gradebook | Marks, path: Path) -> Merged:
     merged.differences = changed_settings(own.homework(), marks.homework)
     own.set_disputed_settings([*own.disputed_settings(), *merged.differences])
     own.rosters.learn_from(marks.roster)
+    own.add_timed_work(marks.timed_work)
     for key, origin in theirs.items():
         if not (twin := twins.get(key)):
             _merge_upload(own, other, marks, key, key in ours, merged)

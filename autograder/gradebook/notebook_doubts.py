@@ -36,7 +36,7 @@ class GradedCopy:
         return cls(graded, marks, gradebook.copies.answer_digests(graded.key))
 
     def mark(self, question: StaffQuestion) -> Mark:
-        return self.marks.get(question.id) or ungraded(question)
+        return self.marks.get(question.id) or ungraded(question, NoteKind.NOT_LOOKED_FOR)
 
     def outcome(self, question: StaffQuestion) -> object:
         """Give the score or, for an answer that has none yet, what is written in it."""
@@ -63,6 +63,8 @@ def doubt_on_notebook(
     chosen = {settlement_of(decision).choice for decision in doubt.settlements} - {None}
     if is_lost := bool(chosen - {copy.graded.copy for copy in others}):
         notes.append(Note(NoteKind.CHOSEN_COPY_NOT_HERE))
+    if not first.graded.file and first.marks and any(q.id not in first.marks for q in finals):
+        notes.append(Note(NoteKind.NOT_LOOKED_FOR))
     has_full_marks = all(_is_full(final.mark, question) for question, final in finals.items())
     matters = rivals or not has_full_marks or _suspects_others(notes)
     if not (doubt.settlements or (doubts_among(notes) and matters)):
@@ -73,7 +75,21 @@ def doubt_on_notebook(
         choices=[c.graded.copy for c in others if c in rivals or c.graded.copy in chosen],
         can_accept=first.graded.file != "" or not _has_no_score(finals),
         is_reopened=is_lost,
+        scores=_scores_in_force(doubt, finals),
     )
+
+
+def _scores_in_force(doubt: Doubt, finals: Mapping[StaffQuestion, FinalMark]) -> dict[str, float]:
+    """Give the overrides that came with a doubt's settlements, so that the next keeps them."""
+    given = {pair for each in map(settlement_of, doubt.settlements) for pair in each.scores.items()}
+    overrides = (pair for q, final in finals.items() for pair in _override_of(q, final).items())
+    return dict(pair for pair in overrides if pair in given)
+
+
+def _override_of(question: StaffQuestion, final: FinalMark) -> dict[str, float]:
+    if not final.mark.has_note(NoteKind.SET_BY_TA):
+        return {}
+    return {question.id: stored_score((final.mark.score or 0) / question.weight)}
 
 
 def _is_a_rival(other: GradedCopy, first: GradedCopy, questions: Sequence[StaffQuestion]) -> bool:
@@ -123,9 +139,7 @@ def doubts_on_answers(
 ) -> Iterator[Doubt]:
     """`copy` is the one in use, and `version` is that of the latest upload."""
     for question, final in finals.items():
-        mark, scores = copy.mark(question).scaled(question), {}
-        if any(note.kind is NoteKind.SET_BY_TA for note in final.mark.notes):
-            scores[question.id] = stored_score((final.mark.score or 0) / question.weight)
+        mark, scores = copy.mark(question).scaled(question), _override_of(question, final)
         # Without a file, the notes are those of the notebook.
         notes = mark.notes if copy.graded.file and not _is_full(mark, question) else ()
         if not (scores or doubts_among(notes)):
@@ -151,7 +165,7 @@ def _needs_no_settling(
     copy: GradedCopy, question: StaffQuestion, final: FinalMark, scores: Mapping[str, float]
 ) -> bool:
     """In an earlier release, an override was how a TA settled a doubt."""
-    return _is_full(final.mark, question) or bool(scores and not copy.graded.content_digest)
+    return _is_full(final.mark, question) or bool(scores and copy.graded.is_from_earlier_release)
 
 
 def _were_set_for_other_work(

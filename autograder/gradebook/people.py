@@ -4,9 +4,10 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
 from autograder.gradebook.decisions import Standing
-from autograder.gradebook.settlements import Doubt, Topic, doubt_on, subject_on_topic, version_of
+from autograder.gradebook.settlements import Doubt, Topic, doubt_on, subject_on_topic
 from autograder.gradebook.store import Gradebook
-from autograder.records.homework import Homework
+from autograder.gradebook.tracks import Tracks
+from autograder.records.deadline import Deadline
 from autograder.records.notes import Note, NoteKind
 from autograder.records.people import Enrolled, Person
 from autograder.records.uploads import Member, Origin
@@ -21,29 +22,30 @@ def people_in(gradebook: Gradebook, default_track: str = "") -> list[Person]:
 
 
 def people_with_doubts(
-    gradebook: Gradebook, default_track: str = "", roster: Sequence[Enrolled] = ()
+    gradebook: Gradebook, default_track: str
 ) -> list[tuple[Person, list[Doubt]]]:
-    """List everyone, with the doubts on who they are. A `roster` takes the stored one's place."""
+    """List everyone, with the doubts on who they are."""
     homework, standing = gradebook.homework(), gradebook.decisions.standing("")
-    roster, roster_doubts, found = roster or gradebook.roster(), gradebook.rosters.doubts(), []
-    needs_tracks = len(homework.tracks) > 1 and any(student.track for student in roster)
+    roster = gradebook.rosters.completed(gradebook.uploads())
+    roster_doubts, found = gradebook.rosters.doubts(), []
+    tracks = Tracks(gradebook, roster, default_track, standing)
     for person, doubts in _with_owners(gradebook, roster, standing):
-        student = person.enrolled
-        # A damaged zip may hold any notebook, so it speaks for no other track.
-        due = homework.tracks.get(student.track or default_track, [])
-        started = gradebook.started_notebooks(person.upload, even_unread=False)
-        unread = gradebook.started_notebooks(person.upload) if set(due) - started else set()
-        done = started | unread.intersection(due)
-        doubt = _track_doubt(homework, student, default_track, done, standing)
-        if needs_tracks and not student.track and not person.open_issue:
-            asked = _lack_of_track(homework, student, started, standing)
-            # A TA who has chosen this student's track need not be asked again under --track.
-            doubt = asked if asked.settlements or not default_track else doubt
-        if doubt and doubt.choice in homework.tracks:
-            person = replace(person, enrolled=replace(student, track=doubt.choice))
+        student = _with_worksheets_extension(person.enrolled, homework.deadline)
         doubts += roster_doubts.get(student.id, [])
-        found.append((person, [*doubts, doubt] if doubt else doubts))
+        if doubt := tracks.doubt_on(person):
+            doubts.append(doubt)
+            if doubt.choice in homework.tracks:
+                student = replace(student, track=doubt.choice)
+        found.append((replace(person, enrolled=student), doubts))
     return found
+
+
+def _with_worksheets_extension(student: Enrolled, deadline: Deadline | None) -> Enrolled:
+    if not student.worksheet_deadline:
+        return student
+    # With no deadline to count from, all that matters is that there is an extension.
+    days = deadline.days_until(student.worksheet_deadline) if deadline else 1
+    return replace(student, extension_days=max(days, student.extension_days))
 
 
 def _with_owners(
@@ -67,6 +69,8 @@ def _with_owners(
     found = []
     for person in (*people, *left_out):
         doubt = doubts.get(person.upload)
+        if ids := owners.get(person.upload):
+            person = _as_author(person, uploads[person.upload], is_in_group=len(ids) > 1)
         if person.open_issue:
             fresh = _owner_doubt(
                 gradebook, person, uploads[person.upload], matched, roster, standing
@@ -104,6 +108,16 @@ def _owner_doubt(
     )
 
 
+def _as_author(person: Person, origin: Origin, is_in_group: bool) -> Person:
+    """Keep what the LMS knows the upload by, since its grade and feedback go back there."""
+    student, name = person.enrolled, origin.members[0].name
+    if is_in_group:
+        return replace(
+            person, enrolled=replace(student, group=student.group or name or person.upload)
+        )
+    return replace(person, enrolled=replace(student, name_on_upload=name))
+
+
 def _as_owned(
     uploads: Mapping[str, Origin], owners: Mapping[str, Collection[str]]
 ) -> dict[str, Origin]:
@@ -112,37 +126,3 @@ def _as_owned(
     for key, ids in owners.items():
         owned[key] = replace(uploads[key], system="folder", members=tuple(map(Member, ids)))
     return {key: origin for key, origin in owned.items() if origin.members}
-
-
-def _track_doubt(
-    homework: Homework, student: Enrolled, default_track: str, started: set[str], standing: Standing
-) -> Doubt | None:
-    """Doubt a track if the work points to another. One may do more than the roster's track asks."""
-    track, excused = student.track or default_track, set(student.excused_notebooks)
-    due = {name: set(notebooks) - excused for name, notebooks in homework.tracks.items()}
-    done = (started & homework.counted) - excused
-    if track not in due or not done or done == due[track] or (student.track and done > due[track]):
-        return None
-    outside = done - due[track]
-    others = [name for name in due if due[name] == done or due[name] & outside]
-    if not others:
-        return None
-    others.sort(key=lambda name: len(due[name] ^ done))
-    note = Note(
-        NoteKind.WORK_OF_ANOTHER_TRACK, track=track, other=others[0], notebooks=sorted(done)
-    )
-    subject, version = subject_on_topic(student.id, Topic.TRACK), version_of(track, sorted(done))
-    return doubt_on(Topic.TRACK, subject, version, (note,), standing, choices=others)
-
-
-def _lack_of_track(
-    homework: Homework, student: Enrolled, started: set[str], standing: Standing
-) -> Doubt:
-    """Ask for a track that the roster gives to others only. The best fit comes first."""
-    done = started & homework.counted
-    tracks = sorted(homework.tracks, key=lambda name: len(done ^ set(homework.tracks[name])))
-    subject, notes = subject_on_topic(student.id, Topic.TRACK), (Note(NoteKind.NO_TRACK),)
-    version = version_of(sorted(done))
-    return doubt_on(
-        Topic.TRACK, subject, version, notes, standing, choices=tracks, can_accept=False
-    )

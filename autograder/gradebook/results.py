@@ -1,6 +1,5 @@
 """Work out each person's final marks and totals, afresh from the gradebook."""
 
-from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -10,13 +9,13 @@ from autograder.gradebook.lateness import Lateness
 from autograder.gradebook.notebook_doubts import GradedCopy, doubt_on_notebook, doubts_on_answers
 from autograder.gradebook.people import people_with_doubts
 from autograder.gradebook.rubrics import rubrics_of
-from autograder.gradebook.settlements import Doubt, Topic
+from autograder.gradebook.settlements import Doubt, Topic, grouped
 from autograder.gradebook.store import Gradebook
 from autograder.gradebook.upload_doubts import UploadDoubts
 from autograder.records.homework import Homework, StaffQuestion
 from autograder.records.marks import Status, zero
 from autograder.records.notes import Note, NoteKind, text_of
-from autograder.records.people import Enrolled, Person
+from autograder.records.people import Person
 from autograder.records.uploads import GradedNotebook
 
 
@@ -77,12 +76,14 @@ class Result:
 
     def _open_doubts_by_text(self) -> Iterator[tuple[str, str, str]]:
         """Give the notebooks, the question and the text, once however many notebooks share it."""
-        notebooks = defaultdict(list)
-        for doubt in self.open_doubts:
-            question = doubt.subject.question if doubt.topic is Topic.ANSWER else ""
-            notebooks[question, doubt.text].append(doubt.subject.notebook)
-        for (question, text), names in notebooks.items():
-            yield ", ".join(sorted(names)), question, text
+        for doubts in grouped(self.open_doubts):
+            first = doubts[0]
+            question = first.subject.question if first.topic is Topic.ANSWER else ""
+            yield (
+                ", ".join(sorted(doubt.subject.notebook for doubt in doubts)),
+                question,
+                first.text,
+            )
 
     def doubts_in_words(self) -> list[str]:
         return [
@@ -135,11 +136,10 @@ class Result:
 def results_of(
     gradebook: Gradebook,
     default_track: str = "",
-    roster: Sequence[Enrolled] = (),
     only: Collection[str] | None = None,
 ) -> Iterator[Result]:
-    """Give everyone's result, or `only` those ids'. A `roster` takes the stored one's place."""
-    everyone = people_with_doubts(gradebook, default_track, roster)
+    """Give everyone's result, or `only` those ids'."""
+    everyone = people_with_doubts(gradebook, default_track)
     the_class = _Class(gradebook, default_track, [person for person, _ in everyone])
     for person, doubts in everyone:
         if only is None or person.enrolled.id in only:
@@ -161,9 +161,10 @@ class _Class:
     def result_of(self, person: Person, doubts_on_identity: list[Doubt]) -> Result:
         homework, upload = self._homework, person.upload
         tracks = tracks_of(homework, person, self._default_track)
-        if person.enrolled.excused_notebooks and not any(tracks.values()):
-            person = replace(person, enrolled=replace(person.enrolled, excused=True))
         counted = {name for names in tracks.values() for name in names}
+        has_points = any(q.possible for q in homework.questions if q.notebook in counted)
+        if person.enrolled.excused_notebooks and not has_points:
+            person = replace(person, enrolled=replace(person.enrolled, excused=True))
         stored = self._gradebook.copies.of(upload)
         marks: list[tuple[StaffQuestion, FinalMark]] = []
         in_use: list[GradedNotebook] = []
@@ -182,9 +183,13 @@ class _Class:
         origin, days_late = self._uploads.get(upload), None
         awaited = self._upload_doubts.why_awaited(person, origin)
         if origin:
-            days_late, doubt = self._lateness.of(person, origin)
-            doubts += [doubt] if doubt else []
             counting = [copy for copy in in_use if copy.notebook in counted]
+            keeps_earlier_work = any(copy.is_earlier for copy in counting)
+            days_late, doubt = self._lateness.of(person, origin, keeps_earlier_work)
+            scores = (final.mark.score for q, final in marks if q.notebook in counted)
+            # No penalty can change a total of nothing.
+            if doubt and (any(d.is_open for d in doubts) or any(score != 0 for score in scores)):
+                doubts.append(doubt)
             doubts += self._upload_doubts.on_grading(person, origin, counting)
         else:
             doubts += self._upload_doubts.on_absence(person)
@@ -212,7 +217,11 @@ class _Class:
         key = (upload, notebook, "")
         if len(copies) > 1:
             key = self._gradebook.copies.in_use(upload, notebook)
-        nothing = GradedCopy(GradedNotebook(upload, notebook, "", (), "", "", ""), {}, {})
+        nothing = GradedCopy(
+            GradedNotebook(upload, notebook, "", (Note(NoteKind.NOT_LOOKED_FOR),), "", "", ""),
+            {},
+            {},
+        )
         return next((copy for copy in copies if copy.graded.key == key), nothing)
 
     def _final_mark(self, question: StaffQuestion, upload: str, copy: GradedCopy) -> FinalMark:

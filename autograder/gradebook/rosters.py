@@ -16,6 +16,7 @@ from autograder.gradebook.facts import Facts
 from autograder.gradebook.settlements import Doubt, Topic, doubt_on, subject_on_topic, version_of
 from autograder.records.notes import Note, NoteKind
 from autograder.records.people import SETTINGS, Enrolled, Roster
+from autograder.records.storing import to_json
 from autograder.roster.names import name_forms
 
 _BLANK = Enrolled("")
@@ -34,6 +35,18 @@ class Rosters:
     def students(self) -> list[Enrolled]:
         """Give the last roster's students, with every setting that is in force."""
         return [student for student, _ in self._settled()]
+
+    def keep_completed(self, students: Sequence[Enrolled], uploads: Iterable[str]) -> None:
+        """Keep the roster as an export's worksheet completed it, so the page has its doubts too."""
+        self._facts.set("completed roster", (self._version(uploads), students))
+
+    def completed(self, uploads: Iterable[str]) -> list[Enrolled]:
+        """Give that roster until the roster or the list of uploads changes, and then the plain."""
+        kept = self._facts.get("completed roster", tuple[str, list[Enrolled]])
+        return kept[1] if kept and kept[0] == self._version(uploads) else self.students()
+
+    def _version(self, uploads: Iterable[str]) -> str:
+        return version_of(to_json(self.students()), sorted(uploads))
 
     def doubts(self) -> dict[str, list[Doubt]]:
         return {student.id: doubts for student, doubts in self._settled()}

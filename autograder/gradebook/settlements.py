@@ -2,13 +2,14 @@
 
 import hashlib
 import json
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from enum import StrEnum, auto
 from typing import Any
 
 from autograder.gradebook.decisions import SETTLEMENT, Decision, Standing, Subject
-from autograder.records.notes import Notes, doubts_among, text_of
+from autograder.records.notes import Notes, doubts_among, notes_to_json, text_of
 
 
 class Topic(StrEnum):
@@ -92,7 +93,7 @@ class Doubt:
     can_accept: bool = True
     # Set where its settlements do not settle it, as when they choose something that is gone.
     is_reopened: bool = False
-    # By question, the override that stands on an answer in doubt. Accepting keeps it.
+    # By question, the overrides that go with it and still stand. A new settlement keeps them.
     scores: dict[str, float] = field(default_factory=dict)
 
     @property
@@ -125,3 +126,12 @@ def doubt_on(
     topic: Topic, subject: Subject, version: str, notes: Notes, standing: Standing, **rest: Any
 ) -> Doubt:
     return Doubt(topic, subject, version, notes, settlements_of(subject, version, standing), **rest)
+
+
+def grouped(doubts: Iterable[Doubt]) -> list[list[Doubt]]:
+    """Join one student's doubts that differ only in their notebook, as when a zip is damaged."""
+    groups = defaultdict(list)
+    for doubt in doubts:
+        notes = notes_to_json(doubt.notes)
+        groups[doubt.topic, doubt.subject.question, notes, len(doubt.choices)].append(doubt)
+    return list(groups.values())

@@ -84,6 +84,8 @@ class Gradebook:
     def retire(self, student: str, successor: str | None = None) -> None:
         """Take an upload out of the class. Its marks stay, in case it comes back."""
         with self.transaction() as database:
+            (origin,) = database.execute("SELECT origin FROM uploads WHERE student = ?", [student])
+            self.facts.set("retired", self.retired() | {student: from_json(Origin, *origin)})
             database.execute("DELETE FROM uploads WHERE student = ?", [student])
             self._set_pending(self.pending() - {student})
             if successor:
@@ -100,7 +102,9 @@ class Gradebook:
                 student, origin = upload.student, upload.origin
                 self.copies.drop_superseded(student)
                 history = self._stored_history(student)
-                history.take_in(self._version(student, origin), stamp_of(origin), allow_older)
+                files = self.work_version(student, origin)
+                version = history.names.setdefault(files, self._version(student, origin))
+                history.take_in(version, stamp_of(origin), allow_older)
                 self.set_history(student, history)
             self._set_pending(self.pending() - {upload.student for upload in uploads})
 
@@ -155,10 +159,20 @@ class Gradebook:
     def add_loose_files(self, names: Sequence[str]) -> None:
         self.facts.set("loose files", sorted({*self.loose_files(), *names}))
 
+    def timed_work(self) -> dict[str, str]:
+        """By a student's id and a time that a roster gave: the version of their work back then."""
+        return self.facts.get("timed work", dict[str, str]) or {}
+
+    def add_timed_work(self, versions: dict[str, str]) -> None:
+        self.facts.set("timed work", versions | self.timed_work())
+
+    def retired(self) -> dict[str, Origin]:
+        return self.facts.get("retired", dict[str, Origin]) or {}
+
     def class_as_stored(self) -> tuple[Any, ...]:
         """Give a value that changes whenever who wrote what may have. It is quick to read."""
         queries = (
-            "SELECT value FROM facts WHERE name IN ('roster', 'pending')",
+            "SELECT value FROM facts WHERE name IN ('roster', 'completed roster', 'pending')",
             "SELECT * FROM uploads",
             "SELECT max(rowid) FROM notebooks",
             f"SELECT count(*) FROM decisions WHERE kind IN {(ROSTER, SETTLEMENT)}",

@@ -35,10 +35,8 @@ class Tally:
     attention: list[tuple[str, str, str, str]] = field(default_factory=list)
     # Each open doubt, after its student's id.
     doubts: list[str] = field(default_factory=list)
-
-    @property
-    def ungraded(self) -> int:
-        return sum(counts[Status.UNGRADED] for counts in self.statuses.values())
+    # The answers that a fault left without a score.
+    ungraded: int = 0
 
     def add(self, result: Result) -> None:
         self.attention += [(result.person.enrolled.id, *note) for note in result.attention()]
@@ -47,6 +45,8 @@ class Tally:
         for question, final in result.marks:
             if final.mark.status != Status.MISSING or question.notebook in counted:
                 self.statuses[question.notebook][final.mark.status] += 1
+            if final.mark.status == Status.UNGRADED:
+                self.ungraded += not final.mark.has_note(NoteKind.NOT_LOOKED_FOR)
             if final.mark.diagnosis:
                 self.diagnoses[question.id, final.mark.diagnosis] += 1
 

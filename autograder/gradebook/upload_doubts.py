@@ -29,6 +29,9 @@ class UploadDoubts:
         self._anonymous = {key: origin for key, origin in unnamed.items() if origin.is_anonymous}
         elsewhere = people_of(awaited, gradebook.roster()) if awaited else []
         self._elsewhere = {person.enrolled.id for person in elsewhere if person.upload}
+        retired = {key: origin for key, origin in gradebook.retired().items() if key not in origins}
+        authors = people_of(retired, gradebook.roster()) if retired else []
+        self._dropped = {person.enrolled.id for person in authors if person.upload}
         self._of_the_class = list(self._notes_on_class(people))
 
     def _notes_on_class(self, people: Sequence[Person]) -> Iterator[Note]:
@@ -67,13 +70,21 @@ class UploadDoubts:
             notes += self._of_the_class
         if notes:
             subject = subject_on_topic(student.id, Topic.ABSENCE)
-            version = version_of(student.submitted_at, student.late_days, student.extension_days)
+            version = version_of(
+                student.submitted_at,
+                student.late_days,
+                student.extension_days,
+                self._gradebook.loose_files(),
+            )
             every = (Note(NoteKind.HANDED_IN_NOTHING), *notes)
             yield doubt_on(
                 Topic.ABSENCE, subject, version, every, self._standing, can_accept=not is_elsewhere
             )
 
     def _had_an_upload(self, student: Enrolled) -> bool:
+        if student.id in self._dropped:
+            return True
+        # An earlier release left only the marks of a dropped upload behind.
         keys = (student.id, student.canvas_id, student.moodle_id, *student.other_ids)
         # On Moodle, a team's number may equal a participant's.
         return any(self._gradebook.graded(key) for key in keys if key not in self._uploads)

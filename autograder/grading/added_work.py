@@ -3,19 +3,30 @@
 from collections.abc import Mapping, Sequence
 
 from autograder.errors import UserError, suggestion
+from autograder.gradebook.history import stamp_of
 from autograder.gradebook.renaming import twin_of
+from autograder.gradebook.settlements import version_of
+from autograder.gradebook.store import Gradebook
+from autograder.grading.changes import content_digest_of
 from autograder.intake.grouping import PLAIN, plain_upload
 from autograder.records.people import Enrolled
 from autograder.records.uploads import Origin, Upload
 from autograder.roster.matching import people_of
 
+# By upload: the versions that work added by hand has replaced.
+_REPLACED = "replaced by hand"
+
 
 def keys_by_id(origins: Mapping[str, Origin], roster: Sequence[Enrolled]) -> dict[str, str]:
-    """Give the key of each upload under that key itself, and under its authors' ids."""
+    """Give the key of each upload under its authors' ids, and under that key if nobody has it."""
     keys = {key: key for key in origins}
     for person in people_of(origins, roster):
+        student = person.enrolled.id
         if person.upload:
-            keys[person.enrolled.id] = person.upload
+            keys[student] = person.upload
+        elif student in origins:
+            # An LMS's number for one student may be the roster's id for another.
+            keys[student] = f"{student} (added)"
     return keys
 
 
@@ -27,28 +38,48 @@ def as_work_of(
     if student == upload.student:
         return upload
     if student not in known:
-        raise UserError(
-            f"Nobody in this class has the id {student!r}. {suggestion(student, known)}"
-        )
+        advice = suggestion(student, known)
+        raise UserError(f"Nobody in this class has the id {student!r}. {advice}")
     if known.get(upload.student, known[student]) != known[student]:
         raise UserError(f"This work is named after {upload.student}, and not {student}. Rename it.")
-    return plain_upload(known[student], upload.files)
+    return plain_upload(student, upload.files)
 
 
-def joined_to_lms_uploads(
+def joined_to_known_uploads(
     uploads: Sequence[Upload], stored: Mapping[str, Origin], roster: Sequence[Enrolled]
 ) -> list[Upload]:
-    """Keep what an LMS said of a student, such as that they were late, when a folder comes."""
+    """Give a folder its student's key, and keep what an LMS said of them, such as lateness."""
     joined = {upload.student: upload for upload in uploads if upload.origin.system != PLAIN}
-    from_lms = {key: origin for key, origin in stored.items() if origin.system != PLAIN}
-    from_lms |= {key: upload.origin for key, upload in joined.items()}
+    known = {**stored, **{key: upload.origin for key, upload in joined.items()}}
     added = [upload for upload in uploads if upload.origin.system == PLAIN]
-    keys = keys_by_id(from_lms, roster) if added and from_lms else {}
+    keys = keys_by_id(known, roster) if added else {}
     for upload in added:
         key = keys.get(upload.student, upload.student)
         files = joined[key].files if key in joined else []
-        joined[key] = Upload(key, [*files, *upload.files], from_lms.get(key, upload.origin))
+        joined[key] = Upload(key, [*files, *upload.files], known.get(key, upload.origin))
     return sorted(joined.values(), key=lambda upload: upload.student)
+
+
+def still_counting(
+    gradebook: Gradebook, uploads: Sequence[Upload], are_by_hand: bool
+) -> list[Upload]:
+    """Leave out each upload that a TA has replaced by hand, when its download is graded again.
+
+    If these `are_by_hand` themselves, note what they replace. The caller commits.
+    """
+    replaced = gradebook.facts.get(_REPLACED, dict[str, list[str]]) or {}
+    stored, counting = gradebook.uploads(), []
+    for upload in uploads:
+        key = upload.student
+        if are_by_hand and key in stored:
+            replaced.setdefault(key, []).append(gradebook.work_version(key, stored[key]))
+        elif key in replaced:
+            if version_of([content_digest_of(upload)], stamp_of(upload.origin)) in replaced[key]:
+                continue
+            del replaced[key]
+        counting.append(upload)
+    gradebook.facts.set(_REPLACED, replaced)
+    return counting
 
 
 def with_known_names(uploads: Sequence[Upload], stored: Mapping[str, Origin]) -> list[Upload]:

@@ -41,7 +41,7 @@ def take_in(
 
     if all(map(is_known, outlines)):
         return
-    contents, content_digest = unpack(upload.files), _content_digest(upload)
+    contents, content_digest = unpack(upload.files), content_digest_of(upload)
     choices = choose_from(contents, outlines)
     with gradebook.transaction():
         for outline in outlines:
@@ -56,6 +56,7 @@ def take_in(
                 tests_digest="",
                 content_digest=content_digest,
             )
+            graded = _with_known_version(graded, stored.get(outline.name))
             gradebook.save_copies(_copies_of(chosen, graded, outline))
             if chosen.status:
                 marks = list(map(chosen.mark_without_running, outline.questions))
@@ -106,7 +107,7 @@ def _add_new_answers(
             gradebook.copies.save_answers(copy.key, answers)
 
 
-def _content_digest(upload: Upload) -> str:
+def content_digest_of(upload: Upload) -> str:
     """Leave out the files' names and times, which differ between downloads of the same work."""
     files = sorted((replace(f, parts=(), modified=0) for f in upload.files), key=lambda f: f.size)
     return upload_digest(replace(upload, files=files))
@@ -123,6 +124,16 @@ def _copies_of(chosen: ChosenNotebook, graded: GradedNotebook, outline: Outline)
         name = copy_id(work, (answer.digest for answer in copy.answers))
         copies.append(replace(copy, graded=replace(copy.graded, copy=name)))
     return copies
+
+
+def _with_known_version(graded: GradedNotebook, stored: GradedNotebook | None) -> GradedNotebook:
+    """Let unchanged work keep the version that an earlier release gave it, and its settlements."""
+    if stored and (
+        stored.upload_digest == graded.upload_digest
+        or (stored.is_from_earlier_release and stored.work_digest == graded.work_digest)
+    ):
+        return replace(graded, content_digest=stored.version)
+    return graded
 
 
 def _with_earlier_loss(chosen: ChosenNotebook, stored: GradedNotebook | None) -> ChosenNotebook:

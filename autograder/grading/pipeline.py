@@ -18,8 +18,9 @@ from autograder.gradebook.store import Gradebook, Move
 from autograder.gradebook.tables import Tally, write_tables
 from autograder.grading.added_work import (
     as_work_of,
-    joined_to_lms_uploads,
+    joined_to_known_uploads,
     keys_by_id,
+    still_counting,
     with_known_names,
 )
 from autograder.grading.changes import copies_to_run, take_in
@@ -27,7 +28,7 @@ from autograder.grading.digests import tests_digest
 from autograder.grading.own_course import homework_of
 from autograder.grading.suite_cache import cache_folder, cached_suites
 from autograder.grading.wrong_download import require_same_homework, require_work_for
-from autograder.intake.grouping import group_by_student
+from autograder.intake.grouping import PLAIN, group_by_student
 from autograder.intake.layout import recognise_layout
 from autograder.intake.listing import open_listing
 from autograder.records.homework import Homework
@@ -125,9 +126,10 @@ def grade_class(
         if roster:
             listener.roster_read(roster)
         enrolled, stored = roster.students if roster else gradebook.roster(), gradebook.uploads()
-        if options.student and layout.single_student:
+        is_lone_work = bool(options.student and layout.single_student)
+        if options.student and is_lone_work:
             uploads = [as_work_of(options.student, uploads[0], stored, enrolled)]
-        uploads = joined_to_lms_uploads(with_known_names(uploads, stored), stored, enrolled)
+        uploads = joined_to_known_uploads(with_known_names(uploads, stored), stored, enrolled)
         asked_for = _key_of(options.student, uploads, enrolled) if options.student else ""
 
         # 3. Build the tests, or take them from the cache.
@@ -145,11 +147,16 @@ def grade_class(
         with listener.progress() as advance:
             # None of this is saved unless the sandbox passes its trial, or has nothing to run.
             with gradebook.transaction():
+                present = uploads
+                if not options.allow_older:
+                    is_from_lms = any(upload.origin.system != PLAIN for upload in present)
+                    are_by_hand = is_lone_work or (is_from_lms and not layout.system)
+                    uploads = still_counting(gradebook, present, are_by_hand)
                 gradebook.begin_run(homework, tests, uploads)
                 if roster:
                     gradebook.rosters.take_in(roster)
                 gradebook.add_loose_files([n for n in download.ignored if n != roster_file])
-                absent = retire_absent(gradebook, uploads, options.forget_absent)
+                absent = retire_absent(gradebook, present, options.forget_absent)
                 to_run = _notebooks_to_run(gradebook, uploads, suites, asked_for, advance)
                 marked = _prepare_run(to_run, suites, start_sandbox, options, listener)
 
@@ -165,7 +172,7 @@ def grade_class(
         tally, moves = write_tables(gradebook, results), gradebook.take_new_moves()
         return Summary(
             homework,
-            uploads,
+            present,
             notebooks_run,
             tally,
             download.ignored,
@@ -195,7 +202,7 @@ def _no_new_gradebook_if_refused(results: Path) -> Iterator[None]:
 def _key_of(student: str, uploads: Sequence[Upload], roster: list[Enrolled]) -> str:
     """Find an upload by the id that scores.csv shows, or by its own."""
     known = keys_by_id({upload.student: upload.origin for upload in uploads}, roster)
-    if student not in known:
+    if known.get(student) not in {upload.student for upload in uploads}:
         raise UserError(f"No upload here is from {student!r}. {suggestion(student, known)}")
     return known[student]
 
@@ -215,7 +222,7 @@ def _notebooks_to_run(
         yield from copies_to_run(gradebook, upload.student, outlines, tests, every)
         advance(len(uploads))
     for student in sorted(gradebook.uploads().keys() - {upload.student for upload in uploads}):
-        yield from copies_to_run(gradebook, student, outlines, tests, every=False)
+        yield from copies_to_run(gradebook, student, outlines, tests, student == asked_for)
 
 
 def _prepare_run(

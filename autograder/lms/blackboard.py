@@ -15,7 +15,7 @@ from autograder.lms.common import (
     read_text,
     with_earlier_files,
 )
-from autograder.records.uploads import Entries, File, Member, Origin, Upload
+from autograder.records.uploads import Entries, Member, Origin, Upload
 from autograder.text import printable, shared_start
 
 NAME = "Blackboard"
@@ -67,13 +67,8 @@ def read_uploads(entries: Entries) -> list[Upload]:
             if match["stamp"] != stamp and not match["receipt"]
         ]
         origin = Origin(NAME, (member,), _time_on(receipt) or _in_iso(stamp))
-        uploads.append(Upload(member.id, with_earlier_files(files, earlier, _name_given), origin))
+        uploads.append(Upload(member.id, with_earlier_files(files, earlier), origin))
     return uploads
-
-
-def _name_given(file: File) -> str:
-    match = _FILE.fullmatch(file.parts[0])
-    return match["name"] if match else ""
 
 
 def _in_iso(stamp: str) -> str:

@@ -10,7 +10,7 @@ from dateutil import parser
 
 from autograder.lms.common import if_mostly, read_points, with_earlier_files
 from autograder.records.people import Enrolled
-from autograder.records.uploads import Entries, File, Member, Origin, Upload
+from autograder.records.uploads import Entries, Member, Origin, Upload
 from autograder.text import printable
 
 NAME = "Brightspace"
@@ -54,14 +54,9 @@ def read_uploads(entries: Entries) -> list[Upload]:
         )
         files = [file for match in kept for file in entries[match.string]]
         earlier = [file for _, match in own if match not in kept for file in entries[match.string]]
-        files = with_earlier_files(files, earlier, _name_given)
+        files = with_earlier_files(files, earlier)
         uploads.append(Upload(number, files, Origin(NAME, (member,), latest)))
     return uploads
-
-
-def _name_given(file: File) -> str:
-    match = _ENTRY.fullmatch(file.parts[-1])
-    return match["file"] if match else file.parts[-1]
 
 
 def _time_of(match: re.Match[str]) -> str:

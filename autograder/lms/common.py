@@ -44,13 +44,9 @@ def read_points(text: str) -> float:
     return float(f"{whole}.{found['decimals'] or 0}")
 
 
-def with_earlier_files(
-    latest: list[File], earlier: Iterable[File], name_given: Callable[[File], str]
-) -> list[File]:
-    """Add to an attempt, as hidden, the files of earlier ones that it does not replace.
+def with_earlier_files(latest: list[File], earlier: Iterable[File]) -> list[File]:
+    """Add the files of earlier attempts, as hidden ones.
 
     A student may hand in a notebook at a time. A TA is told of answers in a hidden notebook.
     """
-    replaced = set(map(name_given, latest))
-    left = [file for file in earlier if name_given(file) not in replaced]
-    return latest + [replace(file, is_hidden=True) for file in left]
+    return latest + [replace(file, is_hidden=True) for file in earlier]

@@ -7,7 +7,7 @@ from dataclasses import replace
 from datetime import datetime
 
 from autograder.errors import UserError
-from autograder.lms.common import read_text
+from autograder.lms.common import read_text, with_earlier_files
 from autograder.records.uploads import Entries, File, Member, Origin, Upload
 from autograder.text import printable
 
@@ -56,7 +56,12 @@ def read_uploads(entries: Entries) -> list[Upload]:
                 "student's folder for this assignment."
             )
     attempts = sorted((_attempt(*item) for item in folders.items()), key=lambda u: u.origin.time)
-    return list({(upload.student, upload.assignment): upload for upload in attempts}.values())
+    latest: dict[tuple[str, str], Upload] = {}
+    for attempt in attempts:
+        key = (attempt.student, attempt.assignment)
+        earlier = latest[key].files if key in latest else []
+        latest[key] = replace(attempt, files=with_earlier_files(attempt.files, earlier))
+    return list(latest.values())
 
 
 def _attempt(folder: tuple[str, ...], files: list[File]) -> Upload:

@@ -54,6 +54,11 @@ class Deadline:
             0, math.ceil((clock - datetime.fromisoformat(self.due) - allowed) / timedelta(days=1))
         )
 
+    def days_until(self, time: str) -> float:
+        """Measure an extension that ends at this time on the course's clock."""
+        end = datetime.fromisoformat(time).replace(tzinfo=None)
+        return (end - datetime.fromisoformat(self.due)) / timedelta(days=1)
+
     def has_passed(self, extension_days: float = 0) -> bool:
         return bool(self.days_late(datetime.now(UTC).isoformat(), extension_days))
 

@@ -224,6 +224,9 @@ class NoteKind(Enum):
         "A TA chose a copy of this notebook that this folder lacks. Merge their gradebook.sqlite."
     )
     SCORE_SET_FOR_OTHER_WORK = _doubt("A TA set this score for work that has changed since.")
+    NOT_LOOKED_FOR = _doubt(
+        "This upload was graded before the course had this. Grade a download that has the upload."
+    )
     NOTEBOOK_MAY_COME = _doubt("The student's time to hand it in has not ended.")
 
     # Whether an upload is graded as it should be.
@@ -248,6 +251,7 @@ class NoteKind(Enum):
     CHANGED_SINCE_TIMED = _doubt("The work has changed since the roster said when it came.")
     DAYS_FROM_ANOTHER_COPY = _remark("A TA had a doubt about when this was handed in.")
     DAYS_DISAGREE = _doubt("A TA entered {entered:g} late days, and the roster {on_roster:g}.")
+    LATE_BUT_EARLIER_WORK_KEPT = _doubt("The latest upload is late, but earlier work was kept.")
     LATE_WITHOUT_POLICY = _doubt("The roster gives late days, but course.toml has no [deadline].")
     WORK_OF_ANOTHER_TRACK = _doubt(
         "The student is on track {track}, but their work fits track {other}: {notebooks}."
@@ -269,7 +273,9 @@ class NoteKind(Enum):
     # Whose upload it is.
     LEFT_OUT = _remark("was left out of every export by a TA")
     HANDED_IN_NOTHING = _remark("Handed in nothing.")
-    UPLOAD_DROPPED = _doubt("Had an upload, which was dropped with --forget-absent.")
+    UPLOAD_DROPPED = _doubt(
+        "Had an upload, which was dropped with --forget-absent or when their group changed."
+    )
     IN_ANOTHER_COPY = _doubt("Has an upload in another TA's copy. Grade the latest download here.")
     TEST_STUDENT = _remark("is Canvas's Test Student, who is left out of every export")
     MATCHED_BY_NAME = _remark("Matched to the upload {upload} by name alone.")

@@ -16,6 +16,7 @@ SETTINGS = (
     "submitted_at",
     "late_days",
     "worksheet_time",
+    "worksheet_deadline",
 )
 
 
@@ -42,6 +43,10 @@ class Enrolled:
     excused_notebooks: tuple[str, ...] = ()
     # Moodle's time of the upload. It is kept apart, so that it never replaces one from a TA.
     worksheet_time: str = ""
+    # The end of an extension that Moodle's worksheet shows.
+    worksheet_deadline: str = ""
+    # The name on an upload that a TA has said is this student's.
+    name_on_upload: str = ""
 
     @property
     def label(self) -> str:

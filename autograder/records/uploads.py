@@ -101,3 +101,8 @@ class GradedNotebook:
     def version(self) -> str:
         """Name the work, so that a TA's settlement lapses when it changes."""
         return self.content_digest or self.work_digest
+
+    @property
+    def is_from_earlier_release(self) -> bool:
+        """Such work keeps the version that it had there, until it changes."""
+        return self.version == self.work_digest

@@ -25,6 +25,8 @@ HEADINGS = {
     "excused_notebooks": ("excusedproblems", "excusedproblem", "excusedfrom"),
     "submitted_at": ("submittedat", "submissiontime"),
     "worksheet_time": (moodle.TIME_HEADING,),
+    # It has no column of its own: Moodle writes it into the status.
+    "worksheet_deadline": (),
     "late_days": ("latedays", "dayslate"),
     "group": ("group", "team", "groupname", "teamname"),
 }

@@ -43,9 +43,7 @@ def read_roster(file: Path, tracks: Sequence[str], notebooks: Sequence[str] = ()
             if any(row[len(header) :]):
                 raise ValueError("it has more cells than there are headings. Is a comma unquoted?")
             student = _student(dict(zip(header, row, strict=False)), header, tracks, notebooks)
-            # With an extension that only Moodle knows of, the time alone would look late.
-            if student.extension_days or not timing.moved_deadline:
-                student = replace(student, worksheet_time=time_if_clear(timing.handed_in))
+            student = with_timing(student, timing)
             if canvas.is_test_student(student.name):
                 continue
             if students.setdefault(student.id, student) != student:
@@ -55,7 +53,19 @@ def read_roster(file: Path, tracks: Sequence[str], notebooks: Sequence[str] = ()
     if not students:
         raise UserError(f"{file} lists no students under its headings.")
     used = [heading for heading in rows[start] if is_roster_heading(heading)]
-    return Roster(list(students.values()), used, sheet, assignments, settings_given(rows[start]))
+    given = settings_given(rows[start])
+    if "worksheet_time" in given or any(s.worksheet_deadline for s in students.values()):
+        given |= {"worksheet_deadline"}
+    return Roster(list(students.values()), used, sheet, assignments, given)
+
+
+def with_timing(student: Enrolled, timing: moodle.Timing) -> Enrolled:
+    """Add what Moodle's worksheet says of when a student handed in, and of their extension."""
+    until = time_if_clear(timing.moved_deadline)
+    # With an extension that cannot be read, the time alone would look late.
+    is_usable = until or student.extension_days or not timing.moved_deadline
+    time = time_if_clear(timing.handed_in) if is_usable else ""
+    return replace(student, worksheet_time=time, worksheet_deadline=until)
 
 
 def _header_place(rows: Rows) -> int | None:

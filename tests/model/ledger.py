@@ -123,7 +123,7 @@ class Ledger:
         possible = (
             course.centre_points + 9 + 4 * (not course.spread_is_void) + 4 * (track == "long")
         )
-        days = self._days_late(student, hand_in) if course.percent_per_day else 0
+        days = self._days_late(student, hand_in) if course.percent_per_day and points else 0
         return 100 * points / possible * max(0, 1 - days * course.percent_per_day / 100)
 
     def _days_late(self, student, hand_in):

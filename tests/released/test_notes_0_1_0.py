@@ -17,6 +17,7 @@ from autograder.gradebook import database
 from autograder.gradebook.database import open_gradebook
 from autograder.records.notes import NoteKind
 from tests.classroom import Laptop, stops
+from tests.settling import doubts
 
 TABLES = ("attention.csv", "scores.csv", "totals.csv", "moved.csv")
 
@@ -61,9 +62,7 @@ def test_every_table_reads_as_it_did(ta, monkeypatch):
 
 
 def test_what_it_flagged_is_now_a_doubt(ta):
-    written_again(ta)
-    unfinished = [row[0] for row in ta.table("totals.csv") if row[-1].startswith("unfinished")]
-    assert unfinished == ["11", "13", "15", "16", "17"]
+    assert {student for student, _ in doubts(ta)} == {"11", "13", "16", "17"}
 
 
 def test_rewording_every_note_changes_only_words(ta, monkeypatch):

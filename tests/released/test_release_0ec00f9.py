@@ -69,9 +69,12 @@ def test_its_file_of_marks_merges_to_the_same_grades(ta):
 @pytest.mark.slow
 def test_its_course_regrades_its_results_and_no_mark_is_lost(ta):
     before, grades = marks(ta), ta.table("grades.csv")
+    settle(ta, "14")
+    settle(ta, "15")
     run = command("grade", ta.folder / "submissions.zip", "--out", ta.results)
     assert "Notebooks run: 9." in run.output
     assert marks(ta) == before
+    assert doubts(ta) == IN_DOUBT[2:]
     assert cards(ta, "17")[0]["options"] == ["Use pagil_17_507_hand_in.zip/backup.ipynb"]
     settle(ta, "17")
     assert accepted_grades(ta) == grades

@@ -1,13 +1,12 @@
 """List the doubts as cards. One card holds a student's doubts that read the same."""
 
-from collections import defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from typing import Any
 
 from autograder.gradebook.decisions import Decision
 from autograder.gradebook.results import Result, results_of
-from autograder.gradebook.settlements import Doubt, Topic, settlement_of, version_of
+from autograder.gradebook.settlements import Doubt, Topic, grouped, settlement_of, version_of
 from autograder.marking.describing import who_and_when
 from autograder.marking.desk import Desk, Json
 from autograder.pages import number_text
@@ -116,10 +115,7 @@ def _setting_in_words(value: Any) -> str:
 
 
 def cards_of(result: Result) -> Iterator[Card]:
-    alike = defaultdict(list)
-    for doubt in result.doubts:
-        alike[doubt.topic, doubt.subject.question, doubt.text, len(doubt.choices)].append(doubt)
-    return (Card(result, doubts) for doubts in alike.values())
+    return (Card(result, doubts) for doubts in grouped(result.doubts))
 
 
 def results_for(desk: Desk, students: Collection[str] | None = None) -> list[Result]:

@@ -43,7 +43,7 @@ def _settlement(desk: Desk, card: Card, doubt: Doubt, request: Json, author: str
     if action == "accept" and doubt.can_accept:
         return doubt.settlement(None, doubt.scores)
     if action == "option" and isinstance(typed, int) and 0 <= typed < len(card.options):
-        return doubt.settlement(doubt.choices[typed], {})
+        return doubt.settlement(doubt.choices[typed], doubt.scores)
     if action == "days" and doubt.topic is Topic.LATENESS and desk.homework.deadline:
         return doubt.settlement(_days(typed), {})
     if action == "owners" and doubt.topic is Topic.OWNER:
@@ -99,10 +99,10 @@ def _set_scores(
 
 def _withdraw_scores(desk: Desk, card: Card, doubt: Doubt, author: str) -> None:
     """Take back the overrides that came with a settlement, unless a TA has changed them since."""
-    given = {pair for each in map(settlement_of, doubt.settlements) for pair in each.scores.items()}
-    for question, final in scorable(card):
-        score = stored_score((final.mark.score or 0) / question.weight)
-        if question.notebook == doubt.subject.notebook and (question.id, score) in given:
+    given = {name for each in map(settlement_of, doubt.settlements) for name in each.scores}
+    for question, _ in scorable(card):
+        is_given = question.id in given and question.id in doubt.scores
+        if question.notebook == doubt.subject.notebook and is_given and not doubt.is_reopened:
             judge(desk, question, doubt.subject.about, {"action": "withdraw"}, author)
 
 

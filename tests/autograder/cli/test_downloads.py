@@ -128,7 +128,7 @@ def test_a_moodle_teams_members_come_from_the_worksheet(ta, work, roster):
     ta.take_in({"Team A_7_assignsubmission_file/a.ipynb": work()}, roster=roster)
     assert [row[4] for row in moodle_rows(ta, MOODLE_TEAMS)][:2] == ["22.00", "22.00"]
     assert ta.table("moodle.csv")[3][4] in ("", "0.00")
-    assert stops(ta.export("csv"), "a group's work") == (roster != MOODLE_TEAMS)
+    assert ta.export("csv").exit_code == 0  # The teams are remembered.
 
 
 def test_an_older_moodle_gives_each_member_a_folder_with_the_teams_name_first(ta, work):

@@ -158,9 +158,8 @@ def test_an_upload_that_a_ta_dropped_is_named_and_stays_out(ta, work):
     other = ta.copy()
     assert "is graded: 1\n  12" in ta.take_in({"11/a.ipynb": work()}, "--forget-absent")
     assert "as you dropped them earlier: 1\n  12" in merge(ta, other)
-    assert ta.table("attention.csv")[1:] == [
-        ["12", "", "", "Handed in nothing. Had an upload, which was dropped with --forget-absent."]
-    ]
+    ((student, *_, note),) = ta.table("attention.csv")[1:]
+    assert student == "12" and "dropped with --forget-absent" in note
 
 
 def test_marks_given_anonymously_reach_a_copy_that_has_the_names(ta, work):

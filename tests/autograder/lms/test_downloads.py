@@ -23,7 +23,8 @@ def download(request, tmp_path):
 
 def summary(found):
     return {
-        key: (s.origin.system, s.origin.members[0].name, len(s.files)) for key, s in found.items()
+        key: (s.origin.system, s.origin.members[0].name, sum(not f.is_hidden for f in s.files))
+        for key, s in found.items()
     }
 
 

@@ -64,7 +64,7 @@ def test_other_targets_take_the_same_penalty(ta, work, toy_copy, as_roster):
         worksheet("Samstag, 6. Februar 2021, 14:30", GERMAN),
         worksheet("samedi 6 février 2021, 14:30"),
         worksheet("06/02/2021 14:30"),
-        worksheet(LATE, status=f'"Submitted for grading - Extension granted until: {LATE}"'),
+        worksheet(LATE, status='"Submitted for grading - Extension granted until: 06/02/2021"'),
     ],
 )
 def test_a_time_that_may_mislead_is_unknown_whatever_an_older_worksheet_said(tmp_path, text):
@@ -72,7 +72,7 @@ def test_a_time_that_may_mislead_is_unknown_whatever_an_older_worksheet_said(tmp
     assert read_roster(file, []).students[0].worksheet_time == ""
     older = [Enrolled("a", "Ada Li", worksheet_time="2021-02-05T20:00:00")]
     uploads = {"31": Origin("Moodle", (Member("31", "Ada Li"),))}
-    (ada,) = roster_with_worksheet(older, uploads, read_worksheet(file, is_roster_heading), None)
+    (ada,) = roster_with_worksheet(older, uploads, read_worksheet(file, is_roster_heading))
     assert ada.worksheet_time == ""
 
 
@@ -89,12 +89,12 @@ def test_an_extension_that_was_granted_in_moodle_counts(ta, work, toy_copy):
     assert stops(ta.export("feedback", "--worksheet", sheet), "has not ended")
 
 
-def test_a_student_with_a_due_date_of_their_own_has_no_time(tmp_path):
+def test_a_student_with_a_due_date_of_their_own_has_that_as_an_extension(tmp_path):
     rows = [f'Participant {n},"{due}","{LATE}"' for n, due in enumerate((LATE, ON_TIME, ON_TIME))]
     file = tmp_path / "sheet.csv"
     file.write_text("\n".join(["Identifier,Due date,Last modified (submission)", *rows]))
-    times = [student.worksheet_time for student in read_roster(file, []).students]
-    assert times == ["", "2021-02-06T14:30:00", "2021-02-06T14:30:00"]
+    times = [student.worksheet_deadline for student in read_roster(file, []).students]
+    assert times == ["2021-02-06T14:30:00", "", ""]
 
 
 def test_in_any_language_an_upload_that_the_download_lacks_is_no_zero(ta, work):

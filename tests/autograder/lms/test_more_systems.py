@@ -23,7 +23,9 @@ def totals(ta):
 def test_brightspace_from_the_later_attempt_to_its_import(ta, work, joint):
     files = {
         f"12345-6789 - Ada Quill - Sept 30, 2026 905 PM{joint}a.ipynb": work(),
-        f"12345-6789 - Ada Quill - October 1, 2026 1205 AM{joint}a.ipynb": work(spread=""),
+        f"12345-6789 - Ada Quill - October 1, 2026 1205 AM{joint}a.ipynb": work(
+            spread="def spread(x): return 0, 0"
+        ),
         "index.html": b"<html>",
     }
     ta.take_in(files)

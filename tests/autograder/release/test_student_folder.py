@@ -40,7 +40,7 @@ def test_only_the_folder_for_students_is_handed_out(toy, tmp_path):
     write_files(tmp_path, dict.fromkeys(own, b"1"))
     built = [changed(a, folder=tmp_path / name) for a, name in zip(toy, "ab", strict=True)]
     added = student_files(COURSE, built).items() - student_files(COURSE, toy).items()
-    assert added == {("for_students/x.csv", b"1")}
+    assert dict(added).keys() == {"for_students/x.csv", "course_utils/release.json"}
     write_files(tmp_path, {"b/for_students/x.csv": b"2"})
     with pytest.raises(UserError, match="a different file of this name"):
         student_files(COURSE, built)

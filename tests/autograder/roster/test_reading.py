@@ -159,9 +159,10 @@ def test_an_lmss_own_columns_are_no_settings(tmp_path, header):
 
 def test_an_empty_column_gives_its_setting_too(tmp_path):
     header = "id,track,extension,excused,excused problems,team,submitted at,days late"
-    assert roster_of(tmp_path, f"{header}\na\n").settings_given == {*SETTINGS} - {"worksheet_time"}
+    moodles = {"worksheet_time", "worksheet_deadline"}
+    assert roster_of(tmp_path, f"{header}\na\n").settings_given == {*SETTINGS} - moodles
     worksheet = "Identifier,Last modified (submission)\nParticipant 1,-\n"
-    assert roster_of(tmp_path, worksheet).settings_given == {"worksheet_time"}
+    assert roster_of(tmp_path, worksheet).settings_given == moodles
 
 
 @pytest.mark.parametrize(

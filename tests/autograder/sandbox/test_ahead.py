@@ -21,5 +21,6 @@ def test_a_waiting_child_is_fresh_and_the_last_one_is_ended(confined, grade_with
     with closing(LaunchingAhead(recording := Recording(confined))) as ahead:
         assert losses(grade_with(ahead, first=["np.seen = 1"], spread=fresh)) == {"spread": "error"}
         assert losses(grade_with(ahead, spread=fresh)) == {}
-    assert len(recording.processes) == 3
+    # The first notebook failed a hidden test, and so ran once more with the public ones.
+    assert len(recording.processes) == 4
     assert not any(map(is_alive, recording.processes))
