@@ -14,7 +14,7 @@ from autograder.lms import canvas
 from autograder.records.uploads import Member, Origin
 from autograder.release.packing import zip_bytes
 from tests.classroom import stops
-from tests.support import add_settings
+from tests.support import add_settings, not_on_windows
 
 
 def send(ta, *options):
@@ -95,6 +95,7 @@ def test_a_students_file_name_is_made_harmless(name):
     assert as_canvas_reads(safe) == as_canvas_reads(name)
 
 
+@not_on_windows
 def test_canvass_zip_holds_no_path(ta, work):
     ta.take_in({"liada_11_501_..\\..\\a.ipynb": work()})
     assert list(unzipped(send(ta)[0] / "canvas.zip")) == ["liada_11_501_____a.ipynb"]

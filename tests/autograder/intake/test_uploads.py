@@ -26,7 +26,7 @@ from autograder.release.student_folder import student_files
 from course_utils.handing_in import report_and_zip
 from course_utils.saved.answered import unanswered
 from course_utils.saved.markers import PLACEHOLDER
-from tests.support import RIGHT, TOY, open_download, solved, solved_bytes
+from tests.support import RIGHT, TOY, not_on_windows, open_download, solved, solved_bytes
 
 FIRST, SECOND = "1_spread", "2_signs"
 ACCENTED = "Déjà vu: they cancel – €0."
@@ -399,6 +399,7 @@ def test_a_notebook_with_many_photos_is_within_the_limits(take, good, is_whole):
     assert is_whole(take({"hw.ipynb": json.dumps(notebook).encode()})[FIRST])
 
 
+@not_on_windows
 def test_a_link_is_not_followed(take, tmp_path, good):
     write_files(tmp_path, {"answer_key.ipynb": good, "class/ada/notes.txt": b""})
     (tmp_path / "class" / "ada" / "hw.ipynb").symlink_to(tmp_path / "answer_key.ipynb")
