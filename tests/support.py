@@ -22,7 +22,7 @@ TOY = ROOT / "tests" / "toy_course"
 TABLES = ROOT / "tests" / "tables_course"
 STATML = [sys.executable, "-c", "from autograder.cli import main; main()"]
 IS_WINDOWS = sys.platform == "win32"
-not_on_windows = pytest.mark.skipif(IS_WINDOWS, reason="it needs the signals, shell or files of Unix")
+not_on_windows = pytest.mark.skipif(IS_WINDOWS, reason="it needs the signals or files of Unix")
 only_on_linux = pytest.mark.skipif(sys.platform != "linux", reason="it needs Linux's own calls")
 RIGHT = {
     "centre": "def centre(x):\n    return x - np.mean(x)",
