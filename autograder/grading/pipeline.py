@@ -29,7 +29,7 @@ from autograder.grading.own_course import homework_of
 from autograder.grading.suite_cache import cache_folder, cached_suites
 from autograder.grading.wrong_download import require_same_homework, require_work_for
 from autograder.intake.grouping import PLAIN, group_by_student
-from autograder.intake.layout import recognise_layout
+from autograder.intake.layout import Layout, recognise_layout
 from autograder.intake.listing import open_listing
 from autograder.records.homework import Homework
 from autograder.records.marks import Mark
@@ -126,10 +126,10 @@ def grade_class(
         if roster:
             listener.roster_read(roster)
         enrolled, stored = roster.students if roster else gradebook.roster(), gradebook.uploads()
-        is_lone_work = bool(options.student and layout.single_student)
-        if options.student and is_lone_work:
+        if options.student and layout.single_student:
             uploads = [as_work_of(options.student, uploads[0], stored, enrolled)]
         uploads = joined_to_known_uploads(with_known_names(uploads, stored), stored, enrolled)
+        present, are_by_hand = uploads, _are_added_by_hand(uploads, layout, options)
         asked_for = _key_of(options.student, uploads, enrolled) if options.student else ""
 
         # 3. Build the tests, or take them from the cache.
@@ -147,10 +147,7 @@ def grade_class(
         with listener.progress() as advance:
             # None of this is saved unless the sandbox passes its trial, or has nothing to run.
             with gradebook.transaction():
-                present = uploads
                 if not options.allow_older:
-                    is_from_lms = any(upload.origin.system != PLAIN for upload in present)
-                    are_by_hand = is_lone_work or (is_from_lms and not layout.system)
                     uploads = still_counting(gradebook, present, are_by_hand)
                 gradebook.begin_run(homework, tests, uploads)
                 if roster:
@@ -197,6 +194,13 @@ def _no_new_gradebook_if_refused(results: Path) -> Iterator[None]:
             with suppress(OSError):
                 results.rmdir()
         raise
+
+
+def _are_added_by_hand(uploads: Sequence[Upload], layout: Layout, options: Options) -> bool:
+    """Tell a download from one student's files, or from folders that stand for an LMS's uploads."""
+    if options.student and layout.single_student:
+        return True
+    return not layout.system and any(upload.origin.system != PLAIN for upload in uploads)
 
 
 def _key_of(student: str, uploads: Sequence[Upload], roster: list[Enrolled]) -> str:

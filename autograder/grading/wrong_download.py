@@ -17,6 +17,8 @@ from course_utils.saved.copies import identify
 from course_utils.saved.label import CourseLabel
 
 _SAMPLE_SIZE = 9
+# This many students may hand in a PDF by mistake, even in a small download. Each is a doubt.
+_FEW = 2
 
 
 def require_work_for(
@@ -102,14 +104,18 @@ def require_same_homework(
         return bool(earlier) and all(not g.file or g.notebook in warm_ups for g in earlier)
 
     expected = [upload for upload in uploads if not had_no_work(upload)]
-    expected_work = foreign = 0
+    expected_work = foreign = without_notebook = 0
     for upload in _sample(expected):
         contents = unpack(upload.files)
         found = {o.name for n in contents.notebooks for o in identify(n.cells, outlines)}
         if found - warm_ups:
             expected_work += 1
-        elif not contents.bad_files:
+        elif contents.notebooks and not contents.bad_files:
             foreign += 1
+        elif not contents.bad_files:
+            without_notebook += 1
+    if without_notebook > _FEW:
+        foreign += without_notebook
     if foreign > expected_work:
         raise UserError(
             f"Nothing was graded: most uploads in {download} hold no notebook that counts in "

@@ -24,7 +24,9 @@ _SURELY_NO_NOTEBOOK = re.compile(
 # What the course hands out, and what its hand-in or otter's export writes.
 _COURSES_OWN = re.compile(
     rf"(^|/)({CHECKS_FOLDER}/[^/]+/([^/]+\.py|{RECORD_FILE})|for_students/.*"
-    rf"|README\.md|requirements\.txt|{MANIFEST_FILE}|{WRITTEN_ANSWERS_FILE}|__zip_filename__)$"
+    rf"|README\.md|requirements\.txt|{MANIFEST_FILE}|__zip_filename__)$"
+    # An LMS puts its own words before the name of a file that is uploaded by itself.
+    rf"|{WRITTEN_ANSWERS_FILE}$"
 )
 
 

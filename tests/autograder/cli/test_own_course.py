@@ -176,7 +176,7 @@ def test_another_homeworks_download_is_refused(ta, mine, toy, kind):
     ta.take_in(course=None)
     files = {
         "a notebook": download(json.dumps({"cells": [{"source": "x = 1"}]}).encode()),
-        "a PDF": {"submission_metadata.yml": ONE_DAY_LATE, "submission_1/a.pdf": b"%PDF-1.4"},
+        "a PDF": {f"{student}/a.pdf": b"%PDF-1.4" for student in "abc"},
         "only the warm-up": download(solved_bytes(toy[1])),
     }
     before = stored(ta)

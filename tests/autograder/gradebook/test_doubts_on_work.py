@@ -58,7 +58,7 @@ def too_low(work):
 def test_a_clean_class_has_no_doubt(ta, hand_in, work, toy):
     untouched = json.dumps(toy[0].student_notebook).encode()
     files = {"a.ipynb": work(centre=WRONG, spread="def spread(x) return"), "new.ipynb": untouched}
-    assert "Doubts" not in hand_in(files)
+    assert "Doubts" not in hand_in(files | {"written_answers.html": b"<html>"})
     assert (cards(ta), ta.canvas_grades()) == ([], {"11": 3, "12": 11})
 
 
@@ -247,6 +247,11 @@ def test_one_key_keeps_the_work_that_a_pdf_replaced(ta, hand_in, both, toy_copy)
     assert ta.canvas_grades()["11"] == 14
     hand_in({"answers.pdf": b"%PDF again"}, "--timeout", 9, number=700)
     assert waits(ta)
+
+
+def test_a_download_of_only_that_pdf_is_a_doubt_too(ta, both):
+    ta.take_in({"liada_11_600_answers.pdf": b"%PDF"})
+    assert cards(ta, "11")[0]["options"] == ["Keep the earlier work"]
 
 
 def test_a_blank_notebook_does_not_replace_work_in_silence(ta, hand_in, both, toy):

@@ -97,7 +97,7 @@ def test_blackboard_takes_the_latest_attempt(download):
             "HW_2_b_ek_attempt_2026-10-05-10-00-00_hw.zip": "",
         }
     )
-    assert summary(found) == {"a_li": ("Blackboard", "Ada Li", 2), "b_ek": ("Blackboard", "", 1)}
+    assert summary(found) == {"a_li": ("Blackboard", "Ada Li", 1), "b_ek": ("Blackboard", "", 1)}
     assert [(f.name[-9:], f.is_hidden) for f in found["a_li"].files] == [
         ("new.ipynb", False),
         ("old.ipynb", True),
