@@ -36,6 +36,10 @@ def doubts_of_written(question: Question, cells: Sequence[Cell], suite: Suite) -
     doubts = [Note(NoteKind.PICTURE_LEFT_OUT, name=name[:200]) for name in linked[:_MOST_NOTED]]
     answer_size = sum(map(_size, answer))
     added = _added_around(question, cells, suite)
+    for index, is_its_answer_cell in _work_taken_out(cells, suite):
+        # An answer that is missing here may still be among the other cells there.
+        if answer or is_its_answer_cell:
+            added.pop(index, None)
     # Beside a longer answer, the student's other text is only a remark.
     if sum(added.values()) < answer_size:
         return doubts
@@ -47,6 +51,18 @@ def doubts_of_written(question: Question, cells: Sequence[Cell], suite: Suite) -
         else:
             doubts.append(Note(NoteKind.CELL_BESIDE_QUESTION, cell=index + 1))
     return doubts
+
+
+def _work_taken_out(cells: Sequence[Cell], suite: Suite) -> Iterator[tuple[int, bool]]:
+    """Find the cells that an update kept for a withdrawn question, and tell its answer's cell."""
+    question = ""
+    for index, cell in enumerate(cells):
+        if note := markers.TAKEN_OUT.search(cell.source):
+            question = note[1]
+        elif not _is_added(cell, suite):
+            question = ""
+        if question:
+            yield index, cell.id == markers.answer_cell_id(question)
 
 
 def _size(cell: Cell) -> int:

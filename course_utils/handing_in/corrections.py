@@ -35,7 +35,7 @@ def missing_corrections(folder: Path, notebooks: Iterable[Chosen]) -> Iterator[s
                 "folder has taken. Save it, close it, and run the update again with the latest "
                 "zip. That keeps your work."
             )
-    for path in sorted(folder.glob("*.zip")):
+    for path in sorted(p for p in folder.iterdir() if p.suffix == ".zip" or p.is_dir()):
         if any(_may_be_newer(release, taken) for release in _releases_in(path)):
             yield (
                 f"WARNING: this folder may be out of date: it has not taken {path.name}. If that "
@@ -51,6 +51,8 @@ def _may_be_newer(release: Release, taken: list[Release]) -> bool:
 
 def _releases_in(path: Path) -> list[Release]:
     try:
+        if path.is_dir():  # Some browsers unzip what they download.
+            return parse_releases((path / RELEASE_FILE).read_bytes())
         with zipfile.ZipFile(path) as archive:
             names = [name for name in archive.namelist() if name.endswith(RELEASE_FILE)]
             return parse_releases(archive.read(names[0])) if names else []

@@ -44,11 +44,13 @@ def choose(folder: Path, homework: Path, manifest: Manifest) -> tuple[dict[str, 
         if not (outlines or is_start_page) and any(cell.source for cell in saved.cells):
             remarks.append(f"{name} is left out: it is not one of this homework's notebooks.")
     found = (outline for outline in manifest.notebooks if outline in copies)
-    return {o.name: _chosen(o, copies[o], homework) for o in found}, remarks
+    return {o.name: _chosen(o, copies[o], folder, homework) for o in found}, remarks
 
 
-def _chosen(outline: Outline, copies: list[SavedNotebook], homework: Path) -> Chosen:
-    fingerprints = released_fingerprints(homework, outline.name)
+def _chosen(outline: Outline, copies: list[SavedNotebook], folder: Path, homework: Path) -> Chosen:
+    # A copy may lie in another release's folder, such as a correction that a browser unzipped.
+    places = {homework, *((folder / copy.name).parent for copy in copies)}
+    fingerprints = {f for place in places for f in released_fingerprints(place, outline.name)}
 
     def work_in(copy: SavedNotebook) -> list[object]:
         own = (cell for cell in copy.cells if not is_untouched(cell, fingerprints))

@@ -53,7 +53,7 @@ def released_fingerprints(folder: Path, notebook: str) -> set[int]:
     """Return the fingerprints of a notebook's cells. A folder from release 0.1.0 has none."""
     try:
         return set(ReleasedNotebook.read(folder, notebook).fingerprints)
-    except (OSError, ValueError):
+    except (OSError, ValueError, TypeError):
         return set()
 
 

@@ -48,7 +48,7 @@ def written_answer(cells: Sequence[Cell], question: str) -> list[Cell] | None:
         _, prompted, after = cell.source.rpartition(marker)
         if prompted or cell.id == cell_id:
             is_present = is_inside = True
-        if not is_inside:
+        if not is_inside or markers.CORRECTED_STUB.search(cell.source):
             continue
         # Students merge cells, so an answer may share one with its prompt or with what follows.
         text, ended, _ = after.partition(markers.WRITTEN_END)

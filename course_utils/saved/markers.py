@@ -13,6 +13,9 @@ PROMPT_END = re.compile(r"<!-- the answer to (\w+) follows -->")
 HINT = re.compile(r"<details><summary>Hint \d.*?</details>", re.S)
 # The first cell of a Colab notebook carries a zip as base 64, which reading leaves out.
 PACKED_FILES = re.compile(r'(?<=_packed_course_files = ")[A-Za-z0-9+/=]+')
+# An update ends its notes with these.
+TAKEN_OUT = re.compile(r"<!-- work on (\w+), which was taken out -->")
+CORRECTED_STUB = re.compile(r"<!-- \w+ starts from stub [0-9a-f]{8} -->\s*\Z")
 # Otter writes these two.
 WRITTEN_END = "<!-- END QUESTION -->"
 PLACEHOLDER = "_Type your answer here, replacing this text._"

@@ -5,6 +5,7 @@ was released gives way to the new text. Every other cell stays, after the cell t
 """
 
 import re
+import textwrap
 import uuid
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -99,9 +100,24 @@ def _taken_out_note(question: str) -> Entry:
     return _note(f"{markers.WRITTEN_END}\n\n{words}\n\n{taken_out_marker(question)}")
 
 
+def _lost_end(old: list[Entry], new: list[Entry]) -> int | None:
+    """Find the cell that ended a written answer, if a new question has taken it away.
+
+    Without it, the student's cells below would join that answer.
+    """
+    if any(markers.WRITTEN_END in entry.cell.source for entry in new[1:]):
+        return None
+    for place, entry in enumerate(old[1:], start=1):
+        if markers.WRITTEN_END in entry.cell.source:
+            return None if all(below.is_released for below in old[place:]) else place
+    return None
+
+
 def _stub_note(question: str, stub: str) -> Entry:
     words = f"**Corrected:** `{question}` now starts from this. Compare it with your own cell."
-    return _note(f"{words}\n\n````\n{stub}\n````\n\n{stub_marker(question, fingerprint(stub))}")
+    # As a quotation, none of its lines can pass for the student's answer.
+    quoted = textwrap.indent(f"````\n{stub}\n````", "> ", lambda line: True)
+    return _note(f"{words}\n\n{quoted}\n\n{stub_marker(question, fingerprint(stub))}")
 
 
 class _Merger:
@@ -152,12 +168,14 @@ class _Merger:
             # A stub that is put back must not run after the student's own attempt.
             if entry.is_answer and index not in old_by_new:
                 first = index
-        last = first
+        last, lost_end = first, _lost_end(old, new)
         for place, entry in enumerate(old):
             if place in partners:
                 last = max(first, partners[place])
             elif not entry.is_released:
                 following[last].append(_kept(entry))
+            elif place == lost_end:
+                following[last].append(_note(markers.WRITTEN_END).stored)
         yield from following[-1]
         for index, entry in enumerate(new):
             yield from self._in_place_of(question, old_by_new.get(index), entry)

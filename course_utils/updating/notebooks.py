@@ -12,7 +12,7 @@ from course_utils.saved.copies import identify
 from course_utils.saved.folder import notebook_paths
 from course_utils.saved.label import LABEL_KEY
 from course_utils.saved.locating import declared
-from course_utils.saved.manifest import CHECKS_FOLDER, Manifest, Outline
+from course_utils.saved.manifest import CHECKS_FOLDER, MANIFEST_FILE, Manifest, Outline
 from course_utils.saved.reading import Unreadable, read_cells, read_document, stored_cells
 from course_utils.saved.releases import Release, versions_of
 from course_utils.saved.versions import STAMP_KEY, corrected_stubs, possible_versions
@@ -48,7 +48,9 @@ def new_notebooks(folder: Path, release: dict[str, bytes], taken: list[Release])
             continue
         is_start_page = (declared(cells) or ("",))[0] == _START_PAGE.name
         found = [_START_PAGE] if is_start_page else identify(cells, list(known.values()))
-        present |= {outline.name for outline in found}
+        # A correction that a browser unzipped into the folder has every notebook.
+        if path.parent == folder or not (path.parent / MANIFEST_FILE).is_file():
+            present |= {outline.name for outline in found}
         if len(found) > 1:
             result.report.append(
                 f"WARNING: {file} joins several notebooks, so it is left as it is."

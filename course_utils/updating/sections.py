@@ -13,7 +13,6 @@ from course_utils.saved.versions import Version
 
 Stored = dict[str, Any]
 _BUILT_ID = re.compile(r"([0-9a-f]{8}-)\d+")
-_TAKEN_OUT = re.compile(r"<!-- work on (\w+), which was taken out -->")
 
 
 @dataclass
@@ -65,7 +64,7 @@ def cut(cells: list[Stored], questions: Iterable[str] = ()) -> Sections:
         # Some editors copy a cell together with its id.
         cell = replace(cell, id="" if cell_id in ids else cell_id)
         ids.add(cell_id)
-        marker = markers.PROMPT_END.search(cell.source) or _TAKEN_OUT.search(cell.source)
+        marker = markers.PROMPT_END.search(cell.source) or markers.TAKEN_OUT.search(cell.source)
         question = marker[1] if marker else by_answer_id.get(cell.id, "")
         if question not in sections:
             current = sections[question] = []

@@ -238,6 +238,8 @@ class Student:
     def _holds(self, release):
         texts = texts_in(self.file.read_bytes())
         whole = "\n".join([*texts, *(self.stubs.get(text, "") for text in texts)])
+        # A corrected stub is shown as a quotation.
+        whole += re.sub("^> ", "", whole, flags=re.M)
         return all(text in whole for text in texts_in(release[NOTEBOOK]))
 
     def _require_work(self, originals=()):

@@ -15,20 +15,23 @@ import pytest
 
 from autograder.course.config import read_course
 from autograder.course.loading import load_problem
+from autograder.gradebook.answers import answers_in, cells_of_answer
 from autograder.release.assigning import assign
 from autograder.release.colab import colab_notebook
 from autograder.release.description import release_file
 from autograder.release.packing import write_files, zip_bytes
 from autograder.release.student_folder import manifest_of, student_files
+from autograder.runner.misplaced import doubts_of_written
 from autograder.runner.notebook_run import grade_notebook
 from autograder.sandbox.limits import Limits
 from course_utils import handing_in, updating
 from course_utils.handing_in.rehearsal import Rehearsal
+from course_utils.saved.as_released import id_prefix
 from course_utils.saved.label import LABEL_KEY, read_label
 from course_utils.saved.locating import written_answer
 from course_utils.saved.manifest import Manifest
-from course_utils.saved.markers import PACKED_FILES
-from course_utils.saved.reading import read_cells
+from course_utils.saved.markers import PACKED_FILES, PLACEHOLDER, WRITTEN_END, prompt_end
+from course_utils.saved.reading import Cell, read_cells
 from course_utils.updating import report_and_update
 from tests.support import RIGHT, TOY, add_settings, solved
 
@@ -329,6 +332,8 @@ def test_a_corrected_stub_is_shown_beside_the_answer(folder, toy, editor, toy_su
     assert note.kind == "markdown"
     assert toy_suites[0].released(note)
     assert answer.source == RIGHT["spread"]
+    for_the_ta = answers_in(cells_in(folder), toy_suites[0].outline)[1]
+    assert [cell.source for cell in cells_of_answer(for_the_ta.content)] == [RIGHT["spread"]]
 
 
 def with_changes(release, changes, folder):
@@ -404,3 +409,77 @@ def test_a_colab_file_still_runs_alone_with_the_new_checks(
     )
     temporary = os.environ | {"TMPDIR": str(tmp_path)}
     subprocess.run([sys.executable, "-IS", "alone.py"], cwd=tmp_path, env=temporary, check=True)
+
+
+@pytest.fixture
+def with_unpacked_zip(folder, corrected):
+    """The browser has unpacked the correction, and the student has moved that in."""
+    (folder / "new.zip").unlink()
+    write_files(folder / "student 2", corrected)
+    return folder
+
+
+def test_an_unpacked_zip_in_the_folder_is_a_correction_and_no_work(with_unpacked_zip, hand_in):
+    report = hand_in(with_unpacked_zip)
+    assert "left out" not in report
+    assert "it has not taken student 2." in report
+    report_and_update("student 2", with_unpacked_zip)
+    assert "out of date" not in hand_in(with_unpacked_zip)
+
+
+def test_an_unpacked_zip_with_a_later_kind_of_record_stops_no_hand_in(with_unpacked_zip, hand_in):
+    record = with_unpacked_zip / "student 2" / "checks" / "1_spread" / "as_released.json"
+    record.write_text(json.dumps(json.loads(record.read_text()) | {"later": 1}))
+    assert "Upload that file" in hand_in(with_unpacked_zip)
+
+
+def test_an_unpacked_zip_in_the_folder_gives_a_missing_notebook(with_unpacked_zip):
+    (with_unpacked_zip / "2_signs.ipynb").unlink()
+    assert "2_signs.ipynb is new" in report_and_update("student 2", with_unpacked_zip)[0]
+    assert (with_unpacked_zip / "2_signs.ipynb").exists()
+
+
+@pytest.mark.parametrize("place", ["above", "below"])
+@pytest.mark.parametrize("proof", ["They cancel.", PLACEHOLDER])
+def test_an_answer_to_a_withdrawn_question_raises_no_doubt(folder, toy, toy_suites, place, proof):
+    notebook = solved(toy[0], zero_sum_proof=proof)
+    ids = [cell["id"] for cell in notebook["cells"]]
+    start = ids.index("zero_sum_proof-answer") + (1 if place == "below" else -1)
+    texts = {"essay": f"{WRITTEN_END} Why? {prompt_end('essay')}", "essay-answer": "My essay. " * 9}
+    notebook["cells"][start:start] = [
+        nbformat.v4.new_markdown_cell(text, id=id_prefix(text) + "1" if name == "essay" else name)
+        for name, text in texts.items()
+    ]
+    (folder / NOTEBOOK).write_text(json.dumps(notebook))
+    assert "essay" in report_and_update("new.zip", folder)[0]
+    cells, suite = cells_in(folder), toy_suites[0]
+    question = suite.outline.questions[-1]
+    assert any("My essay" in cell.source for cell in cells)
+    assert doubts_of_written(question, cells, suite) == []
+
+    if proof == PLACEHOLDER:
+        below_essay = [cell.id for cell in cells].index("essay-answer") + 1
+        cells.insert(below_essay, Cell("markdown", "My proof, in the wrong place."))
+        assert len(doubts_of_written(question, cells, suite)) == 1
+
+
+def test_the_note_of_a_corrected_stub_is_no_part_of_a_written_answer(folder, toy_copy):
+    source, text = toy_copy / "p1_spread" / "notebook.py", '# %% [markdown] tags=["answer"]'
+    source.write_text(source.read_text().replace(text, f'# %% tags=["answer"]\nprint(0)\n\n{text}'))
+    (folder / "new.zip").write_bytes(zip_bytes(release_of(toy_copy)))
+    proof = written_answer(cells_in(folder), "zero_sum_proof")
+    assert "zero_sum_proof now starts from" in report_and_update("new.zip", folder)[0]
+    assert written_answer(cells_in(folder), "zero_sum_proof") == proof
+
+
+def test_a_new_question_does_not_draw_later_cells_into_a_written_answer(folder, toy_copy):
+    source = toy_copy / "p1_spread" / "notebook.py"
+    text, closing = source.read_text(), "# %% [markdown]\n# That is all."
+    last = text[text.index('# %% [markdown] question="zero_sum_proof"') : text.index(closing)]
+    source.write_text(text.replace(closing, last.replace("zero_sum_proof", "second") + closing))
+    (folder / "new.zip").write_bytes(zip_bytes(release_of(toy_copy)))
+    proof, work = written_answer(cells_in(folder), "zero_sum_proof"), own_work(folder)
+    assert "new questions: second" in report_and_update("new.zip", folder)[0]
+    assert written_answer(cells_in(folder), "zero_sum_proof") == proof
+    assert own_work(folder) == work
+    assert "up to date already" in report_and_update("new.zip", folder)[0]
