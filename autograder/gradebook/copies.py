@@ -17,7 +17,7 @@ from autograder.gradebook.decisions import SETTLEMENT, Decisions
 from autograder.gradebook.settlements import choice_of, settlements_of, version_of
 from autograder.gradebook.texts import Surroundings
 from autograder.records.marks import Mark, Status
-from autograder.records.notes import notes_from_json, notes_to_json
+from autograder.records.notes import doubts_among, notes_from_json, notes_to_json
 from autograder.records.uploads import GradedNotebook
 from autograder.text import printable_lines
 from course_utils.saved.reading import Cell
@@ -47,6 +47,15 @@ def copy_id(work_digest: str, answer_digests: Iterable[str]) -> str:
 
 def is_answered(mark: Mark) -> bool:
     return mark.status not in NO_ANSWER
+
+
+def is_missing(marks: Iterable[Mark]) -> bool:
+    return all(mark.status == Status.MISSING for mark in marks)
+
+
+def _may_hold_work(copy: GradedNotebook) -> bool:
+    """A doubt counts too, as on a zip that could not be opened."""
+    return bool(copy.file or doubts_among(copy.notes))
 
 
 class Copies:
@@ -135,38 +144,46 @@ class Copies:
 
     def _set_aside(self, student: str, notebook: str) -> None:
         """Keep a notebook's copies as earlier ones, since a new upload is about to replace them."""
+        in_use = self.in_use(student, notebook)
         for copy in self.of(student):
-            if copy.notebook == notebook and copy.file and not copy.copy:
+            if copy.notebook == notebook and _may_hold_work(copy) and not copy.copy:
                 self._duplicate(self, copy.key, (student, notebook, self._id_of(copy)))
         self._database.execute(
             "UPDATE notebooks SET is_earlier = 1 WHERE student = ? AND notebook = ? AND copy != ''",
             [student, notebook],
         )
+        # The last row is offered first, and that must be the copy that TAs chose.
+        last = "(SELECT max(rowid) + 1 FROM notebooks)"
+        self._database.execute(f"UPDATE notebooks SET rowid = {last} WHERE {_ONE_COPY}", in_use)
 
     def _id_of(self, copy: GradedNotebook) -> str:
         return copy.copy or copy_id(copy.work_digest, self.answer_digests(copy.key).values())
 
     def drop_superseded(self, student: str) -> None:
         """Drop each earlier copy that has no answer which the latest upload lacks."""
-        # A copy that the grader failed on, or has not run yet, may hold anything.
-        for copy in (copy for copy in self.of(student) if copy.is_earlier and copy.tests_digest):
+        for copy in (copy for copy in self.of(student) if copy.is_earlier):
+            if copy.file and not copy.tests_digest:
+                continue  # The grader failed on it, or has not run it yet, so it may hold anything.
             had = {mark.question for mark in self.marks(copy.key) if is_answered(mark)}
             latest = self.marks((student, copy.notebook, ""))
+            if doubts_among(copy.notes) and is_missing(latest):
+                continue
             if latest and all(is_answered(mark) for mark in latest if mark.question in had):
                 self._delete(copy.key)
 
     def take_from(self, other: "Copies", student: str) -> None:
         """Replace a student's copies with another gradebook's. Those here become earlier ones."""
-        for copy in other.of(student):
-            if not copy.copy:
-                self._set_aside(student, copy.notebook)
+        theirs = other.of(student)
+        for copy in (copy for copy in theirs if not copy.copy):
+            self._set_aside(student, copy.notebook)
+        for copy in reversed(theirs):
             self._duplicate(other, copy.key, copy.key)
         self.drop_superseded(student)
 
     def keep_as_earlier(self, source: "Copies", student: str, successor: str) -> None:
         """Keep the copies of another key or gradebook, in case `successor` lacks some answers."""
         here = {(copy.notebook, self._id_of(copy)) for copy in self.of(successor)}
-        for copy in (copy for copy in source.of(student) if copy.file):
+        for copy in filter(_may_hold_work, source.of(student)):
             place = (copy.notebook, source._id_of(copy))
             if place not in here:
                 self._duplicate(source, copy.key, (successor, *place), is_earlier=True)

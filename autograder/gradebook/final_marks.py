@@ -165,7 +165,7 @@ def _overridden(
     question: StaffQuestion, graded: Mark, final: FinalMark, override: Override
 ) -> FinalMark:
     """Set the score, and keep the rest of the feedback."""
-    score = min(override.score, question.points)
+    score = override.score_on(question)
     if question.kind == "written":
         status = Status.MARKED
     elif score >= question.points:

@@ -24,6 +24,8 @@ class History:
     # The version that each upload's files were first given. A change to the course would otherwise
     # make the same files look new.
     names: dict[str, str] = field(default_factory=dict)
+    # The downloaded files that work added by hand, such as an emailed notebook, has replaced.
+    replaced_by_hand: list[str] = field(default_factory=list)
 
     @property
     def latest(self) -> set[str]:
@@ -50,6 +52,7 @@ class History:
 
     def learn_from(self, other: "History") -> None:
         """Take in what another copy of the gradebook knows of the same student."""
+        self.replaced_by_hand = sorted({*self.replaced_by_hand, *other.replaced_by_hand})
         self.names = other.names | self.names
         for version, turns in other.turns.items():
             self.turns[version] = max(turns, self.turns.get(version, 0))

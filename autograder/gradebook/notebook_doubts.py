@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from autograder.gradebook.copies import is_answered
+from autograder.gradebook.copies import is_answered, is_missing
 from autograder.gradebook.decisions import Standing
 from autograder.gradebook.final_marks import FinalMark
 from autograder.gradebook.settlements import (
@@ -18,7 +18,7 @@ from autograder.gradebook.settlements import (
 from autograder.gradebook.store import Gradebook
 from autograder.records.homework import StaffQuestion
 from autograder.records.marks import Mark, Status, ungraded
-from autograder.records.notes import Note, NoteKind, doubts_among
+from autograder.records.notes import Note, NoteKind, doubts_among, text_of
 from autograder.records.uploads import GradedNotebook
 
 
@@ -56,7 +56,11 @@ def doubt_on_notebook(
     notes = [note for note in first.graded.notes if _bears_on_total(note, copies, rivals, finals)]
     if any(copy.graded.is_earlier for copy in rivals):
         notes.append(Note(NoteKind.EARLIER_WORK_LACKING))
-    if may_come and all(first.mark(question).status == Status.MISSING for question in finals):
+    elif is_missing(first.marks.values()):
+        earlier = (tuple(doubts_among(copy.graded.notes)) for copy in others)
+        if unread := next(filter(None, earlier), None):
+            notes.append(Note(NoteKind.EARLIER_WORK_IN_DOUBT, doubt=text_of(unread)))
+    if may_come and is_missing(map(first.mark, finals)):
         notes.append(Note(NoteKind.NOTEBOOK_MAY_COME))
     subject = subject_on_work(first.graded.student, first.graded.notebook)
     doubt = doubt_on(Topic.NOTEBOOK, subject, first.graded.version, tuple(notes), standing)
@@ -69,14 +73,30 @@ def doubt_on_notebook(
     matters = rivals or not has_full_marks or _suspects_others(notes)
     if not (doubt.settlements or (doubts_among(notes) and matters)):
         return None
+    choices = [c.graded.copy for c in others if c in rivals or c.graded.copy in chosen]
+    if is_outdated := _was_settled_on_other_questions(doubt, finals, has_choices=bool(choices)):
+        notes.append(Note(NoteKind.OTHER_QUESTIONS_COUNT))
     return replace(
         doubt,
         notes=tuple(notes),
-        choices=[c.graded.copy for c in others if c in rivals or c.graded.copy in chosen],
+        choices=choices,
+        questions=sorted(question.id for question in finals),
         can_accept=first.graded.file != "" or not _has_no_score(finals),
-        is_reopened=is_lost,
+        is_reopened=is_lost or is_outdated,
         scores=_scores_in_force(doubt, finals),
     )
+
+
+def _was_settled_on_other_questions(
+    doubt: Doubt, finals: Mapping[StaffQuestion, FinalMark], has_choices: bool
+) -> bool:
+    """Any change can make another copy better. With one copy, only an unseen mark matters."""
+    now = {question.id for question in finals}
+    short = {
+        question.id for question, final in finals.items() if not _is_full(final.mark, question)
+    }
+    then = [set(settlement_of(decision).questions) for decision in doubt.settlements]
+    return bool(then) and not any(seen == now if has_choices else seen >= short for seen in then)
 
 
 def _scores_in_force(doubt: Doubt, finals: Mapping[StaffQuestion, FinalMark]) -> dict[str, float]:
@@ -94,6 +114,8 @@ def _override_of(question: StaffQuestion, final: FinalMark) -> dict[str, float]:
 
 def _is_a_rival(other: GradedCopy, first: GradedCopy, questions: Sequence[StaffQuestion]) -> bool:
     """Tell whether a copy would score differently. An earlier one counts only where it adds."""
+    if not other.graded.file:
+        return False
     if other.graded.is_earlier:
         questions = [question for question in questions if not is_answered(first.mark(question))]
     return any(other.outcome(question) != first.outcome(question) for question in questions)

@@ -11,6 +11,8 @@ from autograder.records.homework import Homework, RubricItem, StaffQuestion, id_
 # A reworded item keeps this share of the words of the shorter wording. Any other is a new item:
 # a needless second look costs less than ticks for something that no TA has looked for.
 _SHARE_KEPT = 0.8
+# The longer wording may have this many more words, or half as many again.
+_WORDS_ADDED = 2
 # How alike two spellings of one word are.
 _SAME_WORD = 0.85
 _FILLERS = re.compile(r"an?|the|that|this|its?|their|is|are|of|to|in|into|for|with|by|as|and|at|on")
@@ -51,6 +53,8 @@ def _is_reworded(one: RubricItem, other: RubricItem) -> bool:
     if one.text == other.text or one.is_among(other.all_ids):
         return True
     fewer, more = sorted((_words(one), _words(other)), key=len)
+    if len(more) - len(fewer) > max(_WORDS_ADDED, len(fewer) / 2):
+        return False
     kept = [word for word in fewer if get_close_matches(word, more, cutoff=_SAME_WORD)]
     return bool(kept) and len(kept) / len(fewer) >= _SHARE_KEPT
 

@@ -36,6 +36,8 @@ class Settlement:
     choice: Any
     # By question, the overrides that go with it, on the author's scale.
     scores: dict[str, float]
+    # For a doubt on a notebook, the ids of the questions that counted.
+    questions: list[str] = field(default_factory=list)
 
 
 def settlement_of(decision: Decision) -> Settlement:
@@ -95,6 +97,7 @@ class Doubt:
     is_reopened: bool = False
     # By question, the overrides that go with it and still stand. A new settlement keeps them.
     scores: dict[str, float] = field(default_factory=dict)
+    questions: Sequence[str] = ()
 
     @property
     def kinds(self) -> list[str]:
@@ -119,7 +122,7 @@ class Doubt:
 
     def settlement(self, choice: Any, scores: Mapping[str, float]) -> dict[str, Any]:
         """Make a settlement's stored value. A choice of None accepts what stands."""
-        return asdict(Settlement(self.version, self.kinds, choice, dict(scores)))
+        return asdict(Settlement(self.version, self.kinds, choice, dict(scores), [*self.questions]))
 
 
 def doubt_on(

@@ -3,7 +3,14 @@
 from collections.abc import Sequence
 
 from autograder.gradebook.decisions import Standing
-from autograder.gradebook.settlements import Doubt, Topic, doubt_on, subject_on_topic, version_of
+from autograder.gradebook.settlements import (
+    Doubt,
+    Topic,
+    doubt_on,
+    every_settlement,
+    subject_on_topic,
+    version_of,
+)
 from autograder.gradebook.store import Gradebook
 from autograder.records.notes import Note, NoteKind
 from autograder.records.people import Enrolled, Person
@@ -35,7 +42,19 @@ class Tracks:
             # A TA who has chosen this student's track need not be asked again under --track.
             if lacking.settlements or not self._default_track:
                 return lacking
-        return self._contradiction(person, done)
+        return self._contradiction(person, done) or self._lapsed_choice(student, done)
+
+    def _lapsed_choice(self, student: Enrolled, done: set[str]) -> Doubt | None:
+        """Ask again where a TA once chose another track, so that it is not undone in silence."""
+        track = student.track or self._default_track
+        subject = subject_on_topic(student.id, Topic.TRACK)
+        chosen = {settlement.choice for settlement in every_settlement(subject, self._standing)}
+        others = [name for name in self._notebooks if name in chosen and name != track]
+        if not (track and others):
+            return None
+        notes = (Note(NoteKind.TRACK_CHOSEN_BEFORE, track=track, other=others[0]),)
+        version = version_of(track, sorted(done))
+        return doubt_on(Topic.TRACK, subject, version, notes, self._standing, choices=others)
 
     def _lack_of_track(self, student: Enrolled, done: set[str]) -> Doubt:
         """Ask for a track that the roster gives only to others. The best fit comes first."""

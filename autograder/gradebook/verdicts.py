@@ -16,6 +16,14 @@ from autograder.records.homework import StaffQuestion
 class Override:
     score: float
     reason: str
+    # What the question was worth then. Earlier releases did not record it.
+    out_of: float = 0
+
+    def score_on(self, question: StaffQuestion) -> float:
+        """Keep the same share of the points, if the author has changed them since."""
+        if not self.out_of or self.out_of == question.points:
+            return min(self.score, question.points)
+        return round(self.score * question.points / self.out_of, 5)
 
 
 @dataclass(frozen=True)

@@ -1,20 +1,20 @@
 """File work that comes without its usual name, such as an emailed notebook, under its student."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from autograder.errors import UserError, suggestion
 from autograder.gradebook.history import stamp_of
+from autograder.gradebook.people import people_with_doubts
 from autograder.gradebook.renaming import twin_of
-from autograder.gradebook.settlements import version_of
+from autograder.gradebook.settlements import Topic, version_of
 from autograder.gradebook.store import Gradebook
 from autograder.grading.changes import content_digest_of
+from autograder.grading.digests import upload_digest
 from autograder.intake.grouping import PLAIN, plain_upload
 from autograder.records.people import Enrolled
 from autograder.records.uploads import Origin, Upload
 from autograder.roster.matching import people_of
-
-# By upload: the versions that work added by hand has replaced.
-_REPLACED = "replaced by hand"
 
 
 def keys_by_id(origins: Mapping[str, Origin], roster: Sequence[Enrolled]) -> dict[str, str]:
@@ -67,19 +67,36 @@ def still_counting(
 
     If these `are_by_hand` themselves, note what they replace. The caller commits.
     """
-    replaced = gradebook.facts.get(_REPLACED, dict[str, list[str]]) or {}
     stored, counting = gradebook.uploads(), []
     for upload in uploads:
         key = upload.student
+        history = gradebook.history(key)
         if are_by_hand and key in stored:
-            replaced.setdefault(key, []).append(gradebook.work_version(key, stored[key]))
-        elif key in replaced:
-            if version_of([content_digest_of(upload)], stamp_of(upload.origin)) in replaced[key]:
+            history.replaced_by_hand.append(gradebook.work_version(key, stored[key]))
+            # An earlier release knew files only by this digest.
+            history.replaced_by_hand += {g.upload_digest for g in gradebook.graded(key).values()}
+            gradebook.set_history(key, history)
+        elif history.replaced_by_hand and key in stored:
+            version = version_of([content_digest_of(upload)], stamp_of(upload.origin))
+            if (
+                version in history.replaced_by_hand
+                or upload_digest(upload) in history.replaced_by_hand
+            ):
                 continue
-            del replaced[key]
+            gradebook.set_history(key, replace(history, replaced_by_hand=[]))
         counting.append(upload)
-    gradebook.facts.set(_REPLACED, replaced)
     return counting
+
+
+def upload_assigned_to(student: str, gradebook: Gradebook) -> str:
+    """Give the key of the upload that a TA has named this student as an author of, if any."""
+    everyone = people_with_doubts(gradebook, "") if gradebook.homework_if_any() else []
+    for person, doubts in everyone:
+        if person.enrolled.id == student and any(
+            d.topic is Topic.OWNER and d.choice for d in doubts
+        ):
+            return person.upload
+    return ""
 
 
 def with_known_names(uploads: Sequence[Upload], stored: Mapping[str, Origin]) -> list[Upload]:

@@ -21,6 +21,7 @@ from autograder.grading.added_work import (
     joined_to_known_uploads,
     keys_by_id,
     still_counting,
+    upload_assigned_to,
     with_known_names,
 )
 from autograder.grading.changes import copies_to_run, take_in
@@ -129,8 +130,13 @@ def grade_class(
         if options.student and layout.single_student:
             uploads = [as_work_of(options.student, uploads[0], stored, enrolled)]
         uploads = joined_to_known_uploads(with_known_names(uploads, stored), stored, enrolled)
+        assigned = upload_assigned_to(options.student, gradebook) if options.student else ""
+        if assigned and layout.single_student:
+            uploads = [Upload(assigned, uploads[0].files, stored[assigned])]
         present, are_by_hand = uploads, _are_added_by_hand(uploads, layout, options)
-        asked_for = _key_of(options.student, uploads, enrolled) if options.student else ""
+        asked_for = assigned or (
+            _key_of(options.student, uploads, enrolled) if options.student else ""
+        )
 
         # 3. Build the tests, or take them from the cache.
         suites = cached_suites(course, options.jobs, before_building=start_sandbox)

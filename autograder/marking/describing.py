@@ -29,7 +29,9 @@ def out_of(question: StaffQuestion, score: float) -> str:
 def headline(question: StaffQuestion, rubric: Rubric, verdict: Verdict) -> str:
     """Say what a verdict comes to, without its ticks and adjustment."""
     if override := verdict.override:
-        return f"Set the score to {out_of(question, override.score)}: {override.reason}"
+        return (
+            f"Set the score to {out_of(question, override.score_on(question))}: {override.reason}"
+        )
     if verdict.is_by_rubric:
         return f"{out_of(question, score_by_rubric(question, rubric, verdict))}."
     if verdict.credit is None:

@@ -171,7 +171,7 @@ class _Action:
         reason = required_text(self.request["reason"], complaint)
         question = self.answer.question
         score = typed_points(question, self.request["score"], "The score", may_be_negative=False)
-        return replace(self._current, override=Override(score, reason))
+        return replace(self._current, override=Override(score, reason, question.points))
 
     def _withdraw_override(self) -> Verdict:
         return replace(self.answer.verdict, override=None)

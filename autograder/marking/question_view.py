@@ -59,7 +59,7 @@ def state(opened: OpenAnswer) -> Json:
     """Describe one answer's mark, without the answer itself."""
     question, rubric, verdict, entry = opened.question, opened.rubric, opened.verdict, opened.entry
     override = verdict.override and {
-        "score": shown_points(question, verdict.override.score),
+        "score": shown_points(question, verdict.override.score_on(question)),
         "reason": verdict.override.reason,
     }
     earlier = [

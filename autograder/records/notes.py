@@ -220,6 +220,11 @@ class NoteKind(Enum):
 
     # What a notebook lacks, as the gradebook sees it.
     EARLIER_WORK_LACKING = _doubt("An earlier upload has answers that this one lacks.")
+    EARLIER_WORK_IN_DOUBT = _doubt("This notebook is missing. Of an earlier upload: {doubt}")
+    OTHER_QUESTIONS_COUNT = _remark("The questions that count have changed since this was settled.")
+    TRACK_CHOSEN_BEFORE = _doubt(
+        "A TA changed the track from {track} to {other}, but the work or the roster has changed."
+    )
     CHOSEN_COPY_NOT_HERE = _doubt(
         "A TA chose a copy of this notebook that this folder lacks. Merge their gradebook.sqlite."
     )

@@ -172,7 +172,7 @@ def test_a_notebook_that_has_gone_needs_a_look_until_it_is_back(tmp_path, toy):
     write_files(tmp_path / "class", files)
     # A folder gives no times, so the first upload coming back may be a stale download.
     _, (row,) = grade_here(tmp_path)
-    assert "--allow-older" in row["note"]
+    assert "Grade the latest download" in row["note"]
     assert grade_here(tmp_path, "--allow-older") == (0, [])
 
 
