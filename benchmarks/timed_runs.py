@@ -10,13 +10,10 @@ from pathlib import Path
 import click
 import psutil
 
-from autograder.gradescope.container import family_memory
-
 
 @dataclass(frozen=True)
 class Run:
     seconds: float
-    megabytes: float
     # Seconds for which a virtual machine's host withheld a core, which inflate `seconds`.
     stolen: float
     # Of the whole machine, since confined children are not this process's to count.
@@ -25,19 +22,11 @@ class Run:
     output: str
 
 
-def timed(
-    command: Sequence[str | Path],
-    results: Path,
-    environment: Mapping[str, str],
-    watch_memory: bool = False,
-) -> Run:
+def timed(command: Sequence[str | Path], results: Path, environment: Mapping[str, str]) -> Run:
     """Run a command that writes this results folder. Each folder has a cache of its own."""
     environment = {**environment, "STATML_CACHE": f"{results}-cache"}
-    began, peak, before = time.perf_counter(), 0, psutil.cpu_times()
+    began, before = time.perf_counter(), psutil.cpu_times()
     with psutil.Popen(command, env=environment, stdout=subprocess.PIPE, text=True) as process:
-        while watch_memory and process.poll() is None:
-            peak = max(peak, family_memory(process))
-            time.sleep(0.5)
         output = process.communicate()[0]
     seconds, after = time.perf_counter() - began, psutil.cpu_times()
     is_unconfined = not {"--unconfined", "--portable"}.isdisjoint(command)
@@ -46,7 +35,7 @@ def timed(
     with (results / "scores.csv").open(encoding="utf-8") as stream:
         scores = {(row["student"], row["question"]): row["score"] for row in csv.DictReader(stream)}
     cpu_seconds = after.user + after.system - before.user - before.system
-    return Run(seconds, peak / 2**20, after.steal - before.steal, cpu_seconds, scores, output)
+    return Run(seconds, after.steal - before.steal, cpu_seconds, scores, output)
 
 
 def same_scores(run: Run, other: Run) -> None:
