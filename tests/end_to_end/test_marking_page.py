@@ -110,3 +110,15 @@ def test_a_ta_skims_many_answers_on_a_page_and_withdraws_credit(page, ta, work, 
         page.keyboard.type("a\n11a-1\n")
         expect(page.locator("#score")).to_have_text("2 of 3")
     assert ta.proofs() == {"11": 3, "12": 0, "13": 2, "14": 3, "15": 3}
+
+
+def test_a_student_is_found_by_part_of_a_name_or_id(page, laptop):
+    with serving(laptop) as address:
+        page.goto(f"{address}student?id=11")
+        found = page.locator("#found")
+        for typed, shown in (("zz", "Nobody"), ("11", "Ada"), ("bo EK", "Ek, Bo")):
+            page.keyboard.press("Escape")
+            page.keyboard.type(f"/{typed}")
+            expect(found).to_contain_text(shown)
+        page.keyboard.press("Enter")
+        expect(page.locator("#student")).to_have_value("12")

@@ -1,12 +1,16 @@
 """Where student code cannot be confined, `grade` runs none and changes nothing, unless asked."""
 
 import errno
+import subprocess
 import sys
 from types import SimpleNamespace
 
 import pytest
 
 from autograder.cli import main
+from autograder.course.config import read_course
+from autograder.release.packing import write_files
+from autograder.release.student_folder import student_files
 from autograder.runner.child import PROGRAM
 from autograder.sandbox.launchers import UnconfinedLauncher
 from tests.classroom import ROSTER, command, stops
@@ -85,18 +89,23 @@ def test_the_stop_gives_the_risk_then_the_remedy_then_the_option(
 
 
 @pytest.fixture
-def with_neither_way(tmp_path, unavailable):
-    """Runs `statml` on a kernel that has neither user namespaces nor Landlock."""
+def refuse_both(unavailable):
+    """Run in a new process, it imitates a kernel with neither user namespaces nor Landlock."""
     if sys.platform != "linux":
         unavailable("imitating a kernel needs Linux")
     from autograder.sandbox import bpf, linux
 
-    def refuse_both():
+    def refuse():
         calls = ("unshare", "landlock_create_ruleset")
         refusals = [bpf.when_called(call, bpf.fail_with(errno.ENOSYS)) for call in calls]
         linux.drop_capabilities()
         bpf.install([*refusals[0], *refusals[1], *bpf.ALLOW])
 
+    return refuse
+
+
+@pytest.fixture
+def with_neither_way(tmp_path, refuse_both):
     return lambda *words: statml(*words, "--course", TOY, cwd=tmp_path, preexec_fn=refuse_both)
 
 
@@ -131,3 +140,15 @@ def test_commands_that_run_only_the_courses_code_go_on(with_neither_way, words, 
     run = with_neither_way(*words)
     assert run.returncode == 0, run.stderr
     assert said in run.stdout
+
+
+@pytest.mark.slow
+def test_a_students_hand_in_goes_on(refuse_both, toy, tmp_path):
+    wrong = solved_bytes(toy[0], centre="def centre(x):\n    return lowest(x)")
+    write_files(tmp_path, student_files(read_course(TOY), toy) | {"1_spread.ipynb": wrong})
+    words = [sys.executable, "-m", "course_utils"]
+    run = subprocess.run(
+        words, cwd=tmp_path, capture_output=True, text=True, preexec_fn=refuse_both
+    )
+    assert "'lowest' is not defined" in run.stdout
+    assert (tmp_path / "hand_in.zip").is_file()
