@@ -17,7 +17,7 @@ from autograder.gradebook.decisions import SETTLEMENT, Decisions
 from autograder.gradebook.settlements import choice_of, settlements_of, version_of
 from autograder.gradebook.texts import Surroundings
 from autograder.records.marks import Mark, Status
-from autograder.records.notes import doubts_among, notes_from_json, notes_to_json
+from autograder.records.notes import doubts_among, files_named_in, notes_from_json, notes_to_json
 from autograder.records.uploads import GradedNotebook
 from autograder.text import printable_lines
 from course_utils.saved.reading import Cell
@@ -166,10 +166,17 @@ class Copies:
                 continue  # The grader failed on it, or has not run it yet, so it may hold anything.
             had = {mark.question for mark in self.marks(copy.key) if is_answered(mark)}
             latest = self.marks((student, copy.notebook, ""))
-            if doubts_among(copy.notes) and is_missing(latest):
+            if is_missing(latest) and self._is_still_in_doubt(copy):
                 continue
             if latest and all(is_answered(mark) for mark in latest if mark.question in had):
                 self._delete(copy.key)
+
+    def _is_still_in_doubt(self, earlier: GradedNotebook) -> bool:
+        """A doubt on some files ends once each has been read, as whichever notebook."""
+        doubts = list(doubts_among(earlier.notes))
+        named = set(files_named_in(doubts))
+        read = {copy.file for copy in self.of(earlier.student) if not copy.is_earlier}
+        return bool(named - read) if named else bool(doubts)
 
     def take_from(self, other: "Copies", student: str) -> None:
         """Replace a student's copies with another gradebook's. Those here become earlier ones."""
