@@ -108,6 +108,8 @@ def test_a_ta_skims_many_answers_on_a_page_and_withdraws_credit(page, ta, work, 
         expect(page.locator("#answer")).to_contain_text("Student 13")
         expect(page.locator("#saved")).to_have_text("All saved")
         page.keyboard.type("a\n11a-1\n")
+        # The first tick alone also shows 2 of 3, so wait for the last key.
+        expect(page.locator("#saved")).to_have_text("All saved")
         expect(page.locator("#score")).to_have_text("2 of 3")
     assert ta.proofs() == {"11": 3, "12": 0, "13": 2, "14": 3, "15": 3}
 
