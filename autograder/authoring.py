@@ -15,7 +15,7 @@ from autograder.arguments import source_of, stored_argument
 from course_utils.checking import Probe
 from course_utils.checking.plain import Fn, Rebuilt
 from course_utils.checking.results import ATOL, Compare
-from course_utils.saved.manifest import Kind
+from course_utils.notebook_file.manifest import Kind
 
 __all__ = [
     "Attempts",

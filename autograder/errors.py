@@ -1,4 +1,4 @@
-"""Failures that a user can fix. The command line prints them without a traceback."""
+"""Report an author's mistakes at their file and line, and suggest what they meant."""
 
 import difflib
 import re
@@ -7,9 +7,7 @@ from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
-
-class UserError(Exception):
-    """A failure whose message names the cause and the remedy."""
+from course_utils.errors import UserError
 
 
 class AuthoringError(UserError):

@@ -7,12 +7,12 @@ from pathlib import Path
 
 from nbformat import NotebookNode
 
-from autograder.course.model import AuthoredQuestion
+from autograder.course.problem.model import AuthoredQuestion
 from autograder.release.assigning import BuiltProblem, without_markers
 from autograder.release.packing import Files, notebook_bytes, write_files, zip_bytes
 from autograder.spreadsheets import guarded_csv
 from autograder.verify.notebooks import answered
-from course_utils.saved.markers import PLACEHOLDER, answer_cell_id
+from course_utils.notebook_file.markers import PLACEHOLDER, answer_cell_id
 
 _ACCIDENTS = ("endless loop", "syntax error", "cut short", "left out")
 

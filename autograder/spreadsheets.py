@@ -6,7 +6,7 @@ import json
 from collections.abc import Iterable
 from pathlib import Path
 
-from autograder.errors import UserError
+from course_utils.errors import UserError
 
 Rows = list[list[str]]
 _SEPARATORS = (",", ";", "\t", "|")

@@ -6,9 +6,9 @@ from typing import Any
 
 import sympy
 
-from autograder.course.config import SHIPPED_COURSE, read_course
-from autograder.course.derivation_cells import lines_in, with_lines
-from autograder.course.loading import load_problem
+from autograder.course.problem.derivation_cells import lines_in, with_lines
+from autograder.course.problem.loading import load_problem
+from autograder.course.settings.config import SHIPPED_COURSE, read_course
 from autograder.release.stored_tests import stored_tests
 from course_utils.algebra.typesetting import chain_latex
 from course_utils.checking import check, codec

@@ -13,13 +13,13 @@ from typing import Any
 
 from playwright.sync_api import Page, expect, sync_playwright
 
-from autograder.course.config import read_course
+from autograder.course.settings.config import read_course
 from autograder.release.assigning import BuiltProblem
 from autograder.release.dist import audited_student_files
 from autograder.release.packing import Files, write_files, zip_bytes
 from autograder.sample_class import generated_work
 from autograder.spreadsheets import guarded_csv
-from course_utils.saved.markers import PLACEHOLDER, WRITTEN_END
+from course_utils.notebook_file.markers import PLACEHOLDER, WRITTEN_END
 
 STATML = Path(sys.executable).with_name("statml")
 SIZE = 250

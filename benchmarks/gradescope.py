@@ -17,8 +17,8 @@ from pathlib import Path
 
 import psutil
 
-from autograder.course.config import SHIPPED_COURSE, read_course
-from autograder.course.model import AuthoredQuestion
+from autograder.course.problem.model import AuthoredQuestion
+from autograder.course.settings.config import SHIPPED_COURSE, read_course
 from autograder.gradescope.container import family_memory
 from autograder.release.dist import audited_student_files
 from autograder.release.grading_zips import grading_zips

@@ -26,17 +26,17 @@ import numpy as np
 import sympy
 from timed_runs import Run, same_scores, timed
 
-from autograder.course.config import SHIPPED_COURSE, read_course
-from autograder.records.suite import Suite
+from autograder.course.settings.config import SHIPPED_COURSE, read_course
 from autograder.release.assigning import BuiltProblem
 from autograder.release.dist import audited_student_files
 from autograder.release.grading_zips import grading_zips
 from autograder.release.packing import NOTEBOOK_PACKAGES, requirements, write_files
 from autograder.release.suites import suite_of
-from autograder.runner.question_run import otter_test
 from autograder.sample_class import write_sample_class
-from course_utils.saved.markers import answer_cell_id
-from course_utils.saved.reading import Cell, read_cells
+from course_utils.engine.runner.question_run import otter_test
+from course_utils.engine.suite import Suite
+from course_utils.notebook_file.markers import answer_cell_id
+from course_utils.notebook_file.reading import Cell, read_cells
 
 STATML = Path(sys.executable).with_name("statml")
 JOBS = 2

@@ -12,8 +12,8 @@ from pathlib import Path
 
 from playwright.sync_api import Page, sync_playwright
 
-from autograder.course.config import SHIPPED_COURSE, read_course
-from autograder.gradebook.database import GRADEBOOK_FILE
+from autograder.course.settings.config import SHIPPED_COURSE, read_course
+from autograder.gradebook.store.database import GRADEBOOK_FILE
 from autograder.release.dist import audited_student_files
 from autograder.sample_class import write_sample_class
 

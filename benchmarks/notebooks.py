@@ -12,8 +12,8 @@ from typing import Any
 import first_release
 import nbformat
 
-from autograder.course.config import SHIPPED_COURSE, read_course
-from autograder.course.model import Problem
+from autograder.course.problem.model import Problem
+from autograder.course.settings.config import SHIPPED_COURSE, read_course
 from autograder.release.answer_key import execute
 from autograder.release.dist import build
 from course_utils.checking.answers import without_warnings

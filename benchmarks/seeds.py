@@ -13,7 +13,7 @@ from pathlib import Path
 
 import click
 
-from autograder.course.config import SHIPPED_COURSE, read_course
+from autograder.course.settings.config import SHIPPED_COURSE, read_course
 from autograder.release.assigning import BuiltProblem
 from autograder.release.audit import LeakAudit, texts_in
 from autograder.release.dist import build

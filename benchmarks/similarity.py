@@ -14,23 +14,23 @@ from collections import defaultdict
 from itertools import pairwise
 from pathlib import Path
 
-from autograder.course.config import SHIPPED_COURSE, read_course
-from autograder.course.model import AuthoredQuestion
-from autograder.exports.similarity.page import alike_pairs, write_similarity
-from autograder.gradebook.answers import Answer, answers_in
-from autograder.gradebook.copies import NewCopy
-from autograder.gradebook.database import open_gradebook
-from autograder.gradebook.store import Gradebook
-from autograder.gradebook.texts import Surroundings
+from autograder.course.problem.model import AuthoredQuestion
+from autograder.course.settings.config import SHIPPED_COURSE, read_course
+from autograder.gradebook.store.answers import Answer, answers_in
+from autograder.gradebook.store.copies import NewCopy
+from autograder.gradebook.store.database import open_gradebook
+from autograder.gradebook.store.gradebook import Gradebook
+from autograder.gradebook.store.texts import Surroundings
 from autograder.grading.own_course import homework_of
 from autograder.records.homework import Homework
-from autograder.records.marks import Mark, Status
 from autograder.records.uploads import GradedNotebook, Member, Origin, Upload
 from autograder.release.dist import audited_student_files
 from autograder.release.suites import suite_of
-from course_utils.saved.manifest import Outline
-from course_utils.saved.markers import answer_cell_id
-from course_utils.saved.reading import Cell
+from autograder.reports.similarity.page import alike_pairs, write_similarity
+from course_utils.engine.marks import Mark, Status
+from course_utils.notebook_file.manifest import Outline
+from course_utils.notebook_file.markers import answer_cell_id
+from course_utils.notebook_file.reading import Cell
 
 Work = dict[str, str]
 DISGUISES = ("a proof", "a proof, 1 word in 10 changed", "a proof, 1 word in 4 changed", "code")

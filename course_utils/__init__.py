@@ -4,12 +4,12 @@ import sys
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from course_utils.reloading import forget_replaced_modules, library_time
+from course_utils.student.reloading import forget_replaced_modules, library_time
 
 if TYPE_CHECKING:
-    from course_utils.handing_in import hand_in
-    from course_utils.session import show_formula, start
-    from course_utils.updating import update
+    from course_utils.student.handing_in import hand_in
+    from course_utils.student.session import show_formula, start
+    from course_utils.student.updating import update
 
 __all__ = ["hand_in", "show_formula", "start", "update"]
 _loaded_at = library_time()
@@ -26,4 +26,4 @@ def __getattr__(name: str) -> Any:
     if name in ("hand_in", "update"):
         forget_replaced_modules()
     module = {"hand_in": "handing_in", "update": "updating"}.get(name, "session")
-    return getattr(import_module(f"{__name__}.{module}"), name)
+    return getattr(import_module(f"{__name__}.student.{module}"), name)

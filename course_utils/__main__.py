@@ -6,9 +6,9 @@ import sys
 from functools import partial
 from pathlib import Path
 
-from course_utils.handing_in import report_and_zip
-from course_utils.saved.manifest import MANIFEST_FILE, homework_folder
-from course_utils.updating import report_and_update
+from course_utils.notebook_file.manifest import MANIFEST_FILE, homework_folder
+from course_utils.student.handing_in import report_and_zip
+from course_utils.student.updating import report_and_update
 
 
 def main() -> int:

@@ -17,8 +17,8 @@ from course_utils.checking.answers import fresh, without_warnings
 from course_utils.checking.labels import as_python
 from course_utils.checking.plain import Labelled, to_plain
 from course_utils.checking.results import as_floats
+from course_utils.notebook_file.answered import is_placeholder
 from course_utils.plots import DOTS_PER_INCH, Picture
-from course_utils.saved.answered import is_placeholder
 
 # Marks a note that stands where a picture should be, so that the build can refuse it in a key.
 NOTE_KEY = "statml_note"

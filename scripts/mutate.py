@@ -13,16 +13,16 @@ from typing import NamedTuple
 import click
 
 from autograder.cli.common import course_option, jobs_option, only_option
-from autograder.course.config import Course
-from autograder.course.loading import load_problem
-from autograder.grading.pool import Job, grade_all
+from autograder.course.problem.loading import load_problem
+from autograder.course.settings.config import Course
 from autograder.release.assigning import BuiltProblem, assign
 from autograder.release.suites import suite_of
-from autograder.runner.child import PROGRAM
-from autograder.runner.question_run import compile_tests
-from autograder.sandbox.launchers import Launcher, warming_up
-from autograder.sandbox.limits import Limits
-from course_utils.saved.reading import Cell
+from course_utils.engine.pool import Job, grade_all
+from course_utils.engine.runner.child import PROGRAM
+from course_utils.engine.runner.question_run import compile_tests
+from course_utils.engine.sandbox.launchers import Launcher, warming_up
+from course_utils.engine.sandbox.limits import Limits
+from course_utils.notebook_file.reading import Cell
 from scripts.mutants import mutants
 
 GOAL = 0.98

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from autograder.course.config import SHIPPED_COURSE, read_course
+from autograder.course.settings.config import SHIPPED_COURSE, read_course
 from autograder.release.dist import audited_student_files
 from autograder.release.packing import write_files
 

@@ -17,7 +17,7 @@ from autograder.cli import main
 from autograder.errors import warn
 from autograder.marking.server import make_app
 from autograder.release.packing import write_files
-from course_utils.saved.markers import PLACEHOLDER
+from course_utils.notebook_file.markers import PLACEHOLDER
 from tests.support import STATML, TOY, as_typed, solved, solved_bytes, statml
 
 PROOF = "zero_sum_proof"

@@ -8,13 +8,13 @@ from hypothesis import settings
 from playwright.sync_api import expect, sync_playwright
 
 from autograder.cli import main
-from autograder.course.config import read_course
-from autograder.course.loading import load_problem
+from autograder.course.problem.loading import load_problem
+from autograder.course.settings.config import read_course
 from autograder.release.assigning import assign
 from autograder.release.suites import suite_of
-from autograder.runner.child import PROGRAM
-from autograder.sandbox.launchers import UnconfinedLauncher, warming_up
-from autograder.sandbox.ways import Way, ways_of_this_system
+from course_utils.engine.runner.child import PROGRAM
+from course_utils.engine.sandbox.launchers import UnconfinedLauncher, warming_up
+from course_utils.engine.sandbox.ways import Way, ways_of_this_system
 from tests.classroom import Laptop, write_class
 from tests.collection_check import CollectionCheck
 from tests.forked_launcher import ForkedLauncher

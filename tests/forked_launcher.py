@@ -12,8 +12,8 @@ import subprocess
 import sys
 import tempfile
 
-from autograder.runner.child import PROGRAM
-from autograder.sandbox import launchers, unconfined_child
+from course_utils.engine.runner.child import PROGRAM
+from course_utils.engine.sandbox import launchers, unconfined_child
 
 # No more than a fresh child has imported once the toy course's set-up cell has run.
 IMPORTED_ANYWAY = (PROGRAM, "course_utils.explorers", "sympy")

@@ -41,7 +41,7 @@ class Kernel:
 
     def run(self, sources):
         """The outputs of each cell, run from top to bottom with no variable left from before."""
-        forget = "%reset -f\n__import__('course_utils.cell_history').cell_history._cells.clear()"
+        forget = "%reset -f\n__import__('course_utils').student.cell_history._cells.clear()"
         cells = [nbformat.v4.new_code_cell(source) for source in [forget, *sources]]
         self._client.nb.cells = cells
         for place, cell in enumerate(cells):

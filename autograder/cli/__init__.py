@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from autograder.cli.interrupts import on_stop_signal
-from autograder.errors import UserError
+from course_utils.errors import UserError
 
 
 class _Commands(click.Group):

@@ -19,13 +19,14 @@ from autograder.cli.common import (
     timeout_option,
 )
 from autograder.cli.interrupts import hard_stop, stop_postponed
-from autograder.course.config import Course
-from autograder.course.packages import modules_of
-from autograder.errors import AuthoringError, UserError
-from course_utils.saved.manifest import Kind
+from autograder.course.settings.config import Course
+from autograder.course.settings.packages import modules_of
+from autograder.errors import AuthoringError
+from course_utils.errors import UserError
+from course_utils.notebook_file.manifest import Kind
 
 if TYPE_CHECKING:
-    from autograder.course.model import Problem
+    from autograder.course.problem.model import Problem
     from autograder.release.assigning import BuiltProblem
 
 _COLUMNS = (*get_args(Kind), "diagnoses", "wrong", "right", "cheat")
@@ -46,7 +47,7 @@ def build(course: Course, out: Path, only: tuple[str, ...]) -> None:
 
 
 def _show_workload(course: Course, problems: "list[Problem]") -> None:
-    from autograder.course.budget import estimate_tracks, warn_past_budget
+    from autograder.course.problem.budget import estimate_tracks, warn_past_budget
 
     tracks = estimate_tracks(course, problems)
     console.print(f"\nEstimates for the {course.edition} edition, not timings of students:")
@@ -80,8 +81,8 @@ def build_with_progress(course: Course, out: Path) -> "list[BuiltProblem]":
 
 def _find_failing_line(course: Course, file: Path) -> None:
     """Run a notebook.py that failed again, to raise its error with the line that caused it."""
-    from autograder.course.loading import load_problem
-    from autograder.course.rehearsal import rehearse
+    from autograder.course.problem.loading import load_problem
+    from autograder.course.problem.rehearsal import rehearse
 
     for entry in course.entries:
         if file == entry.folder / "notebook.py":
@@ -99,9 +100,9 @@ def verify(
     course: Course, only: tuple[str, ...], seed: int | None, jobs: int, timeout: float
 ) -> None:
     """Test the checks on the model answers, a blank notebook and the known attempts."""
-    from autograder.runner.child import PROGRAM
-    from autograder.runner.trial import grade_right_answer
-    from autograder.sandbox.launchers import warming_up
+    from course_utils.engine.runner.child import PROGRAM
+    from course_utils.engine.runner.trial import grade_right_answer
+    from course_utils.engine.sandbox.launchers import warming_up
 
     course = replace(course.only(only), seed=course.seed if seed is None else seed)
     # The code is the course's own, so it runs even if it cannot be confined.

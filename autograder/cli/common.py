@@ -11,10 +11,10 @@ from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 from rich.table import Table
 
-from autograder.course.config import Course, read_course
-from autograder.course.finding import default_course
-from autograder.errors import UserError
-from autograder.sandbox.limits import Limits
+from autograder.course.settings.config import Course, read_course
+from autograder.course.settings.finding import default_course
+from course_utils.engine.sandbox.limits import Limits
+from course_utils.errors import UserError
 
 # Names and messages come from users, so nothing in them is read as markup.
 console = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)

@@ -3,9 +3,9 @@
 import sys
 
 from autograder.cli.common import console
-from autograder.errors import UserError
-from autograder.sandbox.launchers import Launcher, UnconfinedLauncher
-from autograder.sandbox.ways import Way
+from course_utils.engine.sandbox.launchers import Launcher, UnconfinedLauncher
+from course_utils.engine.sandbox.ways import Way
+from course_utils.errors import UserError
 
 _EXPOSURE = (
     "It could read and change your files, read the solutions, the gradebook and other students' "

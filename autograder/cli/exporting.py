@@ -16,19 +16,19 @@ from autograder.cli.results_folder import (
     track_option,
 )
 from autograder.cli.unfinished import stop_if_unfinished
-from autograder.errors import UserError
-from autograder.gradebook.database import only_run_in, open_gradebook
-from autograder.gradebook.lateness import note_timed_work
-from autograder.gradebook.marks_file import MARKS_FILE, marks_bytes
-from autograder.gradebook.results import Result, results_of
-from autograder.gradebook.store import Gradebook
-from autograder.gradebook.tables import write_tables
+from autograder.gradebook.marks.lateness import note_timed_work
+from autograder.gradebook.marks.results import Result, results_of
+from autograder.gradebook.marks.tables import write_tables
+from autograder.gradebook.merging.marks_file import MARKS_FILE, marks_bytes
+from autograder.gradebook.store.database import only_run_in, open_gradebook
+from autograder.gradebook.store.gradebook import Gradebook
 from autograder.gradebook.writing import replace_files
 from autograder.lms.moodle import NAME as MOODLE
 from autograder.lms.moodle import Worksheet, read_worksheet
-from autograder.records.notes import text_of
 from autograder.roster.headings import is_roster_heading
 from autograder.spreadsheets import guarded_csv
+from course_utils.errors import UserError
+from course_utils.notes import text_of
 
 _OUTPUTS = {
     "canvas": "canvas.csv",
@@ -107,7 +107,7 @@ def export(folder: Path, target: str, course: Path | None, **given: Any) -> None
         if target == "marks":
             replace_files({out: marks_bytes(gradebook)})
         elif target == "similarity":
-            from autograder.exports.similarity.page import write_similarity
+            from autograder.reports.similarity.page import write_similarity
 
             detail = f". Pairs to look at: {write_similarity(gradebook, out)}."
         else:
@@ -117,7 +117,7 @@ def export(folder: Path, target: str, course: Path | None, **given: Any) -> None
 
 def _export_results(gradebook: Gradebook, target: str, out: Path, options: _Options) -> str:
     """Write a target that needs everyone's total. Return the end of the sentence that says so."""
-    from autograder.exports import blackboard, brightspace, canvas, columns, moodle, report, totals
+    from autograder.reports import blackboard, brightspace, canvas, columns, moodle, report, totals
 
     homework = gradebook.homework()
     if sheet := _moodle_worksheet(gradebook, target, options.worksheet):
@@ -181,10 +181,10 @@ def _export_feedback(
     out: Path,
     options: _Options,
 ) -> None:
-    from autograder.exports.feedback import TO_SEND, stop_if_too_early, write_feedback
-    from autograder.exports.feedback_page import FeedbackPages
-    from autograder.exports.moodle import participants_of
-    from autograder.exports.routes import Routes
+    from autograder.reports.feedback import TO_SEND, stop_if_too_early, write_feedback
+    from autograder.reports.feedback_page import FeedbackPages
+    from autograder.reports.moodle import participants_of
+    from autograder.reports.routes import Routes
 
     pages = FeedbackPages(gradebook, gradebook.homework(), options.release, not options.hide_missed)
     stop_if_too_early(pages, results)

@@ -21,16 +21,16 @@ from autograder.cli.common import (
 from autograder.cli.confinement import refusal_to_grade, show_confinement
 from autograder.cli.interrupts import hard_stop
 from autograder.cli.own_course import course_for
-from autograder.course.config import Course, read_course
-from autograder.errors import UserError
-from autograder.gradebook.database import open_gradebook
-from autograder.gradebook.store import Gradebook, Move
-from autograder.gradebook.tables import Tally
+from autograder.course.settings.config import Course, read_course
+from autograder.gradebook.marks.tables import Tally
+from autograder.gradebook.store.database import open_gradebook
+from autograder.gradebook.store.gradebook import Gradebook, Move
 from autograder.grading.pipeline import CannotConfine, Listener, Options, Summary, grade_class
 from autograder.records.homework import Homework
-from autograder.records.marks import Status
-from autograder.records.notes import text_of
 from autograder.records.people import Roster
+from course_utils.engine.marks import Status
+from course_utils.errors import UserError
+from course_utils.notes import text_of
 
 
 @click.command()

@@ -10,7 +10,7 @@ from types import FrameType
 
 import psutil
 
-from autograder.sandbox.watcher import WatchedFolder
+from course_utils.engine.sandbox.watcher import WatchedFolder
 
 _STOP_SIGNALS = [s for s in signal.Signals if s.name in ("SIGINT", "SIGTERM", "SIGHUP")]
 

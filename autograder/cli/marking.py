@@ -19,13 +19,13 @@ from autograder.cli.results_folder import (
     results_argument,
     track_option,
 )
-from autograder.errors import UserError
-from autograder.gradebook.conflicts import conflicts
-from autograder.gradebook.database import only_run_in, open_gradebook
-from autograder.gradebook.marks_file import Marks, is_marks_file, read_marks
-from autograder.gradebook.merging import merge_all
-from autograder.gradebook.store import Gradebook
-from autograder.gradebook.tables import write_tables
+from autograder.gradebook.marks.tables import write_tables
+from autograder.gradebook.merging.conflicts import conflicts
+from autograder.gradebook.merging.marks_file import Marks, is_marks_file, read_marks
+from autograder.gradebook.merging.merge import merge_all
+from autograder.gradebook.store.database import only_run_in, open_gradebook
+from autograder.gradebook.store.gradebook import Gradebook
+from course_utils.errors import UserError
 
 
 @click.command()

@@ -5,11 +5,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from autograder.cli.common import console, course_line, in_shell
-from autograder.course.config import SHIPPED_COURSE, Course, is_shipped, read_course
-from autograder.course.finding import default_course, require_outside_problems
-from autograder.errors import UserError, warn
-from autograder.gradebook.database import GRADEBOOK_FILE, open_gradebook
-from autograder.gradebook.store import Gradebook
+from autograder.course.settings.config import SHIPPED_COURSE, Course, is_shipped, read_course
+from autograder.course.settings.finding import default_course, require_outside_problems
+from autograder.errors import warn
+from autograder.gradebook.store.database import GRADEBOOK_FILE, open_gradebook
+from autograder.gradebook.store.gradebook import Gradebook
 from autograder.grading.own_course import (
     changes_since_grading,
     edition_of,
@@ -18,6 +18,7 @@ from autograder.grading.own_course import (
     why_not_its_course,
 )
 from autograder.records.homework import Homework
+from course_utils.errors import UserError
 
 
 def course_for(results: Path, given: Course | None, may_change: bool) -> Course:

@@ -4,8 +4,9 @@ from pathlib import Path
 
 import click
 
-from autograder.errors import UserError, suggestion
+from autograder.errors import suggestion
 from autograder.records.homework import Homework
+from course_utils.errors import UserError
 
 results_argument = click.argument(
     "folder", metavar="DIR", type=click.Path(exists=True, file_okay=False, path_type=Path)

@@ -5,9 +5,9 @@ from pathlib import Path
 import click
 
 from autograder.cli.common import FOLDER, console, course_option, in_shell, require_editable
-from autograder.course.config import COURSE_FILE, SHIPPED_COURSE, Course, read_course
-from autograder.course.finding import courses_at
-from autograder.course.policies import EDITIONS
+from autograder.course.settings.config import COURSE_FILE, SHIPPED_COURSE, Course, read_course
+from autograder.course.settings.finding import courses_at
+from autograder.course.settings.policies import EDITIONS
 
 
 @click.command()

@@ -22,9 +22,9 @@ from autograder.cli.common import (
 from autograder.cli.exporting import export
 from autograder.cli.grading import grade
 from autograder.cli.interrupts import hard_stop, stop_postponed
-from autograder.course.config import Course
-from autograder.course.finding import require_outside_problems
-from course_utils.saved.markers import START_PAGE
+from autograder.course.settings.config import Course
+from autograder.course.settings.finding import require_outside_problems
+from course_utils.notebook_file.markers import START_PAGE
 
 
 @click.command()

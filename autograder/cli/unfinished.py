@@ -1,10 +1,10 @@
 """Stop an export while any grade is not final."""
 
 from autograder.cli.common import show_list
-from autograder.errors import UserError
-from autograder.gradebook.renaming import still_awaited
-from autograder.gradebook.results import Result
-from autograder.gradebook.store import Gradebook
+from autograder.gradebook.marks.results import Result
+from autograder.gradebook.store.gradebook import Gradebook
+from autograder.gradebook.store.renaming import still_awaited
+from course_utils.errors import UserError
 
 
 def stop_if_unfinished(

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from autograder.errors import UserError
+from course_utils.errors import UserError
 
 
 def replace_files(contents: Mapping[Path, bytes]) -> None:

@@ -8,12 +8,12 @@ from autograder.gradescope import container
 from autograder.gradescope.assignment import read_assignment
 from autograder.gradescope.grading import grade_submission, read_submission
 from autograder.gradescope.results import Results
-from autograder.runner.child import PROGRAM
-from autograder.runner.question_run import compile_tests
-from autograder.runner.trial import grade_right_answer
-from autograder.sandbox.launchers import UnconfinedLauncher, warming_up
-from autograder.sandbox.limits import Limits
-from autograder.sandbox.ways import Way
+from course_utils.engine.runner.child import PROGRAM
+from course_utils.engine.runner.question_run import compile_tests
+from course_utils.engine.runner.trial import grade_right_answer
+from course_utils.engine.sandbox.launchers import UnconfinedLauncher, warming_up
+from course_utils.engine.sandbox.limits import Limits
+from course_utils.engine.sandbox.ways import Way
 
 
 def main(root: Path, seconds: float) -> None:

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from autograder.records.storing import from_json
-from autograder.records.suite import Suite
+from course_utils.engine.suite import Suite
+from course_utils.notebook_file.manifest import Outline
 from course_utils.packages import FOR_STUDENTS
-from course_utils.saved.manifest import Outline
 
 ASSIGNMENT_FILE = "assignment.json"
 

@@ -4,13 +4,13 @@ import time
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from autograder.records.marks import Mark, Status
-from autograder.records.notes import NoteKind
-from autograder.records.suite import Suite
-from autograder.runner.notebook_run import grade_notebook
-from autograder.sandbox.launchers import Launcher
-from autograder.sandbox.limits import Limits
-from course_utils.saved.reading import Cell
+from course_utils.engine.marks import Mark, Status
+from course_utils.engine.runner.notebook_run import grade_notebook
+from course_utils.engine.sandbox.launchers import Launcher
+from course_utils.engine.sandbox.limits import Limits
+from course_utils.engine.suite import Suite
+from course_utils.notebook_file.reading import Cell
+from course_utils.notes import NoteKind
 
 # On half a core, a shorter second turn could not get past one answer that hangs.
 _LEAST_TIMEOUTS_IN_A_TURN = 3

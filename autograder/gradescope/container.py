@@ -5,7 +5,7 @@ from pathlib import Path
 
 import psutil
 
-from autograder.sandbox.limits import MEGABYTE, MEMORY
+from course_utils.engine.sandbox.limits import MEGABYTE, MEMORY
 
 # It needs no account, and must own nothing.
 STUDENT_USER = 61_542

@@ -9,10 +9,10 @@ from autograder.gradescope.budget import grade_in_turns
 from autograder.gradescope.results import Results
 from autograder.intake.choosing import ChosenNotebook, choose_notebooks
 from autograder.intake.listing import list_folder
-from autograder.records.marks import Status
-from autograder.sandbox.launchers import Launcher
-from autograder.sandbox.limits import Limits
-from course_utils.saved.reading import Cell
+from course_utils.engine.marks import Status
+from course_utils.engine.sandbox.launchers import Launcher
+from course_utils.engine.sandbox.limits import Limits
+from course_utils.notebook_file.reading import Cell
 
 # The public pass gives no marks, so it must leave most of the time.
 _PUBLIC_SHARE = 0.3

@@ -7,9 +7,9 @@ from typing import Any
 
 from autograder.gradescope.assignment import Assignment
 from autograder.intake.choosing import ChosenNotebook
-from autograder.records.marks import Mark, Status, note_on_use, ungraded
-from autograder.records.notes import Note, NoteKind, text_of
-from course_utils.saved.manifest import HAND_IN_FILE, Question
+from course_utils.engine.marks import Mark, Status, note_on_use, ungraded
+from course_utils.notebook_file.manifest import HAND_IN_FILE, Question
+from course_utils.notes import Note, NoteKind, text_of
 
 Entry = dict[str, Any]
 Marks = dict[str, dict[str, Mark]]

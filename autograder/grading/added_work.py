@@ -3,18 +3,19 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from autograder.errors import UserError, suggestion
-from autograder.gradebook.history import stamp_of
-from autograder.gradebook.people import people_with_doubts
-from autograder.gradebook.renaming import twin_of
-from autograder.gradebook.settlements import Topic, version_of
-from autograder.gradebook.store import Gradebook
+from autograder.errors import suggestion
+from autograder.gradebook.marks.people import people_with_doubts
+from autograder.gradebook.store.gradebook import Gradebook
+from autograder.gradebook.store.history import stamp_of
+from autograder.gradebook.store.renaming import twin_of
+from autograder.gradebook.store.settlements import Topic, version_of
 from autograder.grading.changes import content_digest_of
 from autograder.grading.digests import upload_digest
 from autograder.intake.grouping import PLAIN, plain_upload
 from autograder.records.people import Enrolled
 from autograder.records.uploads import Origin, Upload
 from autograder.roster.matching import people_of
+from course_utils.errors import UserError
 
 
 def keys_by_id(origins: Mapping[str, Origin], roster: Sequence[Enrolled]) -> dict[str, str]:

@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from autograder.course.config import Course, Entry
-from autograder.course.policies import EDITIONS, marks_core_edition, question_ids
-from autograder.intake.unpacking import unpack
+from autograder.course.settings.config import Course, ListedProblem
+from autograder.course.settings.policies import EDITIONS, marks_core_edition, question_ids
 from autograder.records.uploads import Upload
-from course_utils.saved import markers
-from course_utils.saved.label import CourseLabel
-from course_utils.saved.locating import declared
+from course_utils.engine.upload.unpacking import unpack
+from course_utils.notebook_file import markers
+from course_utils.notebook_file.label import CourseLabel
+from course_utils.notebook_file.locating import declared
 
 
 @dataclass(frozen=True)
@@ -105,10 +105,10 @@ class BuiltFrom:
         return {entry.name: _asked_in_each_edition(entry) for entry in differing}
 
 
-def _asked_in_each_edition(entry: Entry) -> dict[str, set[str]]:
+def _asked_in_each_edition(entry: ListedProblem) -> dict[str, set[str]]:
     # Imported late: they are slow to load, and labelled work needs neither.
-    from autograder.course.notebook_source import read_questions
-    from autograder.course.selection import use_in
+    from autograder.course.problem.notebook_source import read_questions
+    from autograder.course.problem.selection import use_in
 
     questions = read_questions(entry.folder / "notebook.py")
     return {

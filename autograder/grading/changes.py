@@ -6,19 +6,20 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import PurePosixPath
 
-from autograder.gradebook.answers import answers_in
-from autograder.gradebook.copies import NewCopy, copy_id
-from autograder.gradebook.store import Gradebook
-from autograder.gradebook.texts import surroundings_in
+from autograder.gradebook.store.answers import answers_in
+from autograder.gradebook.store.copies import NewCopy, copy_id
+from autograder.gradebook.store.gradebook import Gradebook
+from autograder.gradebook.store.texts import surroundings_in
 from autograder.grading.digests import upload_digest, work_digest
 from autograder.intake.choosing import ChosenNotebook, choose_from
-from autograder.intake.limits import MEGABYTE
-from autograder.intake.unpacking import Contents, unpack
-from autograder.records.marks import Status
-from autograder.records.notes import Note, NoteKind, files_named_in
-from autograder.records.uploads import ZIP_ERRORS, GradedNotebook, Upload
-from course_utils.saved.manifest import Outline
-from course_utils.saved.reading import Cell
+from autograder.records.uploads import GradedNotebook, Upload
+from course_utils.engine.marks import Status
+from course_utils.engine.upload.files import ZIP_ERRORS
+from course_utils.engine.upload.limits import MEGABYTE
+from course_utils.engine.upload.unpacking import Contents, unpack
+from course_utils.notebook_file.manifest import Outline
+from course_utils.notebook_file.reading import Cell
+from course_utils.notes import Note, NoteKind, files_named_in
 
 # Of the files that one upload's doubts name, this much is kept for the marking page.
 _MOST_KEPT = 3 * MEGABYTE

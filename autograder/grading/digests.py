@@ -10,41 +10,28 @@ from functools import cache
 from importlib import metadata
 from pathlib import Path
 
-from autograder.course.config import Course, Entry
-from autograder.course.handed_out import handed_out
-from autograder.course.packages import installed
-from autograder.course.source_files import source_files
-from autograder.intake import limits
+from autograder.course.problem.handed_out import handed_out
+from autograder.course.problem.source_files import source_files
+from autograder.course.settings.config import Course, ListedProblem
+from autograder.course.settings.packages import installed
 from autograder.intake.choosing import ChosenNotebook
-from autograder.records.notes import notes_to_json
+from autograder.records.staff_suite import StaffSuite
 from autograder.records.storing import to_json
-from autograder.records.suite import Suite
-from autograder.records.uploads import ZIP_ERRORS, Upload
+from autograder.records.uploads import Upload
+from course_utils.engine.upload import limits
+from course_utils.engine.upload.files import ZIP_ERRORS
+from course_utils.notebook_file.check_output import read_check_output
+from course_utils.notes import notes_to_json
 from course_utils.packages import OFFERED
-from course_utils.saved.check_output import read_check_output
 
 _ROOT = Path(__file__).resolve().parents[2]
-# No change to these can change a test or a mark. All other code is assumed to.
-_NEVER_CHANGE_A_MARK = (
-    "autograder/cli/",
-    "autograder/exports/",
-    "autograder/gradebook/",
-    "autograder/gradescope/",
-    "autograder/lms/",
-    "autograder/marking/",
-    "autograder/pages/",
-    "autograder/records/notes.py",
-    "autograder/roster/",
-    "autograder/sample_class.py",
-    "autograder/scaffolding/",
-    "autograder/spreadsheets.py",
-    "autograder/verify/",
-    "course_utils/handing_in/",
-    "course_utils/pages/",
-    "course_utils/updating/",
+# The packages and modules that make or run a test, or choose the text that is stored with a mark.
+_CAN_CHANGE_A_MARK = (
+    *("autograder.authoring", "autograder.arguments", "autograder.course", "autograder.release"),
+    *("autograder.grading", "autograder.intake", "autograder.gradebook.store"),
+    *("course_utils.algebra", "course_utils.checking", "course_utils.data", "course_utils.engine"),
+    *("course_utils.notebook_file", "course_utils.packages", "course_utils.versions"),
 )
-# These choose the text that is stored with a mark, which only a regrade renews.
-_STORE_WITH_A_MARK = ("autograder/gradebook/answers.py", "autograder/gradebook/texts.py")
 # What runs a test, and what any answer may import. A suite has the course's own `packages`.
 _LIBRARIES = ("otter-grader", "ipython", "ipywidgets", "mpmath", *OFFERED)
 
@@ -68,17 +55,13 @@ def tools_digest(root: Path = _ROOT) -> str:
         path
         for package in ("autograder", "course_utils")
         for path in source_files(root / package)
-        if _can_change_a_mark(path.relative_to(root).as_posix())
+        if ".".join(path.relative_to(root).parts).startswith(_CAN_CHANGE_A_MARK)
     ]
     versions = [sys.version_info[:3], *map(metadata.version, _LIBRARIES)]
     return _digest(_digest_of_files(files, root), versions)
 
 
-def _can_change_a_mark(file: str) -> bool:
-    return file in _STORE_WITH_A_MARK or not file.startswith(_NEVER_CHANGE_A_MARK)
-
-
-def problem_digest(course: Course, entry: Entry) -> str:
+def problem_digest(course: Course, entry: ListedProblem) -> str:
     """Digest all that a problem's test suite is built from."""
     source = _digest_of_files(source_files(entry.folder), entry.folder)
     shared = _digest_of_files(handed_out(entry.neighbours).values(), course.folder)
@@ -86,7 +69,7 @@ def problem_digest(course: Course, entry: Entry) -> str:
     return _digest(entry.name, course.seed, settings, source, shared, tools_digest())
 
 
-def tests_digest(suite: Suite, timeout: float) -> str:
+def tests_digest(suite: StaffSuite, timeout: float) -> str:
     """Digest all that a notebook is graded with.
 
     A new rubric, a new model answer or a line under [questions] regrades no one. So the parts that

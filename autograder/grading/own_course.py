@@ -4,21 +4,27 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from autograder.course.config import COURSE_FILE, SHIPPED_COURSE, Course, Entry, read_course
-from autograder.course.finding import courses_at, path_from, several_courses
-from autograder.course.hand_marking import counted_notebooks, marked_by_hand
-from autograder.course.policies import EDITIONS
-from autograder.course.source_files import source_digest
-from autograder.gradebook.same_homework import changed_settings, why_another_course
+from autograder.course.problem.source_files import source_digest
+from autograder.course.settings.config import (
+    COURSE_FILE,
+    SHIPPED_COURSE,
+    Course,
+    ListedProblem,
+    read_course,
+)
+from autograder.course.settings.finding import courses_at, path_from, several_courses
+from autograder.course.settings.hand_marking import counted_notebooks, marked_by_hand
+from autograder.course.settings.policies import EDITIONS
+from autograder.gradebook.merging.same_homework import changed_settings, why_another_course
 from autograder.records.homework import CourseSource, Homework
-from autograder.records.suite import Suite
-from course_utils.saved.label import CourseLabel
+from autograder.records.staff_suite import StaffSuite
+from course_utils.notebook_file.label import CourseLabel
 
 
 def homework_of(
     course: Course,
     results: Path,
-    suites: Sequence[Suite] = (),
+    suites: Sequence[StaffSuite] = (),
     accepted: Sequence[CourseLabel] = (),
 ) -> Homework:
     """Describe a course for a results folder. Without suites, it has no questions."""
@@ -117,10 +123,10 @@ def changes_since_grading(graded: Homework, course: Course, results: Path) -> li
     return changes
 
 
-def _has_other_points(graded: Homework, entry: Entry) -> bool:
+def _has_other_points(graded: Homework, entry: ListedProblem) -> bool:
     """Compare points and rubrics, which is all that an earlier release's results allow."""
     # Imported late: it is slow to load.
-    from autograder.course.notebook_source import read_questions
+    from autograder.course.problem.notebook_source import read_questions
 
     authored = {q.id: q for q in read_questions(entry.folder / "notebook.py")}
     for stored in graded.questions_of(entry.name):

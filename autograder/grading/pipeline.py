@@ -7,15 +7,20 @@ from functools import cache
 from itertools import chain
 from pathlib import Path
 
-from autograder.course.config import Course
-from autograder.course.packages import modules_of
-from autograder.errors import UserError, suggestion
-from autograder.gradebook.database import GRADEBOOK_FILE, RUN_LOCK_FILE, only_run_in, open_gradebook
-from autograder.gradebook.lateness import note_timed_work
-from autograder.gradebook.renaming import retire_absent
-from autograder.gradebook.rubric_identity import rubric_edits, with_ids_from
-from autograder.gradebook.store import Gradebook, Move
-from autograder.gradebook.tables import Tally, write_tables
+from autograder.course.settings.config import Course
+from autograder.course.settings.packages import modules_of
+from autograder.errors import suggestion
+from autograder.gradebook.marks.lateness import note_timed_work
+from autograder.gradebook.marks.tables import Tally, write_tables
+from autograder.gradebook.merging.rubric_identity import rubric_edits, with_ids_from
+from autograder.gradebook.store.database import (
+    GRADEBOOK_FILE,
+    RUN_LOCK_FILE,
+    only_run_in,
+    open_gradebook,
+)
+from autograder.gradebook.store.gradebook import Gradebook, Move
+from autograder.gradebook.store.renaming import retire_absent
 from autograder.grading.added_work import (
     as_work_of,
     joined_to_known_uploads,
@@ -33,16 +38,17 @@ from autograder.intake.grouping import PLAIN, group_by_student
 from autograder.intake.layout import Layout, recognise_layout
 from autograder.intake.listing import open_listing
 from autograder.records.homework import Homework
-from autograder.records.marks import Mark
 from autograder.records.people import Enrolled, Roster
-from autograder.records.suite import Suite
+from autograder.records.staff_suite import StaffSuite
 from autograder.records.uploads import GradedNotebook, Upload
 from autograder.roster.reading import read_roster
-from autograder.runner.child import PROGRAM
-from autograder.runner.trial import grade_right_answer
-from autograder.sandbox.launchers import Launcher, UnconfinedLauncher, warming_up
-from autograder.sandbox.limits import Limits
-from course_utils.saved.reading import Cell
+from course_utils.engine.marks import Mark
+from course_utils.engine.runner.child import PROGRAM
+from course_utils.engine.runner.trial import grade_right_answer
+from course_utils.engine.sandbox.launchers import Launcher, UnconfinedLauncher, warming_up
+from course_utils.engine.sandbox.limits import Limits
+from course_utils.errors import UserError
+from course_utils.notebook_file.reading import Cell
 
 
 @dataclass(frozen=True)
@@ -220,7 +226,7 @@ def _key_of(student: str, uploads: Sequence[Upload], roster: list[Enrolled]) -> 
 def _notebooks_to_run(
     gradebook: Gradebook,
     uploads: Sequence[Upload],
-    suites: Sequence[Suite],
+    suites: Sequence[StaffSuite],
     asked_for: str,
     advance: Callable[[int], None],
 ) -> Iterator[tuple[GradedNotebook, list[Cell]]]:
@@ -237,7 +243,7 @@ def _notebooks_to_run(
 
 def _prepare_run(
     copies: Iterator[tuple[GradedNotebook, list[Cell]]],
-    suites: Sequence[Suite],
+    suites: Sequence[StaffSuite],
     start_sandbox: Callable[[], Callable[[], Launcher]],
     options: Options,
     listener: Listener,
@@ -250,8 +256,8 @@ def _prepare_run(
         return iter(())
     wait_for_sandbox = start_sandbox()
     # Imported late, and while the sandbox starts: a run with nothing to do needs neither.
-    from autograder.grading.pool import Job, grade_all
-    from autograder.runner.question_run import compile_tests
+    from course_utils.engine.pool import Job, grade_all
+    from course_utils.engine.runner.question_run import compile_tests
 
     compile_tests(suites)
     launcher = wait_for_sandbox()

@@ -11,22 +11,24 @@ from pathlib import Path
 
 import platformdirs
 
-from autograder.course.config import Course, Entry
+from autograder.course.settings.config import Course, ListedProblem
 from autograder.grading.digests import problem_digest
-from autograder.grading.workers import side_by_side
+from autograder.records.staff_suite import StaffSuite
 from autograder.records.storing import from_json, to_json
-from autograder.records.suite import Suite
+from course_utils.engine.workers import side_by_side
 
 
 def cache_folder() -> Path:
     return Path(os.environ.get("STATML_CACHE") or platformdirs.user_cache_path("statml-course"))
 
 
-def _cache_file(course: Course, entry: Entry) -> Path:
+def _cache_file(course: Course, entry: ListedProblem) -> Path:
     return cache_folder() / "tests" / f"{entry.name}-{problem_digest(course, entry)[:24]}.json"
 
 
-def cached_suites(course: Course, jobs: int, before_building: Callable[[], object]) -> list[Suite]:
+def cached_suites(
+    course: Course, jobs: int, before_building: Callable[[], object]
+) -> list[StaffSuite]:
     """Give the suite of each problem. `before_building` is called if the cache lacks any."""
     if missing := [entry for entry in course.entries if not _cache_file(course, entry).is_file()]:
         # Made now, since the sandbox can hide only a folder that exists.
@@ -43,24 +45,24 @@ def cached_suites(course: Course, jobs: int, before_building: Callable[[], objec
     return [_cached_suite(course, entry) for entry in course.entries]
 
 
-def _try_to_cache(course: Course, entry: Entry) -> None:
+def _try_to_cache(course: Course, entry: ListedProblem) -> None:
     # Whatever fails here fails again in the main process, which reports it.
     with suppress(BaseException):
         _cached_suite(course, entry)
 
 
-def _cached_suite(course: Course, entry: Entry) -> Suite:
+def _cached_suite(course: Course, entry: ListedProblem) -> StaffSuite:
     with suppress(OSError, ValueError):
-        return from_json(Suite, _cache_file(course, entry).read_text(encoding="utf-8"))
+        return from_json(StaffSuite, _cache_file(course, entry).read_text(encoding="utf-8"))
     # Imported late: a run that finds every suite in the cache needs none of this.
-    from autograder.course.loading import load_problem
+    from autograder.course.problem.loading import load_problem
     from autograder.release.assigning import assign
     from autograder.release.suites import suite_of
 
     return keep_suite(course, entry, suite_of(assign(load_problem(entry), course.seed)))
 
 
-def keep_suite(course: Course, entry: Entry, suite: Suite) -> Suite:
+def keep_suite(course: Course, entry: ListedProblem, suite: StaffSuite) -> StaffSuite:
     """Put a suite that has just been built in the cache, and return it as the cache will."""
     file, text = _cache_file(course, entry), to_json(suite)
     # Without a cache, the next run only starts more slowly.
@@ -70,4 +72,4 @@ def keep_suite(course: Course, entry: Entry, suite: Suite) -> Suite:
             draft.write(text.encode())
         Path(draft.name).replace(file)
     # Read back, so that it has the same digest now as when it comes from the cache.
-    return from_json(Suite, text)
+    return from_json(StaffSuite, text)

@@ -5,16 +5,17 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from autograder.course.config import COURSE_FILE, SHIPPED_COURSE, Course
-from autograder.errors import UserError, warn
-from autograder.gradebook.database import GRADEBOOK_FILE, open_gradebook
-from autograder.gradebook.store import Gradebook
+from autograder.course.settings.config import COURSE_FILE, SHIPPED_COURSE, Course
+from autograder.errors import warn
+from autograder.gradebook.store.database import GRADEBOOK_FILE, open_gradebook
+from autograder.gradebook.store.gradebook import Gradebook
 from autograder.grading.built_from import BuiltFrom, Work, read_work
-from autograder.intake.unpacking import unpack
-from autograder.records.suite import Suite
 from autograder.records.uploads import Upload
-from course_utils.saved.copies import identify
-from course_utils.saved.label import CourseLabel
+from course_utils.engine.suite import Suite
+from course_utils.engine.upload.unpacking import unpack
+from course_utils.errors import UserError
+from course_utils.notebook_file.copies import identify
+from course_utils.notebook_file.label import CourseLabel
 
 _SAMPLE_SIZE = 9
 # This many students may hand in a PDF by mistake, even in a small download. Each is a doubt.

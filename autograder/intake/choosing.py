@@ -5,18 +5,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from autograder.intake.stray_files import fuller_hidden_copies, notes_on_stray_files
-from autograder.intake.unpacking import BadFile, Contents, unpack
 from autograder.lms import is_lms_name
-from autograder.records.marks import Mark, Status
-from autograder.records.notes import Note, NoteKind, Notes, doubts_among
-from autograder.records.uploads import File
 from autograder.text import shared_start
-from course_utils.saved import markers
-from course_utils.saved.answered import unanswered
-from course_utils.saved.copies import SavedNotebook, best_copy, identify
-from course_utils.saved.locating import declared
-from course_utils.saved.manifest import Outline, Question
-from course_utils.saved.reading import Cell
+from course_utils.engine.marks import Mark, Status
+from course_utils.engine.upload.files import File
+from course_utils.engine.upload.unpacking import BadFile, Contents, unpack
+from course_utils.notebook_file import markers
+from course_utils.notebook_file.answered import unanswered
+from course_utils.notebook_file.copies import SavedNotebook, best_copy, identify
+from course_utils.notebook_file.locating import declared
+from course_utils.notebook_file.manifest import Outline, Question
+from course_utils.notebook_file.reading import Cell
+from course_utils.notes import Note, NoteKind, Notes, doubts_among
 
 _MOST_FILES_EXPLAINED = 5
 _MOST_DRAFTS = 4

@@ -6,13 +6,14 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from autograder.errors import UserError
-from autograder.intake import file_types, limits
 from autograder.intake.layout import UPLOAD_SUFFIX, Layout, recognise_layout, without_suffix
 from autograder.intake.listing import Listing
-from autograder.records.uploads import Entries, File, Member, Origin, Upload
-from autograder.text import printable
-from course_utils.saved.manifest import HAND_IN_FILE
+from autograder.records.uploads import Entries, Member, Origin, Upload
+from course_utils.engine.upload import file_types, limits
+from course_utils.engine.upload.files import File
+from course_utils.errors import UserError
+from course_utils.notebook_file.manifest import HAND_IN_FILE
+from course_utils.text import printable
 
 # The system of an upload that came from no LMS.
 PLAIN = "folder"

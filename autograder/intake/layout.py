@@ -9,9 +9,9 @@ from autograder import lms
 from autograder.intake.listing import Listing
 from autograder.lms import nbgrader
 from autograder.records.uploads import Entries
-from autograder.text import printable
-from course_utils.saved.manifest import HAND_IN_FILE
-from course_utils.saved.markers import START_PAGE
+from course_utils.notebook_file.manifest import HAND_IN_FILE
+from course_utils.notebook_file.markers import START_PAGE
+from course_utils.text import printable
 
 UPLOAD_SUFFIX = re.compile(r"(\.ipynb.*|\.zip|\.rar|\.7z|\.tar|\.tar\.gz|\.tgz)$", re.I)
 # What Colab, browsers and Jupyter add to the name of a copy.

@@ -9,12 +9,13 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import IO
 
-from autograder.errors import UserError
-from autograder.intake import clutter, file_types
-from autograder.intake.limits import Refused
-from autograder.intake.zips import in_zip
-from autograder.records.notes import NoteKind
-from autograder.records.uploads import Entries, File
+from autograder.records.uploads import Entries
+from course_utils.engine.upload import clutter, file_types
+from course_utils.engine.upload.files import File
+from course_utils.engine.upload.limits import Refused
+from course_utils.engine.upload.zips import in_zip
+from course_utils.errors import UserError
+from course_utils.notes import NoteKind
 
 
 @dataclass(frozen=True)

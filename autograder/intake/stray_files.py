@@ -3,13 +3,13 @@
 import re
 from collections.abc import Sequence
 
-from autograder.intake.unpacking import Contents
-from autograder.records.notes import Note, NoteKind, Notes
-from course_utils.saved.answered import unanswered
-from course_utils.saved.copies import SavedNotebook, identify
-from course_utils.saved.locating import written_answer
-from course_utils.saved.manifest import Outline
-from course_utils.saved.reading import Cell
+from course_utils.engine.upload.unpacking import Contents
+from course_utils.notebook_file.answered import unanswered
+from course_utils.notebook_file.copies import SavedNotebook, identify
+from course_utils.notebook_file.locating import written_answer
+from course_utils.notebook_file.manifest import Outline
+from course_utils.notebook_file.reading import Cell
+from course_utils.notes import Note, NoteKind, Notes
 
 
 def notes_on_stray_files(contents: Contents, graded: Sequence[Cell], outline: Outline) -> Notes:

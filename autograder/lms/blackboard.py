@@ -16,7 +16,8 @@ from autograder.lms.common import (
     with_earlier_files,
 )
 from autograder.records.uploads import Entries, Member, Origin, Upload
-from autograder.text import printable, shared_start
+from autograder.text import shared_start
+from course_utils.text import printable
 
 NAME = "Blackboard"
 # Such as HW_2_a_li_attempt_2026-10-05-20-30-10_hw.zip: the assignment, the user name and a time.

@@ -11,7 +11,7 @@ from dateutil import parser
 from autograder.lms.common import if_mostly, read_points, with_earlier_files
 from autograder.records.people import Enrolled
 from autograder.records.uploads import Entries, Member, Origin, Upload
-from autograder.text import printable
+from course_utils.text import printable
 
 NAME = "Brightspace"
 # A folder for each attempt, such as "12345-6789 - Ada Li - Dec 3, 2026 905 PM". Some sites send

@@ -7,7 +7,8 @@ from collections.abc import Iterable
 from autograder.lms.common import if_mostly, is_loose_file, read_points
 from autograder.records.people import Enrolled
 from autograder.records.uploads import Entries, Member, Origin, Upload
-from autograder.text import normalized, printable
+from autograder.text import normalized
+from course_utils.text import printable
 
 NAME = "Canvas"
 # A download is loose files such as liada_LATE_12_503_hand_in.zip: name, user id and file number.

@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import replace
 
-from autograder.records.uploads import ZIP_ERRORS, Entries, File
+from autograder.records.uploads import Entries
+from course_utils.engine.upload.files import ZIP_ERRORS, File
 
 # Such as 50, 12,5 or 1,000.00. The mark between thousands differs from that before decimals.
 _POINTS = re.compile(

@@ -7,10 +7,10 @@ from datetime import UTC
 import yaml
 from dateutil import parser
 
-from autograder.errors import UserError
 from autograder.lms.common import read_text
 from autograder.records.uploads import Entries, Member, Origin, Upload
-from autograder.text import printable
+from course_utils.errors import UserError
+from course_utils.text import printable
 
 NAME = "Gradescope"
 _METADATA = "submission_metadata.yml"

@@ -7,11 +7,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from autograder.errors import UserError
 from autograder.lms.common import if_mostly
 from autograder.records.uploads import Entries, Member, Origin, Upload
 from autograder.spreadsheets import Rows, as_text, csv_text, read_sheets
-from autograder.text import normalized, printable
+from autograder.text import normalized
+from course_utils.errors import UserError
+from course_utils.text import printable
 
 NAME = "Moodle"
 # A download is folders or files such as "Ada Li_7_assignsubmission_file".

@@ -6,10 +6,11 @@ from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
 
-from autograder.errors import UserError
 from autograder.lms.common import read_text, with_earlier_files
-from autograder.records.uploads import Entries, File, Member, Origin, Upload
-from autograder.text import printable
+from autograder.records.uploads import Entries, Member, Origin, Upload
+from course_utils.engine.upload.files import File
+from course_utils.errors import UserError
+from course_utils.text import printable
 
 NAME = "nbgrader"
 # Such as "ali+hw2+2026-12-03 21:05:00.000000 UTC+Ab3". Windows has no colons in names.

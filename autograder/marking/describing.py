@@ -4,9 +4,9 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Any
 
-from autograder.gradebook.decisions import Decision, Subject
-from autograder.gradebook.rubrics import Rubric
-from autograder.gradebook.verdicts import Verdict, score_by_rubric
+from autograder.gradebook.marks.rubrics import Rubric
+from autograder.gradebook.marks.verdicts import Verdict, score_by_rubric
+from autograder.gradebook.store.decisions import Decision, Subject
 from autograder.pages import number_text, signed_text
 from autograder.records.homework import StaffQuestion
 

@@ -5,18 +5,24 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from autograder.errors import UserError
-from autograder.gradebook.completion import Completion
-from autograder.gradebook.decisions import KINDS_ON_AN_ANSWER, Decision, Standing
-from autograder.gradebook.final_marks import FinalMark, answer_version, final_mark
-from autograder.gradebook.people import people_in
-from autograder.gradebook.results import tracks_of
-from autograder.gradebook.rubrics import Rubric
-from autograder.gradebook.store import Gradebook
-from autograder.gradebook.verdicts import Verdict, are_outdated, disagree, verdict_of, verdicts_on
+from autograder.gradebook.marks.completion import Completion
+from autograder.gradebook.marks.final_marks import FinalMark, answer_version, final_mark
+from autograder.gradebook.marks.people import people_in
+from autograder.gradebook.marks.results import tracks_of
+from autograder.gradebook.marks.rubrics import Rubric
+from autograder.gradebook.marks.verdicts import (
+    Verdict,
+    are_outdated,
+    disagree,
+    verdict_of,
+    verdicts_on,
+)
+from autograder.gradebook.store.decisions import KINDS_ON_AN_ANSWER, Decision, Standing
+from autograder.gradebook.store.gradebook import Gradebook
 from autograder.records.homework import StaffQuestion
-from autograder.records.marks import Mark
 from autograder.records.people import Person
+from course_utils.engine.marks import Mark
+from course_utils.errors import UserError
 
 Json = dict[str, Any]
 

@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass, replace
 
-from autograder.errors import UserError
-from autograder.gradebook.decisions import COMMENTED, VERDICT, Subject
-from autograder.gradebook.verdicts import Override, Verdict, score_by_rubric, verdict_of
+from autograder.gradebook.marks.verdicts import Override, Verdict, score_by_rubric, verdict_of
+from autograder.gradebook.store.decisions import COMMENTED, VERDICT, Subject
 from autograder.marking.desk import Desk, Json, OpenAnswer
 from autograder.marking.typed import required_text, shown_points, typed_points
 from autograder.records.homework import StaffQuestion
+from course_utils.errors import UserError
 
 COMMENT_ACTIONS = ("comment", "uncomment")
 _CHANGED = "This answer or its mark has just changed elsewhere. Look at it again."

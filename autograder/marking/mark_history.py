@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
-from autograder.gradebook.decisions import (
+from autograder.gradebook.marks.rubrics import Rubric
+from autograder.gradebook.marks.verdicts import Verdict, score_by_rubric, verdict_of
+from autograder.gradebook.store.decisions import (
     COMMENTED,
     KINDS_ON_A_RUBRIC,
     KINDS_ON_AN_ANSWER,
@@ -11,9 +13,7 @@ from autograder.gradebook.decisions import (
     Standing,
     Subject,
 )
-from autograder.gradebook.rubrics import Rubric
-from autograder.gradebook.store import Move
-from autograder.gradebook.verdicts import Verdict, score_by_rubric, verdict_of
+from autograder.gradebook.store.gradebook import Move
 from autograder.marking import describing
 from autograder.marking.desk import Desk
 from autograder.pages import number_text

@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 from statistics import mean
 
-from autograder.gradebook.decisions import CLAIM, VERDICT, Standing
-from autograder.gradebook.rubrics import Rubric
-from autograder.gradebook.verdicts import score_by_rubric, verdict_of
+from autograder.gradebook.marks.rubrics import Rubric
+from autograder.gradebook.marks.verdicts import score_by_rubric, verdict_of
+from autograder.gradebook.store.decisions import CLAIM, VERDICT, Standing
 from autograder.marking.desk import Desk, Json
 from autograder.marking.question_view import row_of
 from autograder.records.homework import StaffQuestion

@@ -2,8 +2,8 @@
 
 import hashlib
 
-from autograder.gradebook.answers import cells_of_answer
-from autograder.gradebook.verdicts import comments_on, verdict_of
+from autograder.gradebook.marks.verdicts import comments_on, verdict_of
+from autograder.gradebook.store.answers import cells_of_answer
 from autograder.marking import describing
 from autograder.marking.desk import Desk, Entry, Json, OpenAnswer
 from autograder.marking.doubts.evidence import cells_named
@@ -12,7 +12,7 @@ from autograder.marking.typed import shown_points
 from autograder.pages import signed_text
 from autograder.pages.typed_text import item_html
 from autograder.records.homework import StaffQuestion
-from autograder.records.marks import Status, note_on_use
+from course_utils.engine.marks import Status, note_on_use
 from course_utils.pages.students_text import cells_html, markdown_html, source_text
 
 

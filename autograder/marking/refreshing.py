@@ -10,9 +10,9 @@ import threading
 import time
 from pathlib import Path
 
-from autograder.errors import UserError
-from autograder.gradebook.database import open_gradebook
-from autograder.gradebook.tables import write_tables
+from autograder.gradebook.marks.tables import write_tables
+from autograder.gradebook.store.database import open_gradebook
+from course_utils.errors import UserError
 
 _QUIET_SECONDS = 1
 # After each run it rests this many times as long, to leave the computer to the TA.

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-from autograder.errors import UserError
-from autograder.gradebook.decisions import (
+from autograder.gradebook.marks.rubrics import Rubric
+from autograder.gradebook.store.decisions import (
     CLAIM,
     KINDS_ON_A_RUBRIC,
     KINDS_ON_AN_ITEM,
@@ -13,10 +13,10 @@ from autograder.gradebook.decisions import (
     Standing,
     Subject,
 )
-from autograder.gradebook.rubrics import Rubric
 from autograder.marking.desk import Desk, Json
 from autograder.marking.typed import required_text, typed_points, typed_text
 from autograder.records.homework import StaffQuestion, id_of_text
+from course_utils.errors import UserError
 
 _RUBRIC_CHANGED = "The rubric has changed. Reload the page."
 

@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from autograder.gradebook.decisions import COMMENTED, VERDICT, Decision, Standing, Subject
-from autograder.gradebook.rubrics import Rubric
-from autograder.gradebook.verdicts import score_by_rubric, verdict_of
+from autograder.gradebook.marks.rubrics import Rubric
+from autograder.gradebook.marks.verdicts import score_by_rubric, verdict_of
+from autograder.gradebook.store.decisions import COMMENTED, VERDICT, Decision, Standing, Subject
 from autograder.marking import describing
 from autograder.marking.desk import Desk, Json
 from autograder.marking.rubric_changes import Change, changes_in_force, checked

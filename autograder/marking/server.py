@@ -11,8 +11,7 @@ from typing import Any
 from flask import Flask, Response, abort, render_template, request, send_file
 from werkzeug.serving import BaseWSGIServer, make_server
 
-from autograder.errors import UserError
-from autograder.gradebook.database import GRADEBOOK_FILE, open_gradebook
+from autograder.gradebook.store.database import GRADEBOOK_FILE, open_gradebook
 from autograder.marking import question_view
 from autograder.marking.desk import ClassList, Desk
 from autograder.marking.doubts.routes import doubt_routes
@@ -26,6 +25,7 @@ from autograder.marking.student_view import student_page
 from autograder.pages import number_text, signed_text
 from autograder.pages.typed_text import item_html, note_html, typed_html
 from autograder.records.homework import StaffQuestion
+from course_utils.errors import UserError
 from course_utils.pages import rendering
 
 HOST = "127.0.0.1"

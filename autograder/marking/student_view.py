@@ -1,14 +1,14 @@
 """All of one student's work, with their total and the history of each mark."""
 
-from autograder.errors import UserError
-from autograder.gradebook.answers import cells_of_answer
-from autograder.gradebook.final_marks import FinalMark
-from autograder.gradebook.results import results_of
-from autograder.gradebook.store import Move
+from autograder.gradebook.marks.final_marks import FinalMark
+from autograder.gradebook.marks.results import results_of
+from autograder.gradebook.store.answers import cells_of_answer
+from autograder.gradebook.store.gradebook import Move
 from autograder.marking.desk import Desk, Json
 from autograder.marking.mark_history import history_of
 from autograder.pages.messages import message_of
 from autograder.records.homework import StaffQuestion
+from course_utils.errors import UserError
 from course_utils.pages.students_text import cells_html, markdown_html
 
 

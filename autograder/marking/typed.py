@@ -6,9 +6,9 @@ meaning when the course changes a question's weight.
 
 import math
 
-from autograder.errors import UserError
 from autograder.pages import number_text, rounded
 from autograder.records.homework import StaffQuestion
+from course_utils.errors import UserError
 
 # Enough to undo the rounding of a division, so that full marks are stored as full marks.
 _STORED_DECIMALS = 10

@@ -1,7 +1,7 @@
 """Word what the grader and any override say of an answer."""
 
-from autograder.records.marks import Mark
-from autograder.records.notes import Note, NoteKind
+from course_utils.engine.marks import Mark
+from course_utils.notes import Note, NoteKind
 
 
 def message_of(mark: Mark, overridden: Mark | None, with_detail: bool) -> str:

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from autograder.records.deadline import Deadline
-from course_utils.saved.label import CourseLabel
-from course_utils.saved.manifest import Question
+from course_utils.notebook_file.label import CourseLabel
+from course_utils.notebook_file.manifest import Question
 
 # A formula hugs its dollar signs, and no digit follows it. So "$5 or $10" holds none.
 MATHS_OR_CODE = re.compile(r"(`[^`]+`|\$\$[^$]+\$\$|(?<!\\)\$(?!\s)[^$]+(?<![\s\\])\$(?!\d))")

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from autograder.records.notes import Note, Notes
+from course_utils.notes import Note, Notes
 
 _EMAIL = re.compile(r"[\w.+'-]+@[\w.-]+\.\w+", re.A)
 # The fields of `Enrolled` that bear on a total. Each stays until a roster's column says otherwise.

@@ -1,35 +1,9 @@
 """What a student handed in, and what the download says of who did so and when."""
 
-import zipfile
-import zlib
-from collections.abc import Callable
 from dataclasses import dataclass
-from typing import IO
 
-from autograder.records.notes import NoteKind, Notes
-from autograder.text import printable
-
-# What reading a file raises if it lies in a damaged, encrypted or exotic zip.
-ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, RuntimeError, OverflowError)
-
-
-@dataclass(frozen=True)
-class File:
-    """A file on disk or inside a zip. Nothing is ever unpacked to disk."""
-
-    parts: tuple[str, ...]
-    size: int
-    modified: float
-    open: Callable[[], IO[bytes]]
-    # Why it must not be read, if so.
-    refusal: NoteKind | None = None
-    # Set for a notebook that is hidden or lies among clutter. It is never graded.
-    is_hidden: bool = False
-
-    @property
-    def name(self) -> str:
-        return printable("/".join(self.parts))
-
+from course_utils.engine.upload.files import File
+from course_utils.notes import Notes
 
 # The files under each name at the top of a folder or zip. A loose file is alone under its own.
 Entries = dict[str, list[File]]

@@ -10,12 +10,13 @@ from nbclient import NotebookClient
 from nbclient.exceptions import CellTimeoutError
 from nbformat import NotebookNode
 
-from autograder.errors import AuthoringError, UserError
+from autograder.errors import AuthoringError
 from autograder.release.assigning import BuiltProblem
 from autograder.release.packing import Files, write_files
+from course_utils.errors import UserError
 from course_utils.explorers import NOTE_KEY, RERUN_FOOTNOTE, WIDGET_VIEW
-from course_utils.saved import markers
-from course_utils.saved.check_output import Outcome, read_check_output
+from course_utils.notebook_file import markers
+from course_utils.notebook_file.check_output import Outcome, read_check_output
 
 _CELL_SECONDS = 300
 

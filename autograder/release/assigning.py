@@ -10,14 +10,14 @@ from pathlib import Path
 import nbformat
 from nbformat import NotebookNode
 
-from autograder.course.authors_code import as_authoring_error
-from autograder.course.model import Problem
+from autograder.course.problem.authors_code import as_authoring_error
+from autograder.course.problem.model import Problem
 from autograder.release.ascii_tests import in_ascii
 from autograder.release.master import master_notebook
 from autograder.release.packing import Files
 from autograder.release.stored_tests import StoredTest, stored_tests
-from course_utils.saved import markers
-from course_utils.saved.as_released import id_prefix
+from course_utils.notebook_file import markers
+from course_utils.notebook_file.as_released import id_prefix
 
 _SOLUTION_MARKER = re.compile(r"^[ \t]*# (BEGIN|END) SOLUTION.*\n?| # SOLUTION$", re.M)
 

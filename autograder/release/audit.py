@@ -15,14 +15,14 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from autograder.course.derivation_cells import lines_in
-from autograder.course.model import AuthoredQuestion
-from autograder.errors import UserError
+from autograder.course.problem.derivation_cells import lines_in
+from autograder.course.problem.model import AuthoredQuestion
 from autograder.release.assigning import BuiltProblem
 from autograder.release.hidden_results import HiddenResults
 from autograder.release.packing import Files
 from autograder.release.stored_tests import StoredTest
-from course_utils.saved.markers import PACKED_FILES
+from course_utils.errors import UserError
+from course_utils.notebook_file.markers import PACKED_FILES
 
 # This many consecutive words of a secret are a leak.
 CODE_MATCH, PROSE_MATCH = 36, 14

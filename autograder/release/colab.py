@@ -10,15 +10,15 @@ from pathlib import PurePosixPath
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell
 
-from autograder.course.figures import students_figures
+from autograder.course.problem.figures import students_figures
 from autograder.release.assigning import BuiltProblem
 from autograder.release.colab_cell import colab_cell_source
 from autograder.release.packing import Files, figure_files, notebook_bytes, zip_bytes
 from autograder.release.templates import render
-from course_utils.saved import markers
-from course_utils.saved.manifest import CHECKS_FOLDER, MANIFEST_FILE, Manifest
-from course_utils.saved.releases import RELEASE_FILE
-from course_utils.updating.colab import COLAB_FILE, ColabParts
+from course_utils.notebook_file import markers
+from course_utils.notebook_file.manifest import CHECKS_FOLDER, MANIFEST_FILE, Manifest
+from course_utils.notebook_file.releases import RELEASE_FILE
+from course_utils.student.updating.colab import COLAB_FILE, ColabParts
 
 # The page of written answers needs libraries that Colab lacks. Each notebook adds its own figures.
 _LEFT_OUT = ("course_utils/pages/", "course_utils/demos/", RELEASE_FILE, COLAB_FILE)

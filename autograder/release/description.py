@@ -4,12 +4,12 @@ import hashlib
 import zlib
 
 from autograder.release.packing import Files
-from course_utils.saved.as_released import RECORD_FILE, fingerprint
-from course_utils.saved.manifest import CHECKS_FOLDER, Manifest
-from course_utils.saved.markers import START_PAGE
-from course_utils.saved.reading import read_cells
-from course_utils.saved.releases import RELEASE_FILE, Release, releases_json
-from course_utils.saved.versions import Version
+from course_utils.notebook_file.as_released import RECORD_FILE, fingerprint
+from course_utils.notebook_file.manifest import CHECKS_FOLDER, Manifest
+from course_utils.notebook_file.markers import START_PAGE
+from course_utils.notebook_file.reading import read_cells
+from course_utils.notebook_file.releases import RELEASE_FILE, Release, releases_json
+from course_utils.notebook_file.versions import Version
 
 
 def release_file(manifest: Manifest, files: Files) -> Files:

@@ -9,11 +9,11 @@ from pathlib import Path
 
 import nbformat
 
-from autograder.course.authors_code import as_authoring_error
-from autograder.course.config import Course
-from autograder.course.finding import require_outside_problems
-from autograder.course.hand_marking import marked_by_hand
-from autograder.course.loading import load_problem
+from autograder.course.problem.authors_code import as_authoring_error
+from autograder.course.problem.loading import load_problem
+from autograder.course.settings.config import Course
+from autograder.course.settings.finding import require_outside_problems
+from autograder.course.settings.hand_marking import marked_by_hand
 from autograder.release.answer_key import executed_key
 from autograder.release.assigning import BuiltProblem, assign
 from autograder.release.audit import LeakAudit
@@ -26,7 +26,7 @@ from autograder.release.output_folder import refuse_to_lose_work, replace_build
 from autograder.release.packing import Files, notebook_bytes, zip_bytes
 from autograder.release.printable import printable_pages
 from autograder.release.student_folder import manifest_of, student_files
-from course_utils.saved.label import LABEL_KEY
+from course_utils.notebook_file.label import LABEL_KEY
 
 # It is called with a description of each step that has finished.
 Progress = Callable[[str], None]

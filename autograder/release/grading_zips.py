@@ -6,11 +6,10 @@ from dataclasses import replace
 from pathlib import Path
 
 import autograder
-from autograder.course.config import Course
-from autograder.course.packages import installed
+from autograder.course.settings.config import Course
+from autograder.course.settings.packages import installed
 from autograder.gradescope.assignment import ASSIGNMENT_FILE, Assignment
 from autograder.records.storing import to_json
-from autograder.records.suite import Suite
 from autograder.release.assigning import BuiltProblem
 from autograder.release.packing import (
     Files,
@@ -20,11 +19,9 @@ from autograder.release.packing import (
     zip_bytes,
 )
 from autograder.release.suites import suite_of
+from course_utils.engine.suite import Suite
 
 IMAGE_FOLDER = Path(autograder.__file__).parent / "gradescope" / "image"
-# All of `autograder` that runs in Gradescope's container.
-SHIPPED_PACKAGES = ("gradescope", "intake", "lms", "records", "runner", "sandbox")
-SHIPPED_MODULES = ("__init__", "errors", "spreadsheets", "text", "workbooks")
 _POINTS_OF_A_TEST = re.compile(r"(?<=^@test_case\(points=)([\d.e-]+)", re.M)
 
 
@@ -89,10 +86,5 @@ def _common_files() -> Files:
     paths = {path.relative_to(IMAGE_FOLDER).as_posix(): path for path in scripts}
     # Read as text, since bash cannot run a script that a Windows checkout has given CRLF.
     files = {name: path.read_text(encoding="utf-8").encode() for name, path in paths.items()}
-    modules = grader_files([*SHIPPED_MODULES, *(f"{name}/**/*" for name in SHIPPED_PACKAGES)])
-    files |= {f"runner/{name}": data for name, data in modules.items()}
-    return files | {
-        f"files/{name}": data
-        for name, data in course_utils_files().items()
-        if not name.startswith("course_utils/pages/")
-    }
+    files |= {f"runner/{name}": data for name, data in grader_files().items()}
+    return files | {f"files/{name}": data for name, data in course_utils_files().items()}

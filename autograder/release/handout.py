@@ -6,13 +6,13 @@ from dataclasses import replace
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from autograder.course.model import AuthoredQuestion, Problem
+from autograder.course.problem.model import AuthoredQuestion, Problem
 from autograder.release.answer_key import execute_with_files, failure_in
 from autograder.release.assigning import BuiltProblem, with_stable_ids
 from autograder.release.master import DEMO_TAG, setup_source
 from autograder.release.packing import Files
 from autograder.release.templates import render
-from course_utils.saved import markers
+from course_utils.notebook_file import markers
 
 _IN_PLACE_OF_A_DEMO = '<p class="aside">Run the notebook to see what it shows here.</p>'
 

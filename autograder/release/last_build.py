@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from autograder.course.config import COURSE_FILE, Course
-from autograder.course.finding import path_from
-from autograder.course.policies import question_ids
-from autograder.errors import UserError
+from autograder.course.settings.config import COURSE_FILE, Course
+from autograder.course.settings.finding import path_from
+from autograder.course.settings.policies import question_ids
 from autograder.release.packing import Files
-from course_utils.saved.manifest import MANIFEST_FILE
+from course_utils.errors import UserError
+from course_utils.notebook_file.manifest import MANIFEST_FILE
 
 _RECORD_FILE = ".built_from.json"
 

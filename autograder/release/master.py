@@ -9,11 +9,11 @@ from typing import Any
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_raw_cell
 
-from autograder.course.model import AuthoredQuestion, Block, Problem
+from autograder.course.problem.model import AuthoredQuestion, Block, Problem
 from autograder.release.stored_tests import StoredTest
 from autograder.release.templates import render
 from course_utils.checking import codec
-from course_utils.saved import markers
+from course_utils.notebook_file import markers
 
 KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
 DEMO_TAG = "otter_ignore"

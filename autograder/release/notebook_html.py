@@ -9,9 +9,9 @@ from nbformat import NotebookNode
 from pygments.formatters import HtmlFormatter
 
 from autograder.release.templates import render
+from course_utils.notebook_file import markers
 from course_utils.pages.mathml import Typesetter
 from course_utils.pages.placeholders import Placeholders
-from course_utils.saved import markers
 
 # The default purple of `and` and `in` has too little contrast with the grey behind code.
 CODE_STYLES = HtmlFormatter().get_style_defs(".highlight") + ".highlight .ow { color: #8a12d6 }"

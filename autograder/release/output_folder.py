@@ -6,8 +6,8 @@ import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
-from autograder.errors import UserError
 from autograder.release.packing import Files, write_files
+from course_utils.errors import UserError
 
 _BUILT_PATHS = (
     "student",

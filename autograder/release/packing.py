@@ -39,13 +39,12 @@ def course_utils_files() -> Files:
     }
 
 
-def grader_files(patterns: Collection[str]) -> Files:
-    """Return the modules of `autograder` that match these patterns, such as "runner/**/*"."""
+def grader_files() -> Files:
+    """Return the modules of `autograder` for Gradescope. They hold nothing of any course."""
     root = Path(autograder.__file__).parent
-    paths = (path for pattern in patterns for path in root.glob(f"{pattern}.py"))
     return {
         path.relative_to(root.parent).as_posix(): path.read_text(encoding="utf-8").encode()
-        for path in paths
+        for path in root.rglob("*.py")
     }
 
 

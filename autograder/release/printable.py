@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Literal
 
-from autograder.course.config import Course
-from autograder.course.model import Problem
+from autograder.course.problem.model import Problem
+from autograder.course.settings.config import Course
 from autograder.pages import render_page
 from autograder.release.notebook_html import CODE_STYLES
 from autograder.release.packing import Files

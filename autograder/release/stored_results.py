@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from autograder.course.model import Attempt
+from autograder.course.problem.model import Attempt
 from course_utils.checking import codec
 from course_utils.checking.labels import is_numeric
 from course_utils.checking.plain import MAX_TEXT, Labelled, Raised

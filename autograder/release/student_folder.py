@@ -6,10 +6,10 @@ from pathlib import Path
 
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from autograder.course.config import Course
-from autograder.course.figures import students_figures
-from autograder.course.handed_out import handed_out
-from autograder.course.model import Problem
+from autograder.course.problem.figures import students_figures
+from autograder.course.problem.handed_out import handed_out
+from autograder.course.problem.model import Problem
+from autograder.course.settings.config import Course
 from autograder.errors import AuthoringError
 from autograder.release.assigning import BuiltProblem, with_stable_ids
 from autograder.release.colab import colab_parts_file
@@ -20,29 +20,18 @@ from autograder.release.packing import (
     Files,
     course_utils_files,
     figure_files,
-    grader_files,
     notebook_bytes,
     requirements,
 )
 from autograder.release.suites import students_record
 from autograder.release.templates import render
-from course_utils.saved import markers
-from course_utils.saved.as_released import RECORD_FILE
-from course_utils.saved.manifest import (
+from course_utils.notebook_file import markers
+from course_utils.notebook_file.as_released import RECORD_FILE
+from course_utils.notebook_file.manifest import (
     BACKUP_FOLDER,
     CHECKS_FOLDER,
-    GRADER_FOLDER,
     MANIFEST_FILE,
     Manifest,
-)
-
-# All of `autograder` that the hand-in runs. None of it knows a course.
-_GRADER_MODULES = (
-    *("__init__", "errors", "text", "runner/**/*", "sandbox/*"),
-    *(f"grading/{name}" for name in ("__init__", "hand_in", "pool", "workers")),
-    *(f"intake/{name}" for name in ("clutter", "file_types", "limits", "unpacking", "zips")),
-    *(f"records/{name}" for name in ("deadline", "homework", "marks", "notes", "people")),
-    *("intake/__init__", "records/__init__", "records/suite", "records/uploads"),
 )
 
 
@@ -60,7 +49,6 @@ def student_files(course: Course, built_problems: Sequence[BuiltProblem]) -> Fil
     for problem in problems:
         _refuse_unusable_file_names(problem)
     files = course_utils_files() | _authors_files(problems) | _start_page(manifest, course)
-    files |= {f"{GRADER_FOLDER}/{n}": data for n, data in grader_files(_GRADER_MODULES).items()}
     files |= {
         MANIFEST_FILE: manifest.to_json().encode(),
         "requirements.txt": _requirements_file(course),

@@ -4,23 +4,23 @@ import base64
 import hashlib
 import zlib
 
-from autograder.course.figures import students_figures
-from autograder.course.model import AuthoredQuestion, Problem
-from autograder.course.source_files import source_files
+from autograder.course.problem.figures import students_figures
+from autograder.course.problem.model import AuthoredQuestion, Problem
+from autograder.course.problem.source_files import source_files
 from autograder.records.homework import StaffQuestion
-from autograder.records.suite import Suite
+from autograder.records.staff_suite import StaffSuite
 from autograder.release.assigning import BuiltProblem, without_markers
 from autograder.release.colab_cell import colab_cell_source
 from autograder.release.master import setup_source
-from course_utils.saved.as_released import ReleasedNotebook, fingerprint
-from course_utils.saved.markers import prompt_end
+from course_utils.notebook_file.as_released import ReleasedNotebook, fingerprint
+from course_utils.notebook_file.markers import prompt_end
 
 
-def suite_of(built: BuiltProblem) -> Suite:
+def suite_of(built: BuiltProblem) -> StaffSuite:
     problem, sources = built.problem, [cell.source for cell in built.student_notebook.cells]
     # Colab's first cell, and the set-up cell of release 0.1.0, are not the student's work either.
     sources += [colab_cell_source(), setup_source(problem)]
-    return Suite(
+    return StaffSuite(
         outline=problem.outline,
         setup=setup_source(problem),
         demos=[*problem.sources("demo"), *problem.unused_demos],

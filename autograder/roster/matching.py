@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from autograder.lms import SYSTEMS_WITH_OWN_NUMBERS, brightspace, canvas, moodle
-from autograder.records.notes import Note, NoteKind, Notes
 from autograder.records.people import Enrolled, Person
 from autograder.records.uploads import Member, Origin
 from autograder.roster.names import (
@@ -16,6 +15,7 @@ from autograder.roster.names import (
     sounds_like_a_group,
 )
 from autograder.text import normalized
+from course_utils.notes import Note, NoteKind, Notes
 
 
 def _with_unknown_authors(person: Person, issue: NoteKind, remedy: NoteKind) -> Person:

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from autograder.errors import UserError
 from autograder.lms import brightspace, canvas, moodle
 from autograder.records.people import Enrolled, Roster
 from autograder.roster.cells import read_days, read_excusal, read_id, read_notebooks, read_track
@@ -19,6 +18,7 @@ from autograder.roster.headings import (
 from autograder.roster.times import read_time, time_if_clear
 from autograder.spreadsheets import Rows, read_sheets
 from autograder.text import normalized
+from course_utils.errors import UserError
 
 
 def read_roster(file: Path, tracks: Sequence[str], notebooks: Sequence[str] = ()) -> Roster:

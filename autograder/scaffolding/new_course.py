@@ -4,11 +4,11 @@ import os
 import secrets
 from pathlib import Path
 
-from autograder.course.config import COURSE_FILE, Course
-from autograder.course.source_files import source_files
-from autograder.errors import UserError
+from autograder.course.problem.source_files import source_files
+from autograder.course.settings.config import COURSE_FILE, Course
 from autograder.release.packing import write_files
 from autograder.scaffolding.editing import with_setting
+from course_utils.errors import UserError
 
 _SEEDS = 10**12
 

@@ -4,11 +4,11 @@ import re
 import shutil
 from pathlib import Path
 
-from autograder.course.config import COURSE_FILE, Course, Entry
-from autograder.errors import UserError
+from autograder.course.settings.config import COURSE_FILE, Course, ListedProblem
 from autograder.release.packing import WINDOWS_DEVICES, write_files
 from autograder.scaffolding.editing import with_problem
-from course_utils.saved.markers import START_PAGE
+from course_utils.errors import UserError
+from course_utils.notebook_file.markers import START_PAGE
 
 _TEMPLATES = Path(__file__).with_name("templates")
 _LONGEST_NAME = 40
@@ -16,9 +16,9 @@ _LONGEST_NAME = 40
 _RESERVED = re.compile(rf"{START_PAGE}|homework(_.*)?|{WINDOWS_DEVICES}", re.I)
 
 
-def add_problem(course: Course, name: str) -> Entry:
+def add_problem(course: Course, name: str) -> ListedProblem:
     """Write the example problem in a new folder, and list it last, in every track."""
-    entry = Entry(course.folder / name, tuple(course.tracks))
+    entry = ListedProblem(course.folder / name, tuple(course.tracks))
     _check_name(course, name, entry)
     file = course.folder / COURSE_FILE
     settings = with_problem(file.read_bytes(), name, entry.tracks)
@@ -44,7 +44,7 @@ def add_problem(course: Course, name: str) -> Entry:
     return entry
 
 
-def _check_name(course: Course, name: str, entry: Entry) -> None:
+def _check_name(course: Course, name: str, entry: ListedProblem) -> None:
     if not re.fullmatch(rf"[A-Za-z0-9]\w{{0,{_LONGEST_NAME - 1}}}", name, re.A):
         tidied = "_".join(re.findall(r"[a-z0-9]+", name.lower()))[:_LONGEST_NAME] or "p08_trees"
         raise UserError(

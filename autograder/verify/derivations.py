@@ -4,8 +4,8 @@ import ast
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from autograder.course.derivation_cells import lines_in, with_lines
-from autograder.records.marks import Mark, Status
+from autograder.course.problem.derivation_cells import lines_in, with_lines
+from course_utils.engine.marks import Mark, Status
 
 # What is wrong with a mark, to follow "must", or nothing.
 Judge = Callable[[Mark], str]

@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from nbformat import NotebookNode
 
 from autograder.release.packing import notebook_bytes
-from course_utils.saved import markers
-from course_utils.saved.reading import Cell, read_cells
+from course_utils.notebook_file import markers
+from course_utils.notebook_file.reading import Cell, read_cells
 
 
 def answered(notebook: NotebookNode, answers: Mapping[str, str]) -> NotebookNode:

@@ -4,15 +4,15 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 
-from autograder.course.model import Attempt, AuthoredQuestion
-from autograder.grading.pool import Job
-from autograder.records.marks import Mark, Status
-from autograder.records.notes import NoteKind
+from autograder.course.problem.model import Attempt, AuthoredQuestion
 from autograder.release.assigning import BuiltProblem
 from autograder.release.stored_tests import PUBLIC_SHARE
 from autograder.verify.cheats import cheats
 from autograder.verify.derivations import Judge, spoiled
 from autograder.verify.notebooks import cells_of, with_answer
+from course_utils.engine.marks import Mark, Status
+from course_utils.engine.pool import Job
+from course_utils.notes import NoteKind
 
 FEWEST_WRONG, FEWEST_RIGHT, FEWEST_HINTS, MOST_HINTS = 3, 1, 2, 3
 

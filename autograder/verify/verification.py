@@ -4,17 +4,17 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from autograder.course.authors_code import error_in
-from autograder.course.rehearsal import rehearse
+from autograder.course.problem.authors_code import error_in
+from autograder.course.problem.rehearsal import rehearse
 from autograder.errors import place
-from autograder.grading.pool import grade_all
-from autograder.records.marks import Mark, Status
 from autograder.release.assigning import BuiltProblem
 from autograder.release.suites import suite_of
-from autograder.runner.question_run import compile_tests
-from autograder.sandbox.launchers import Launcher
-from autograder.sandbox.limits import Limits
 from autograder.verify.trials import Trial, missing_content, trials
+from course_utils.engine.marks import Mark, Status
+from course_utils.engine.pool import grade_all
+from course_utils.engine.runner.question_run import compile_tests
+from course_utils.engine.sandbox.launchers import Launcher
+from course_utils.engine.sandbox.limits import Limits
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,7 @@ import numpy as np
 from course_utils.checking.error_state import DEFAULT_STATE, ErrorState
 from course_utils.checking.plain import MAX_TEXT, Fn, Opaque, Raised, Rebuilt, to_plain
 from course_utils.checking.verdict import Verdict
-from course_utils.saved.answered import is_placeholder
+from course_utils.notebook_file.answered import is_placeholder
 from course_utils.versions.errors import version_note
 
 State = Literal["undefined", "blank", "function", "value"]

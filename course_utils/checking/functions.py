@@ -13,7 +13,7 @@ from course_utils.checking.plain import Raised
 from course_utils.checking.precision import LOST_PRECISION, precision_advice
 from course_utils.checking.results import Compare, Comparer, Fault, FaultKind, Floats, with_shape
 from course_utils.checking.verdict import CheckFailed, Verdict, not_attempted
-from course_utils.saved.answered import PLACEHOLDER_ERROR, is_placeholder
+from course_utils.notebook_file.answered import PLACEHOLDER_ERROR, is_placeholder
 
 Stored = dict[str, Any]
 # The fault of each failing case, with the case's number.

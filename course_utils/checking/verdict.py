@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from course_utils.checking.plain import Raised
 
-Status = Literal["correct", "wrong", "blank", "error", "timeout"]
+VerdictStatus = Literal["correct", "wrong", "blank", "error", "timeout"]
 
 
 class Line(NamedTuple):
@@ -33,7 +33,7 @@ class Verdict:
     result. They see `summary` only if it `quotes_nothing`.
     """
 
-    status: Status
+    status: VerdictStatus
     summary: str = ""
     detail: str = ""
     diagnosis: str = ""

@@ -12,12 +12,8 @@ from urllib.parse import unquote
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from course_utils.pages.harmless_html import clean_maths, clean_text, escape_other_tags
-from course_utils.pages.mathml import Typesetter
-from course_utils.pages.maths_finding import Formula, text_and_formulas
-from course_utils.pages.placeholders import Placeholders
-from course_utils.saved.pictures import DATA_URL, drawable_url
-from course_utils.saved.reading import (
+from course_utils.notebook_file.pictures import DATA_URL, drawable_url
+from course_utils.notebook_file.reading import (
     HTML,
     LATEX,
     MARKDOWN,
@@ -27,6 +23,10 @@ from course_utils.saved.reading import (
     Image,
     Output,
 )
+from course_utils.pages.harmless_html import clean_maths, clean_text, escape_other_tags
+from course_utils.pages.mathml import Typesetter
+from course_utils.pages.maths_finding import Formula, text_and_formulas
+from course_utils.pages.placeholders import Placeholders
 
 _LONGEST_TEXT = 100_000
 _MOST_OUTPUTS = 200

@@ -3,12 +3,12 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from course_utils.notebook_file.locating import part_and_prompt, written_answer
+from course_utils.notebook_file.macros import macro_sources
+from course_utils.notebook_file.manifest import Manifest, Outline, Question
+from course_utils.notebook_file.reading import Cell
 from course_utils.pages.rendering import page_templates
 from course_utils.pages.students_text import cells_html, markdown_html
-from course_utils.saved.locating import part_and_prompt, written_answer
-from course_utils.saved.macros import macro_sources
-from course_utils.saved.manifest import Manifest, Outline, Question
-from course_utils.saved.reading import Cell
 
 
 def written_answers_page(track: Manifest, notebooks: Mapping[str, Sequence[Cell]]) -> str:

@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 
-from autograder.course.config import SHIPPED_COURSE, read_course
+from autograder.course.settings.config import SHIPPED_COURSE, read_course
 from autograder.release.dist import build
 from tests.support import STATML, wait_until
 

@@ -9,7 +9,7 @@ import pytest
 from nbformat.v4 import new_code_cell
 
 from autograder.release.packing import notebook_bytes, write_files
-from course_utils.saved.markers import answer_cell_id
+from course_utils.notebook_file.markers import answer_cell_id
 from tests.support import read_scores, statml
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("shipped")]

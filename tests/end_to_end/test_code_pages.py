@@ -13,12 +13,12 @@ from pathlib import Path
 
 import pytest
 
-from autograder.course.config import read_course
-from autograder.course.loading import load_problem
-from autograder.errors import UserError
+from autograder.course.problem.loading import load_problem
+from autograder.course.settings.config import read_course
 from autograder.release.assigning import assign
 from autograder.release.dist import audited_student_files
 from autograder.release.packing import write_files, zip_bytes
+from course_utils.errors import UserError
 from tests.support import STATML, heed_signals, read_scores, solved_bytes
 
 # No code page has all of these.

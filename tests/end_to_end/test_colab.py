@@ -13,7 +13,7 @@ from autograder.release.answer_key import failure_in
 from autograder.release.packing import write_files
 from autograder.verify.notebooks import answered
 from course_utils.explorers import WIDGET_VIEW
-from course_utils.saved.check_output import read_check_output
+from course_utils.notebook_file.check_output import read_check_output
 from tests.fetching import from_conda_forge, uv
 from tests.support import read_scores, statml
 

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import pytest
 
-from autograder.course.config import read_course
+from autograder.course.settings.config import read_course
 from autograder.release.dist import build
 from autograder.release.packing import notebook_bytes, write_files, zip_bytes
 from autograder.sample_class import write_sample_class

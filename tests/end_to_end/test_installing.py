@@ -10,9 +10,9 @@ from urllib.request import ProxyHandler, build_opener
 import nbformat
 import pytest
 
-from autograder.course.source_files import source_files
+from autograder.course.problem.source_files import source_files
 from autograder.release.packing import write_files
-from course_utils.saved.markers import answer_cell_id
+from course_utils.notebook_file.markers import answer_cell_id
 from tests.fetching import from_conda_forge, run, uv
 from tests.support import ROOT, read_scores, solved_bytes
 

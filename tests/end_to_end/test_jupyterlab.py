@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect
 
-from autograder.course.config import SHIPPED_COURSE
+from autograder.course.settings.config import SHIPPED_COURSE
 from tests.support import read_scores, statml, wait_until
 
 PROBLEM = "p01_cost_sensitive_loss"

@@ -5,7 +5,7 @@ import shlex
 
 import pytest
 
-from autograder.course.config import read_course
+from autograder.course.settings.config import read_course
 from autograder.release.packing import write_files
 from autograder.release.student_folder import student_files
 from tests.fetching import from_conda_forge, run, uv

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import pytest
 
-from autograder.course.config import read_course
-from autograder.errors import UserError
+from autograder.course.settings.config import read_course
 from autograder.release.dist import build
+from course_utils.errors import UserError
 from tests.support import TOY
 
 

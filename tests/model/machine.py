@@ -16,7 +16,7 @@ import pytest
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
 
-from course_utils.saved.markers import PLACEHOLDER, WRITTEN_END
+from course_utils.notebook_file.markers import PLACEHOLDER, WRITTEN_END
 from tests import settling
 from tests.classroom import Laptop
 from tests.model.ledger import (

@@ -9,8 +9,8 @@ import pytest
 from hypothesis import HealthCheck, Phase, settings
 from hypothesis.stateful import run_state_machine_as_test
 
-from autograder.course.config import read_course
-from autograder.course.loading import load_problem
+from autograder.course.problem.loading import load_problem
+from autograder.course.settings.config import read_course
 from autograder.release.assigning import assign
 from tests.model.machine import Semester, add_essay
 

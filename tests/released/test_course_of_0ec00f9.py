@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from autograder.course.config import SHIPPED_COURSE, read_course
+from autograder.course.settings.config import SHIPPED_COURSE, read_course
 from autograder.grading.wrong_download import require_work_for
 from tests.classroom import Laptop, command, stops
 from tests.support import open_download

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from autograder.gradebook.migrations.hidden_inputs import move_hidden_inputs_to_detail
+from autograder.gradebook.store.migrations.hidden_inputs import move_hidden_inputs_to_detail
 
 GRADED = "\nThe answer graded is the one in cell 5."
 CAUSE = "\nLikely cause: One value is not handled. It becomes 0."

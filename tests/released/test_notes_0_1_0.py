@@ -13,9 +13,9 @@ from pathlib import Path
 
 import pytest
 
-from autograder.gradebook import database
-from autograder.gradebook.database import open_gradebook
-from autograder.records.notes import NoteKind
+from autograder.gradebook.store import database
+from autograder.gradebook.store.database import open_gradebook
+from course_utils.notes import NoteKind
 from tests.classroom import Laptop, stops
 from tests.settling import doubts
 

@@ -20,10 +20,10 @@ from pathlib import Path
 import pytest
 
 from autograder.cli.own_course import course_for
-from autograder.course.config import SHIPPED_COURSE, read_course
-from autograder.errors import UserError
+from autograder.course.settings.config import SHIPPED_COURSE, read_course
 from autograder.records.deadline import Deadline
-from course_utils.saved.reading import read_cells
+from course_utils.errors import UserError
+from course_utils.notebook_file.reading import read_cells
 from tests.classroom import Laptop, command, stops
 from tests.support import TOY, read_scores, statml
 

@@ -5,15 +5,15 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
-from autograder.course.config import read_course
-from autograder.course.loading import load_problem
+from autograder.course.problem.loading import load_problem
+from autograder.course.settings.config import read_course
 from autograder.release.assigning import assign
 from autograder.release.packing import write_files
 from autograder.release.suites import suite_of
-from autograder.runner.notebook_run import grade_notebook
-from autograder.sandbox.limits import Limits
-from course_utils.saved import markers
-from course_utils.saved.reading import read_cells
+from course_utils.engine.runner.notebook_run import grade_notebook
+from course_utils.engine.sandbox.limits import Limits
+from course_utils.notebook_file import markers
+from course_utils.notebook_file.reading import read_cells
 from tests.classroom import Laptop
 from tests.support import ROOT
 

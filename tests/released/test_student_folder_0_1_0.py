@@ -9,10 +9,10 @@ import sys
 import zipfile
 from pathlib import Path
 
-from autograder.course.config import SHIPPED_COURSE, read_course
+from autograder.course.settings.config import SHIPPED_COURSE, read_course
 from autograder.release.dist import audited_student_files
 from autograder.release.packing import write_files, zip_bytes
-from course_utils.saved.reading import read_cells
+from course_utils.notebook_file.reading import read_cells
 
 NOTEBOOK = "01_cost_sensitive_loss.ipynb"
 

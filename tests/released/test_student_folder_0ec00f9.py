@@ -11,11 +11,11 @@ from pathlib import Path
 
 import pytest
 
-from autograder.course.config import read_course
+from autograder.course.settings.config import read_course
 from autograder.release.dist import audited_student_files
 from autograder.release.packing import write_files, zip_bytes
-from course_utils.saved.label import read_label
-from course_utils.saved.reading import read_cells
+from course_utils.notebook_file.label import read_label
+from course_utils.notebook_file.reading import read_cells
 
 pytestmark = pytest.mark.slow
 HERE = Path(__file__).parent

@@ -7,12 +7,12 @@ from functools import cache
 
 import pytest
 
-from autograder.course.budget import estimate_tracks, warn_past_budget
-from autograder.course.config import SHIPPED_COURSE, read_course
-from autograder.course.loading import load_problem
-from autograder.course.model import Block
-from autograder.course.policies import EDITIONS, QuestionSetting
-from autograder.course.selection import select
+from autograder.course.problem.budget import estimate_tracks, warn_past_budget
+from autograder.course.problem.loading import load_problem
+from autograder.course.problem.model import Block
+from autograder.course.problem.selection import select
+from autograder.course.settings.config import SHIPPED_COURSE, read_course
+from autograder.course.settings.policies import EDITIONS, QuestionSetting
 from autograder.errors import AuthoringError, warn
 from tests.classroom import command
 

@@ -13,7 +13,7 @@ from functools import cache, partial
 import pytest
 
 from autograder.cli.common import CORES
-from autograder.course.config import SHIPPED_COURSE, read_course
+from autograder.course.settings.config import SHIPPED_COURSE, read_course
 from autograder.errors import warn
 from autograder.release.dist import audited_student_files
 from autograder.verify.verification import verify

@@ -1,7 +1,7 @@
 import pytest
 
 from autograder.cli.common import CORES
-from autograder.course.config import SHIPPED_COURSE, read_course
+from autograder.course.settings.config import SHIPPED_COURSE, read_course
 from autograder.release.dist import audited_student_files
 from autograder.verify.verification import verify
 

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 from scipy import special, stats
 
-from autograder.course.config import SHIPPED_COURSE, read_course
-from autograder.course.loading import load_problem
+from autograder.course.problem.loading import load_problem
+from autograder.course.settings.config import SHIPPED_COURSE, read_course
 from autograder.release.stored_tests import stored_tests
 from course_utils.checking import check, codec
 from course_utils.checking.verdict import CheckFailed

@@ -49,4 +49,4 @@ site=$("$python" -c 'import sysconfig; print(sysconfig.get_path("purelib"))')
 cp -r "$source/runner/autograder" "$source/files/course_utils" "$site"
 "$python" -m compileall -q "$site/autograder" "$site/course_utils"
 chmod -R a+rX,go-w "$home"
-"$python" -I -c 'import otter.test_files, autograder.gradescope.__main__, autograder.runner.child.agent'
+"$python" -I -c 'import otter.test_files, autograder.gradescope.__main__, course_utils.engine.runner.child.agent'

@@ -4,13 +4,13 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from autograder.gradebook.decisions import Decision
-from autograder.gradebook.results import Result, results_of
-from autograder.gradebook.settlements import Doubt, Topic, grouped, settlement_of, version_of
+from autograder.gradebook.marks.results import Result, results_of
+from autograder.gradebook.store.decisions import Decision
+from autograder.gradebook.store.settlements import Doubt, Topic, grouped, settlement_of, version_of
 from autograder.marking.describing import who_and_when
 from autograder.marking.desk import Desk, Json
 from autograder.pages import number_text
-from autograder.records.notes import NoteKind
+from course_utils.notes import NoteKind
 
 # What a group of alike cards is called, by the first of these kinds that it has.
 _HEADINGS = {

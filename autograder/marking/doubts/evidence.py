@@ -3,18 +3,18 @@
 import base64
 from collections.abc import Iterator, Sequence
 
-from autograder.gradebook.answers import cells_of_answer
-from autograder.gradebook.final_marks import FinalMark
-from autograder.gradebook.notebook_doubts import GradedCopy
-from autograder.gradebook.settlements import Doubt, Topic
-from autograder.gradebook.store import Gradebook
+from autograder.gradebook.marks.final_marks import FinalMark
+from autograder.gradebook.marks.notebook_doubts import GradedCopy
+from autograder.gradebook.store.answers import cells_of_answer
+from autograder.gradebook.store.gradebook import Gradebook
+from autograder.gradebook.store.settlements import Doubt, Topic
 from autograder.marking.desk import Desk, Json
 from autograder.marking.doubts.cards import Card
 from autograder.records.homework import StaffQuestion
-from autograder.records.notes import NoteKind, Notes, doubts_among, files_named_in
+from course_utils.notebook_file.pictures import drawable_url
+from course_utils.notebook_file.reading import Image
+from course_utils.notes import NoteKind, Notes, doubts_among, files_named_in
 from course_utils.pages.students_text import cells_html, markdown_html
-from course_utils.saved.pictures import drawable_url
-from course_utils.saved.reading import Image
 
 _LONGEST_EXCERPT = 20_000
 

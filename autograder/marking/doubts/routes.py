@@ -8,12 +8,12 @@ from typing import Any
 from flask import Blueprint, Response, redirect, render_template, request, send_file
 from werkzeug.utils import secure_filename
 
-from autograder.errors import UserError
-from autograder.gradebook.results import results_of
+from autograder.gradebook.marks.results import results_of
 from autograder.marking.desk import Desk, Json
 from autograder.marking.doubts.cards import cards_of, listed, results_for
 from autograder.marking.doubts.evidence import evidence_for
 from autograder.marking.doubts.settling import settle
+from course_utils.errors import UserError
 
 # Set once a browser has been shown the doubts, so that it can then leave them for later.
 _SHOWN_COOKIE = "doubts_shown"

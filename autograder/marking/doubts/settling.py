@@ -3,14 +3,15 @@
 import math
 from typing import Any
 
-from autograder.errors import UserError, suggestion
-from autograder.gradebook.notebook_doubts import stored_score
-from autograder.gradebook.settlements import Doubt, Topic, settlement_of, subject_on_work
+from autograder.errors import suggestion
+from autograder.gradebook.marks.notebook_doubts import stored_score
+from autograder.gradebook.store.settlements import Doubt, Topic, settlement_of, subject_on_work
 from autograder.marking.desk import Desk, Json, OpenAnswer
 from autograder.marking.doubts.cards import Card, cards_of, results_for
 from autograder.marking.doubts.evidence import scorable
 from autograder.marking.judging import judge, override_score
 from autograder.marking.typed import typed_points
+from course_utils.errors import UserError
 
 _CHANGED = "This has just changed, in another tab or by a regrade. Look at it again."
 _MOST_DAYS = 999

@@ -5,9 +5,9 @@ import zlib
 import numpy as np
 
 from autograder.authoring import Choice, Code, Derivation, Formula, Value
-from autograder.course.authors_code import as_authoring_error
-from autograder.course.handed_out import beside_its_files
-from autograder.course.model import AuthoredQuestion, Problem
+from autograder.course.problem.authors_code import as_authoring_error
+from autograder.course.problem.handed_out import beside_its_files
+from autograder.course.problem.model import AuthoredQuestion, Problem
 from autograder.release.stored_tests.choice import ChoiceMaker
 from autograder.release.stored_tests.code import CodeMaker
 from autograder.release.stored_tests.common import PUBLIC_SHARE, StoredTest, answers_from

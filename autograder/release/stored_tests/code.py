@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 
 from autograder.authoring import Cases, Code, Property, fit_and_predict
-from autograder.course.authors_code import error_in
-from autograder.course.model import Attempt
+from autograder.course.problem.authors_code import error_in
+from autograder.course.problem.model import Attempt
 from autograder.errors import AuthoringError, line_of, warn
 from autograder.release.stored_results import Stored, holds_nan, storable, stored_mistakes
 from autograder.release.stored_tests.common import Maker, StoredTest, shipped, split_points

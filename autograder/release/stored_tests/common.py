@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 import sympy
 
-from autograder.course.authors_code import as_authoring_error
-from autograder.course.definitions import SourceFile
-from autograder.course.model import Attempt, AuthoredQuestion
+from autograder.course.copying.definitions import SourceFile
+from autograder.course.problem.authors_code import as_authoring_error
+from autograder.course.problem.model import Attempt, AuthoredQuestion
 from autograder.errors import AuthoringError
 from autograder.release.stored_results import Stored
 from course_utils.checking.answers import LocalAnswers

@@ -15,7 +15,7 @@ from autograder.release.stored_tests.derivation_samples import draw_sample, leng
 from course_utils import algebra
 from course_utils.checking import codec
 from course_utils.checking.derivations import forms
-from course_utils.checking.derivations.evaluating import Budget, NoValue, Point
+from course_utils.checking.derivations.evaluating import NoValue, OperationCount, Point
 from course_utils.checking.derivations.reviewing import review
 from course_utils.checking.derivations.trees import (
     Tokens,
@@ -130,7 +130,7 @@ def _values_of(
     sample: dict[str, Any],
 ) -> dict[str, Any]:
     definitions = {name: (indices, tree_of(tokens)) for name, indices, tokens in facts}
-    point, values = Point(sample, definitions, frozenset(), Budget(_OPERATIONS)), {}
+    point, values = Point(sample, definitions, frozenset(), OperationCount(_OPERATIONS)), {}
     for name in names:
         try:
             if definitions[name][0]:

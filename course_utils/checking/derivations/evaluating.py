@@ -29,7 +29,7 @@ class TooMuchWork(Exception):
 
 
 @dataclass
-class Budget:
+class OperationCount:
     """The operations that are left. They are counted, not timed, so every machine agrees."""
 
     left: int
@@ -44,7 +44,7 @@ class Point:
     definitions: Mapping[str, tuple[list[str], Tree]]
     # Symbols that depend on others, but whose values alone are known.
     fixed: frozenset[str]
-    budget: Budget
+    budget: OperationCount
     known: dict[tuple[Any, ...], Value] = field(default_factory=dict)
 
     def value(self, tree: Tree) -> Value:
@@ -129,7 +129,9 @@ def in_floats(formula: Any, samples: Sequence[Mapping[str, float]]) -> list[floa
     if not _ELEMENTARY.issuperset(map(operation_of, subtrees(tree))):
         return None
     try:
-        return [Point(at, {}, frozenset(), Budget(len(tokens))).value(tree) for at in samples]
+        return [
+            Point(at, {}, frozenset(), OperationCount(len(tokens))).value(tree) for at in samples
+        ]
     except NoValue:
         return None
 

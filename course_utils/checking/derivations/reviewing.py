@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from course_utils.checking.derivations.evaluating import (
-    Budget,
     NoValue,
+    OperationCount,
     Point,
     TooMuchWork,
     Value,
@@ -42,7 +42,7 @@ class Review:
 
 def points_of(stored: dict[str, Any], operations: int) -> list[Point]:
     definitions = {n: (indices, tree_of(tokens)) for n, indices, tokens in stored["definitions"]}
-    fixed, budget = frozenset(stored["fixed"]), Budget(operations)
+    fixed, budget = frozenset(stored["fixed"]), OperationCount(operations)
     return [Point(sample, definitions, fixed, budget) for sample in stored["samples"]]
 
 

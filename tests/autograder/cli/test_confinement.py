@@ -8,11 +8,11 @@ from types import SimpleNamespace
 import pytest
 
 from autograder.cli import main
-from autograder.course.config import read_course
+from autograder.course.settings.config import read_course
 from autograder.release.packing import write_files
 from autograder.release.student_folder import student_files
-from autograder.runner.child import PROGRAM
-from autograder.sandbox.launchers import UnconfinedLauncher
+from course_utils.engine.runner.child import PROGRAM
+from course_utils.engine.sandbox.launchers import UnconfinedLauncher
 from tests.classroom import ROSTER, command, stops
 from tests.support import TOY, read_scores, solved_bytes, statml
 
@@ -93,7 +93,7 @@ def refuse_both(unavailable):
     """Run in a new process, it imitates a kernel with neither user namespaces nor Landlock."""
     if sys.platform != "linux":
         unavailable("imitating a kernel needs Linux")
-    from autograder.sandbox import bpf, linux
+    from course_utils.engine.sandbox import bpf, linux
 
     def refuse():
         calls = ("unshare", "landlock_create_ruleset")

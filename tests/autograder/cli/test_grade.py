@@ -14,7 +14,7 @@ import pytest
 from click.testing import CliRunner
 
 from autograder.cli import main
-from autograder.gradebook.database import only_run_in
+from autograder.gradebook.store.database import only_run_in
 from autograder.release.packing import write_files, zip_bytes
 from autograder.sample_class import write_sample_class
 from tests.support import (

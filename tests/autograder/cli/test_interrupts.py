@@ -172,8 +172,8 @@ def test_a_library_cannot_swallow_a_hard_stop(run):
 def test_a_grader_that_dies_while_it_launches_leaves_no_folder(run):
     die_at_the_next_start = """
         import os, sys
-        from autograder.runner.child import PROGRAM
-        from autograder.sandbox.launchers import UnconfinedLauncher
+        from course_utils.engine.runner.child import PROGRAM
+        from course_utils.engine.sandbox.launchers import UnconfinedLauncher
         def hook(event, arguments):
             if event == "subprocess.Popen" and os.listdir(os.environ["TMPDIR"]):
                 os._exit(7)

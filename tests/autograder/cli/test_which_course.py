@@ -4,13 +4,13 @@ import shutil
 
 import pytest
 
-from autograder.course.config import SHIPPED_COURSE, read_course
-from autograder.course.finding import default_course
-from autograder.errors import UserError
+from autograder.course.settings.config import SHIPPED_COURSE, read_course
+from autograder.course.settings.finding import default_course
 from autograder.release.dist import audited_student_files, build
 from autograder.release.last_build import refuse_another_homework
 from autograder.release.packing import write_files, zip_bytes
-from course_utils.saved.label import CourseLabel, read_label
+from course_utils.errors import UserError
+from course_utils.notebook_file.label import CourseLabel, read_label
 from tests.classroom import command, stops
 from tests.support import TOY
 

@@ -6,11 +6,11 @@ from dataclasses import asdict, replace
 
 import pytest
 
-from autograder.course.config import SHIPPED_COURSE, read_course
-from autograder.errors import UserError
+from autograder.course.settings.config import SHIPPED_COURSE, read_course
 from autograder.grading.wrong_download import require_work_for
 from autograder.release.packing import write_files
-from course_utils.saved.label import LABEL_KEY, CourseLabel, read_label
+from course_utils.errors import UserError
+from course_utils.notebook_file.label import LABEL_KEY, CourseLabel, read_label
 from tests.classroom import stops
 from tests.support import ROOT, add_settings, open_download, solved
 

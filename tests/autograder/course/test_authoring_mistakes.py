@@ -4,13 +4,13 @@ import re
 
 import pytest
 
-from autograder.course.config import read_course
-from autograder.course.handed_out import MOST_MEGABYTES
-from autograder.course.loading import load_problem
-from autograder.course.rehearsal import rehearse
-from autograder.errors import UserError
+from autograder.course.problem.handed_out import MOST_MEGABYTES
+from autograder.course.problem.loading import load_problem
+from autograder.course.problem.rehearsal import rehearse
+from autograder.course.settings.config import read_course
 from autograder.release.assigning import assign
 from autograder.release.stored_tests import stored_tests
+from course_utils.errors import UserError
 from tests.support import add_settings
 
 DEADLINE = """p3 = { tracks = ["long"] }

@@ -1,8 +1,8 @@
 import pytest
 
-from autograder.course.config import read_course
-from autograder.errors import UserError
+from autograder.course.settings.config import read_course
 from autograder.records.deadline import Deadline
+from course_utils.errors import UserError
 
 DEADLINE = Deadline("2026-10-31T23:59:00", "America/Los_Angeles", 10, 15)
 TABLE = '\n[deadline]\ndue = 2026-10-31T23:59:00\ntime_zone = "America/Los_Angeles"'

@@ -6,14 +6,14 @@ from textwrap import dedent
 import pytest
 from otter.assign.solutions import replace_solutions
 
-from autograder.course.answer_cells import code_cell
-from autograder.course.config import read_course
-from autograder.course.definitions import SourceFile
-from autograder.course.loading import load_problem
-from autograder.course.model import AuthoredQuestion
-from autograder.errors import UserError
+from autograder.course.copying.definitions import SourceFile
+from autograder.course.problem.answer_cells import code_cell
+from autograder.course.problem.loading import load_problem
+from autograder.course.problem.model import AuthoredQuestion
+from autograder.course.settings.config import read_course
 from autograder.release.assigning import assign, without_markers
 from autograder.verify.verification import verify
+from course_utils.errors import UserError
 
 
 def case(above, body, *shown):

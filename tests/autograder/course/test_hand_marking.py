@@ -5,11 +5,11 @@ from pathlib import Path
 
 import pytest
 
-from autograder.course.config import Course, Entry, read_course
-from autograder.course.hand_marking import marked_by_hand
-from autograder.course.policies import MarkingPolicy
-from autograder.errors import UserError
-from course_utils.saved.manifest import Outline, Question
+from autograder.course.settings.config import Course, Entry, read_course
+from autograder.course.settings.hand_marking import marked_by_hand
+from autograder.course.settings.policies import MarkingPolicy
+from course_utils.errors import UserError
+from course_utils.notebook_file.manifest import Outline, Question
 from tests.support import TOY
 
 SEEDS = range(20)

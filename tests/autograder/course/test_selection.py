@@ -2,9 +2,10 @@
 
 import pytest
 
-from autograder.course.config import read_course
-from autograder.course.loading import load_problem
-from autograder.errors import UserError, warn
+from autograder.course.problem.loading import load_problem
+from autograder.course.settings.config import read_course
+from autograder.errors import warn
+from course_utils.errors import UserError
 from tests.support import add_settings
 
 

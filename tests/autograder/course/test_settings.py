@@ -1,6 +1,6 @@
 import pytest
 
-from autograder.course.settings import Settings
+from autograder.course.settings.toml_file import Settings
 
 TOP = 'title = """\n[problems]\nseed = 1"""\n# seed = 2\nseed = 3\n\n'
 DEADLINE = "\n# When.\n[deadline]\ndue = 1\n"

@@ -4,9 +4,9 @@ import json
 
 import pytest
 
-from autograder.gradebook.answers import answers_in, cells_of_answer
-from course_utils.saved.manifest import Outline, Question
-from course_utils.saved.reading import PLAIN, Cell, Image, Output
+from autograder.gradebook.store.answers import answers_in, cells_of_answer
+from course_utils.notebook_file.manifest import Outline, Question
+from course_utils.notebook_file.reading import PLAIN, Cell, Image, Output
 
 FUNCTION, FORMULA = Question("centre", "code", 1, ("centre",)), Question("b", "formula", 1, ("b",))
 DEF, STUB = "def centre(x):\n    return x - x.mean()", "def centre(x):\n    ..."

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from autograder.release.packing import write_files, zip_bytes
-from course_utils.saved.markers import PLACEHOLDER, WRITTEN_END
+from course_utils.notebook_file.markers import PLACEHOLDER, WRITTEN_END
 from tests.classroom import PIXEL, PROOF, command, stops
 from tests.settling import ask, cards, doubts, evidence, settle, try_settling
 from tests.support import add_settings, solved_bytes

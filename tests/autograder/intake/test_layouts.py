@@ -3,9 +3,9 @@ import tracemalloc
 
 import pytest
 
-from autograder.errors import UserError
-from autograder.intake import limits
 from autograder.release.packing import write_files, zip_bytes
+from course_utils.engine.upload import limits
+from course_utils.errors import UserError
 from tests.support import open_download
 
 CLASS = {

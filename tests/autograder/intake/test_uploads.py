@@ -13,19 +13,19 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from autograder.course.config import read_course
+from autograder.course.settings.config import read_course
 from autograder.grading.digests import work_digest
-from autograder.intake import limits
 from autograder.intake.choosing import choose_notebooks
-from autograder.intake.unpacking import unpack
-from autograder.intake.zips import in_zip
-from autograder.records.notes import text_of
-from autograder.records.uploads import File
 from autograder.release.packing import notebook_bytes, write_files, zip_bytes
 from autograder.release.student_folder import student_files
-from course_utils.handing_in import report_and_zip
-from course_utils.saved.answered import unanswered
-from course_utils.saved.markers import PLACEHOLDER
+from course_utils.engine.upload import limits
+from course_utils.engine.upload.files import File
+from course_utils.engine.upload.unpacking import unpack
+from course_utils.engine.upload.zips import in_zip
+from course_utils.notebook_file.answered import unanswered
+from course_utils.notebook_file.markers import PLACEHOLDER
+from course_utils.notes import text_of
+from course_utils.student.handing_in import report_and_zip
 from tests.support import RIGHT, TOY, not_on_windows, open_download, solved, solved_bytes
 
 FIRST, SECOND = "1_spread", "2_signs"

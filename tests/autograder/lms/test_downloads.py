@@ -2,9 +2,9 @@
 
 import pytest
 
-from autograder.errors import UserError
 from autograder.records.uploads import Member
 from autograder.release.packing import write_files, zip_bytes
+from course_utils.errors import UserError
 from tests.support import open_download
 
 

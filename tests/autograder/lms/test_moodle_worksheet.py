@@ -2,10 +2,10 @@
 
 import pytest
 
-from autograder.exports.moodle import roster_with_worksheet
 from autograder.lms.moodle import read_worksheet
 from autograder.records.people import Enrolled
 from autograder.records.uploads import Member, Origin
+from autograder.reports.moodle import roster_with_worksheet
 from autograder.roster.headings import is_roster_heading
 from autograder.roster.reading import read_roster
 from tests.classroom import stops

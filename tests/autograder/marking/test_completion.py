@@ -2,7 +2,7 @@
 
 import pytest
 
-from course_utils.saved.markers import PLACEHOLDER
+from course_utils.notebook_file.markers import PLACEHOLDER
 from tests.classroom import PIXEL, PROOF, stops
 from tests.support import add_settings, read_scores, solved_bytes
 

@@ -3,10 +3,10 @@
 import re
 from dataclasses import replace
 
-from autograder.exports.feedback_page import FeedbackPages
-from autograder.gradebook.database import open_gradebook
-from autograder.gradebook.results import results_of
-from autograder.records.notes import Note, NoteKind
+from autograder.gradebook.marks.results import results_of
+from autograder.gradebook.store.database import open_gradebook
+from autograder.reports.feedback_page import FeedbackPages
+from course_utils.notes import Note, NoteKind
 from tests.classroom import PROOF
 from tests.support import add_settings
 

@@ -4,9 +4,9 @@ import json
 
 import pytest
 
-from autograder.gradebook.database import open_gradebook
-from autograder.gradebook.decisions import Log
-from autograder.gradebook.migrations.decisions_from_2 import upgraded
+from autograder.gradebook.store.database import open_gradebook
+from autograder.gradebook.store.decisions import Log
+from autograder.gradebook.store.migrations.decisions_from_2 import upgraded
 from tests.classroom import PROOF
 
 

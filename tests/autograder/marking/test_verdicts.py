@@ -2,8 +2,8 @@
 
 import pytest
 
-from autograder.gradebook.database import open_gradebook
-from autograder.gradebook.decisions import ROSTER, SETTLEMENT, Subject
+from autograder.gradebook.store.database import open_gradebook
+from autograder.gradebook.store.decisions import ROSTER, SETTLEMENT, Subject
 from autograder.marking.desk import ClassList, Desk
 from autograder.marking.judging import override_score
 from tests.classroom import PROOF, stops

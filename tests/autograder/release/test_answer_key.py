@@ -1,8 +1,8 @@
 import pytest
 from nbformat.v4 import new_code_cell, new_notebook
 
-from autograder.errors import UserError
 from autograder.release import answer_key
+from course_utils.errors import UserError
 
 
 def test_a_cell_that_never_ends_is_named_without_a_traceback(tmp_path, monkeypatch):

@@ -5,7 +5,7 @@ import json
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from autograder.course.config import read_course
+from autograder.course.settings.config import read_course
 from autograder.release.audit import LeakAudit
 from autograder.release.notebook_html import notebook_html
 from autograder.release.student_folder import student_files

@@ -7,11 +7,11 @@ from dataclasses import replace
 
 import pytest
 
-from autograder.course.config import read_course
-from autograder.errors import UserError
+from autograder.course.settings.config import read_course
 from autograder.release import working_copy
 from autograder.release.assigning import assign
 from autograder.release.dist import build
+from course_utils.errors import UserError
 from tests.support import TOY, read_scores, statml
 
 

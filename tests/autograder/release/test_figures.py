@@ -6,12 +6,12 @@ from dataclasses import replace
 
 import pytest
 
-from autograder.course.config import SHIPPED_COURSE, read_course
-from autograder.course.figures import read_figures
-from autograder.errors import UserError
+from autograder.course.problem.figures import read_figures
+from autograder.course.settings.config import SHIPPED_COURSE, read_course
 from autograder.release.grading_zips import grading_zips
 from autograder.release.packing import write_files
 from autograder.release.student_folder import student_files
+from course_utils.errors import UserError
 from tests.support import TOY
 
 COURSE = read_course(TOY)

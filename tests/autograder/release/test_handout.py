@@ -2,14 +2,14 @@ from dataclasses import replace
 
 import pytest
 
-from autograder.course.config import read_course
-from autograder.course.model import Block
-from autograder.errors import UserError
+from autograder.course.problem.model import Block
+from autograder.course.settings.config import read_course
 from autograder.records.deadline import Deadline
 from autograder.release import dist
 from autograder.release.handout import handout_notebook
 from autograder.release.packing import course_utils_files
 from autograder.release.printable import printable_pages
+from course_utils.errors import UserError
 from tests.support import TOY
 
 

@@ -5,13 +5,13 @@ from dataclasses import replace
 
 import pytest
 
-from autograder.course.config import read_course
-from autograder.errors import UserError
+from autograder.course.settings.config import read_course
 from autograder.records.deadline import Deadline
 from autograder.release.audit import LeakAudit
 from autograder.release.colab import colab_notebook
 from autograder.release.packing import write_files
 from autograder.release.student_folder import manifest_of, student_files
+from course_utils.errors import UserError
 from tests.support import TOY
 
 COURSE = read_course(TOY)

@@ -1,9 +1,9 @@
 import openpyxl
 import pytest
 
-from autograder.errors import UserError
 from autograder.records.people import SETTINGS, Enrolled
 from autograder.roster.reading import read_roster
+from course_utils.errors import UserError
 
 CLEAN = 'id,name,track,extension,excused\n007,"Peña, José",154,1.5,\n12,Bo Ek,254,,yes\n'
 EXPECTED = [

@@ -7,8 +7,8 @@ import openpyxl
 import pytest
 from openpyxl.styles import PatternFill
 
-from autograder.errors import UserError
 from autograder.roster.reading import read_roster
+from course_utils.errors import UserError
 
 SHEET = "xl/worksheets/sheet1.xml"
 

@@ -3,11 +3,11 @@
 import pytest
 from click.testing import CliRunner
 
-from autograder.course.config import read_course
-from autograder.course.loading import load_problem
-from autograder.errors import UserError
+from autograder.course.problem.loading import load_problem
+from autograder.course.settings.config import read_course
 from autograder.release.assigning import assign
 from autograder.verify.verification import verify
+from course_utils.errors import UserError
 from scripts import mutate
 from scripts.mutants import mutants
 from tests.support import TOY

@@ -4,7 +4,7 @@ import sympy
 from otter.test_files import ExceptionTestFile
 
 from autograder.release.packing import write_files
-from course_utils.feedback import report_on
+from course_utils.student.feedback import report_on
 from tests.kernel import run_as_cell
 
 

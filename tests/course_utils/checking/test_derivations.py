@@ -8,9 +8,9 @@ import pytest
 import sympy as sp
 
 from autograder.authoring import Form
-from autograder.course.config import SHIPPED_COURSE, read_course
-from autograder.course.derivation_cells import lines_in, with_lines
-from autograder.course.loading import load_problem
+from autograder.course.problem.derivation_cells import lines_in, with_lines
+from autograder.course.problem.loading import load_problem
+from autograder.course.settings.config import SHIPPED_COURSE, read_course
 from autograder.errors import AuthoringError
 from autograder.release.stored_tests import stored_tests
 from course_utils import algebra

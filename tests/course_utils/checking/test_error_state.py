@@ -6,11 +6,11 @@ import warnings
 import numpy as np
 import pytest
 
-from autograder.runner.notebook_run import grade_notebook
-from autograder.sandbox.limits import Limits
 from course_utils.checking import codec
 from course_utils.checking.entry import check
-from course_utils.saved.reading import read_cells
+from course_utils.engine.runner.notebook_run import grade_notebook
+from course_utils.engine.sandbox.limits import Limits
+from course_utils.notebook_file.reading import read_cells
 from tests.support import solved
 
 # It is right only if the overflow raises.

@@ -1,8 +1,8 @@
 import pytest
 
-from course_utils.feedback import report_on
-from course_utils.saved.answered import is_placeholder
-from course_utils.saved.check_output import Outcome
+from course_utils.notebook_file.answered import is_placeholder
+from course_utils.notebook_file.check_output import Outcome
+from course_utils.student.feedback import report_on
 from tests.kernel import run_as_cell
 
 

@@ -5,11 +5,11 @@ import re
 
 import pytest
 
-from autograder.gradebook.answers import answers_in, cells_of_answer
+from autograder.gradebook.store.answers import answers_in, cells_of_answer
+from course_utils.notebook_file.manifest import Outline, Question
+from course_utils.notebook_file.pictures import addresses_outside
+from course_utils.notebook_file.reading import read_cells
 from course_utils.pages.students_text import cells_html
-from course_utils.saved.manifest import Outline, Question
-from course_utils.saved.pictures import addresses_outside
-from course_utils.saved.reading import read_cells
 from tests.classroom import PIXEL
 
 SVG = (

@@ -5,9 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from course_utils.pages.students_text import cells_html, markdown_html
-from course_utils.saved.macros import macro_sources
-from course_utils.saved.reading import (
+from course_utils.notebook_file.macros import macro_sources
+from course_utils.notebook_file.reading import (
     HTML,
     LATEX,
     MARKDOWN,
@@ -17,6 +16,7 @@ from course_utils.saved.reading import (
     Image,
     Output,
 )
+from course_utils.pages.students_text import cells_html, markdown_html
 
 PHOTO = Image("my proof.png", "image/png", "AAAA\nBBBB")
 PIECES = [

@@ -7,10 +7,10 @@ from dataclasses import replace
 from matplotlib.image import imsave
 from numpy import zeros
 
+from course_utils.notebook_file.manifest import Manifest
+from course_utils.notebook_file.markers import PLACEHOLDER
+from course_utils.notebook_file.reading import Cell, read_cells
 from course_utils.pages.written_answers import written_answers_page
-from course_utils.saved.manifest import Manifest
-from course_utils.saved.markers import PLACEHOLDER
-from course_utils.saved.reading import Cell, read_cells
 from tests.support import solved
 
 A4_TEXT_WIDTH = 657

@@ -1,0 +1,1 @@
+"""Copy a definition out of an author's file, as code that runs alone."""

@@ -1,0 +1,1 @@
+"""Read one problem's folder."""

@@ -1,0 +1,1 @@
+"""Work out final marks, doubts and totals from what is stored."""

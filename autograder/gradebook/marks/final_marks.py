@@ -1,0 +1,180 @@
+"""Work out a question's final mark, by laying the TAs' decisions over the grader's mark."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from autograder.gradebook.marks.completion import Credit
+from autograder.gradebook.marks.rubrics import Rubric
+from autograder.gradebook.marks.verdicts import (
+    Override,
+    Verdict,
+    adjusted,
+    are_outdated,
+    comments_on,
+    disagree,
+    score_by_rubric,
+    verdict_of,
+    verdicts_on,
+)
+from autograder.gradebook.store.decisions import Standing
+from autograder.records.homework import RubricItem, StaffQuestion
+from course_utils.engine.marks import Mark, Status
+from course_utils.notes import Note, NoteKind
+
+
+@dataclass(frozen=True)
+class FinalMark:
+    mark: Mark
+    # Why this mark cannot be handed out yet, if so.
+    open_issue: Note | None = None
+    # The rubric that it was marked by, if it was.
+    rubric: Sequence[RubricItem] = ()
+    earned: Sequence[RubricItem] = ()
+    adjustment: float = 0
+    comments: Sequence[str] = ()
+    # Something for a TA to know, which does not hold the mark back.
+    remark: Note | None = None
+    # The grader's own mark, if a TA has set the score in its place.
+    overridden: Mark | None = None
+
+    @property
+    def needs_more_than_marking(self) -> bool:
+        """Tell whether there is an open issue other than waiting for a TA's first look."""
+        return self.open_issue is not None and self.open_issue.kind is not NoteKind.UNMARKED
+
+    def as_counted(self, question: StaffQuestion) -> "FinalMark":
+        """Give the mark as it enters a total. One that counts for nothing waits for nobody."""
+        if question.use == "graded" and question.weight == 1:
+            return self
+        return FinalMark(
+            self.mark.as_counted(question),
+            self.open_issue if question.counts else None,
+            [replace(item, points=question.scaled(item.points)) for item in self.rubric],
+            [replace(item, points=question.scaled(item.points)) for item in self.earned],
+            question.scaled(self.adjustment),
+            self.comments,
+            self.remark if question.counts else None,
+            self.overridden and self.overridden.scaled(question),
+        )
+
+
+def answer_version(digest: str, mark: Mark) -> str:
+    """Name what a TA judges: the answer's text and, since helpers lie elsewhere, its score."""
+    return f"{digest}:{mark.score}"
+
+
+def final_mark(
+    question: StaffQuestion,
+    rubric: Rubric,
+    student: str,
+    mark: Mark,
+    digest: str,
+    standing: Standing,
+    credit: Credit | None,
+) -> FinalMark:
+    """Apply an override, or else the rubric, or else completion credit, on the author's scale.
+
+    `digest` is that of the answer as it is now.
+    """
+    version = answer_version(digest, mark)
+    verdicts = list(map(verdict_of, verdicts_on(question, student, version, standing)))
+    final = _by_verdicts(question, rubric, mark, version, verdicts, credit)
+    if not (names := comments_on(question, student, standing)):
+        return final
+    final = replace(final, comments=list(dict.fromkeys(map(rubric.comment, names))))
+    if final.rubric and not final.overridden:
+        notes = (Note(NoteKind.QUOTED, text=comment) for comment in final.comments)
+        final = replace(final, mark=final.mark.with_notes(*notes))
+    if not final.open_issue and any(name in rubric.disputed_comments for name in names):
+        return replace(final, open_issue=Note(NoteKind.CONFLICTING_COMMENT))
+    return final
+
+
+def _by_verdicts(
+    question: StaffQuestion,
+    rubric: Rubric,
+    mark: Mark,
+    version: str,
+    verdicts: Sequence[Verdict],
+    credit: Credit | None,
+) -> FinalMark:
+    is_overridden = any(verdict.override for verdict in verdicts)
+    if not is_overridden:
+        if mark.status == Status.UNGRADED:
+            return FinalMark(mark, Note(NoteKind.UNGRADED))
+        if not question.rubric:
+            return FinalMark(mark)
+        if not credit and not any(verdict.is_by_rubric for verdict in verdicts):
+            verdicts = []  # They are about a completion credit that the answer cannot get.
+    if are_outdated(verdicts, version):
+        kind = NoteKind.CHANGED_SINCE_OVERRIDE if is_overridden else NoteKind.CHANGED_SINCE_MARKED
+        final = FinalMark(mark, Note(kind))
+    elif disagree(verdicts, rubric):
+        are_overrides = all(verdict.override for verdict in verdicts)
+        kind = NoteKind.CONFLICTING_OVERRIDES if are_overrides else NoteKind.CONFLICTING_MARKS
+        final = FinalMark(mark, Note(kind))
+    else:
+        final = _by_verdict(question, rubric, mark, verdicts[-1] if verdicts else Verdict(), credit)
+    if final.open_issue and not question.points and not is_overridden:
+        return FinalMark(replace(mark, score=0))
+    return final
+
+
+def _by_verdict(
+    question: StaffQuestion, rubric: Rubric, mark: Mark, verdict: Verdict, credit: Credit | None
+) -> FinalMark:
+    if verdict.is_by_rubric:
+        final = _by_rubric(question, rubric, mark, verdict)
+        if credit and not credit.doubt and final.rubric and final.mark.score != question.points:
+            final = replace(final, remark=Note(NoteKind.MARKED_THOUGH_NOT_DRAWN))
+    elif credit and question.points and not verdict.override:
+        final = _by_completion(question, mark, verdict, credit)
+    else:
+        final = FinalMark(mark, Note(NoteKind.UNMARKED) if mark.status == Status.UNMARKED else None)
+    return _overridden(question, mark, final, verdict.override) if verdict.override else final
+
+
+def _by_completion(
+    question: StaffQuestion, mark: Mark, verdict: Verdict, credit: Credit
+) -> FinalMark:
+    if verdict.credit is None and credit.doubt:
+        return FinalMark(mark, credit.doubt)
+    if verdict.credit is False:
+        status, points, note = Status.MARKED, 0.0, Note(NoteKind.CREDIT_WITHDRAWN)
+    else:
+        status, points, note = Status.COMPLETED, question.points, Note(NoteKind.COMPLETION_CREDIT)
+    score = adjusted(question, points, verdict)
+    credited = Mark(question.id, status, score, question.points, (note,))
+    return FinalMark(credited, adjustment=verdict.adjustment)
+
+
+def _by_rubric(question: StaffQuestion, rubric: Rubric, mark: Mark, verdict: Verdict) -> FinalMark:
+    items = verdict.items or ()
+    if not rubric.knows_all(items):
+        return FinalMark(mark, Note(NoteKind.ITEM_GONE))
+    if rubric.is_disputed(items):
+        return FinalMark(mark, Note(NoteKind.CONFLICTING_ITEM_VALUES))
+    if rubric.unseen(verdict.seen):
+        return FinalMark(mark, Note(NoteKind.ITEM_ADDED))
+    score = score_by_rubric(question, rubric, verdict)
+    marked = Mark(question.id, Status.MARKED, score, question.points)
+    return FinalMark(marked, None, rubric.items, rubric.ticked(items), verdict.adjustment)
+
+
+def _overridden(
+    question: StaffQuestion, graded: Mark, final: FinalMark, override: Override
+) -> FinalMark:
+    """Set the score, and keep the rest of the feedback."""
+    score = override.score_on(question)
+    if question.kind == "written":
+        status = Status.MARKED
+    elif score >= question.points:
+        status = Status.CORRECT
+    else:
+        status = Status.PARTIAL if score else Status.WRONG
+    reason = Note(NoteKind.SET_BY_TA, reason=override.reason)
+    mark = Mark(question.id, status, score, question.points, (reason,))
+    if graded.status == Status.UNGRADED:
+        return FinalMark(mark)
+    mark = replace(mark, detail=graded.detail, diagnosis=graded.diagnosis)
+    return replace(final, mark=mark, open_issue=None, remark=None, overridden=graded)

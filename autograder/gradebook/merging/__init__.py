@@ -1,0 +1,1 @@
+"""Bring another TA's copy of a gradebook into this one."""

@@ -1,0 +1,1 @@
+"""Read and write the gradebook, which is one SQLite file."""

@@ -1,0 +1,1 @@
+"""Find the notebooks among one student's files."""

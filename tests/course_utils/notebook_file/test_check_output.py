@@ -1,0 +1,34 @@
+import pytest
+
+from course_utils.notebook_file.check_output import (
+    CheckOutput,
+    Outcome,
+    read_check_output,
+    write_check_output,
+)
+
+VERSIONS = "Python 3.11, numpy 2.1"
+
+
+@pytest.mark.parametrize("outcome", Outcome)
+def test_what_is_written_is_read_back(outcome):
+    output = CheckOutput("centre", outcome, VERSIONS)
+    assert read_check_output(write_check_output(output, ["other: not yet"])) == output
+
+
+@pytest.mark.parametrize(
+    ("text", "outcome", "versions"),
+    [
+        ("centre: public tests passed\nHidden tests try more inputs.", Outcome.PASSED, ""),
+        ("centre: well formed\nThis checks only the form.", Outcome.WELL_FORMED, ""),
+        ("centre: waiting", Outcome.BLANK, ""),
+        (f"centre: not yet\ngot:      1\nChecked with {VERSIONS}", Outcome.FAILED, VERSIONS),
+    ],
+)
+def test_output_in_notebooks_that_students_already_hold(text, outcome, versions):
+    assert read_check_output(text) == CheckOutput("centre", outcome, versions)
+
+
+@pytest.mark.parametrize("text", ["", "0.5", "loss: not yet converged", "table\ncentre: waiting"])
+def test_other_output_is_not_taken_for_a_check(text):
+    assert read_check_output(text) is None

@@ -1,0 +1,91 @@
+"""The hand-in's run of the grader, from a student folder as it is handed out."""
+
+import base64
+import json
+import re
+import subprocess
+import sys
+import zipfile
+
+import pytest
+
+from autograder.course.settings.config import read_course
+from autograder.release.packing import write_files
+from autograder.release.student_folder import student_files
+from course_utils.student.handing_in import report_and_zip
+from tests.support import RIGHT, TOY, solved, solved_bytes
+
+
+@pytest.fixture
+def folder(tmp_path, toy):
+    write_files(tmp_path, student_files(read_course(TOY), toy))
+    return tmp_path
+
+
+def hand_in(folder):
+    done = subprocess.run(
+        [sys.executable, "-m", "course_utils"], cwd=folder, capture_output=True, text=True
+    )
+    assert done.returncode == 0, done.stderr
+    return done.stdout
+
+
+def cause(report, question):
+    return re.search(rf"WARNING: {question} (?:will|may) lose marks.((\n {{8}}.*)+)", report)[1]
+
+
+def test_each_answer_that_will_lose_marks_is_named_with_its_cell_and_cause(folder, toy):
+    broken = {
+        "centre": "def centre(x):\n    return x - np.mean(x",
+        "spread": "def spread(x):\n    return lowest(x), max(x)",
+        "square_root": "import helpers\ndef square_root(y):\n    return helpers.root(y)",
+    }
+    notebook = solved(toy[0], **broken)
+    change_of_mind = {"cell_type": "code", "source": 'robust_centre = "mean"', "metadata": {}}
+    notebook["cells"].append(change_of_mind)
+    files = {"1_spread.ipynb": json.dumps(notebook).encode()}
+    files["2_signs.ipynb"] = solved_bytes(toy[1], **broken)
+    write_files(folder, files | {"helpers.py": b"root = lambda y: y ** 0.5"})
+    report = hand_in(folder)
+    assert re.search(r"cell \d+, line 2 .*'\(' was never closed", cause(report, "centre"))
+    assert re.search(r"(?s)'lowest' is not defined.*cell \d+", cause(report, "spread"))
+    assert "the grader does not have `helpers`" in cause(report, "square_root")
+    assert "below the last check" in cause(report, "robust_centre")
+    assert "answers that will lose marks: centre, spread, square_root." in report
+    assert "2 of 2: " in report
+    assert len(zipfile.ZipFile(folder / "hand_in.zip").namelist()) == 2
+
+
+def test_a_wrong_choice_is_not_given_away(folder, toy):
+    wrong = RIGHT["robust_centre"].replace("median", "mean")
+    write_files(folder, {"1_spread.ipynb": solved_bytes(toy[0], robust_centre=wrong)})
+    report = hand_in(folder)
+    assert "pass their public tests, or are well formed: 4" in report
+    assert "WARNING" not in report
+
+
+def test_the_zip_is_written_even_if_the_run_fails(folder, toy, monkeypatch):
+    monkeypatch.setattr(sys, "executable", str(folder / "no_python"))
+    report, written = report_and_zip("", folder)
+    assert written
+    assert "not every notebook was run" in report
+
+
+@pytest.mark.slow
+def test_an_endless_loop_costs_only_its_own_question(folder, toy):
+    loop = "def centre(x):\n    while True:\n        pass"
+    write_files(folder, {"1_spread.ipynb": solved_bytes(toy[0], centre=loop)})
+    report = hand_in(folder)
+    assert "ran for more than 10 s" in cause(report, "centre")
+    assert "answers that will lose marks: centre." in report
+
+
+@pytest.mark.slow
+def test_a_notebook_that_is_too_large_gets_a_warning_and_a_way_out(folder, toy):
+    notebook = solved(toy[0])
+    photo = base64.b64encode(b"\x89PNG" + bytes(80 * 2**20)).decode()
+    notebook["cells"][-1]["attachments"] = {"a.png": {"image/png": photo}}
+    (folder / "1_spread.ipynb").write_text(json.dumps(notebook))
+    report = hand_in(folder)
+    assert re.search("CANNOT BE GRADED.*over the limit of 100 MB", report)
+    assert f"The largest pictures are in cell {len(notebook['cells'])} (107 MB)" in report
