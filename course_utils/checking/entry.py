@@ -30,6 +30,9 @@ _CHECKS: dict[str, Callable[[Answers, dict[str, Any], Any], str | None]] = {
     "choice": check_choice,
     "value": check_value,
 }
+# Otter keeps only the text of a failure, so a notebook's verdicts are kept here for its feedback.
+# The key is the question and the number of its test, from 0. A test that crashed has no entry.
+last_verdicts: dict[tuple[str, int], Verdict] = {}
 _decode = lru_cache(maxsize=None)(codec.loads)
 
 
@@ -38,6 +41,8 @@ def check(env: dict[str, Any], stored_text: str, code: Callable[..., Any] | None
     stored = _decode(stored_text)
     answers: Answers = env.get(REMOTE_ANSWERS_KEY) or LocalAnswers(env, ErrorState.current())
     warning = None
+    test = (stored.get("question", ""), stored.get("number", 0))
+    last_verdicts.pop(test, None)
     try:
         for name in stored["names"]:
             _require_attempt(answers, name)
@@ -45,6 +50,7 @@ def check(env: dict[str, Any], stored_text: str, code: Callable[..., Any] | None
             warning = _CHECKS[stored["kind"]](answers, stored, code)
     except CheckFailed as failure:
         answers.record(failure.verdict)
+        last_verdicts[test] = failure.verdict
         raise
     finally:
         if REMOTE_ANSWERS_KEY not in env:

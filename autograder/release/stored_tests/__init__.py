@@ -1,6 +1,7 @@
 """Run the reference and the known mistakes on a question's inputs, and store their results."""
 
 import zlib
+from dataclasses import replace
 
 import numpy as np
 
@@ -26,14 +27,24 @@ def stored_tests(problem: Problem, question: AuthoredQuestion, seed: int) -> lis
         beside_its_files(problem.folder),
         np.errstate(all="ignore"),
     ):
-        folder, check = problem.folder, question.check
-        if isinstance(check, Code):
-            return CodeMaker(folder, question).tests(check, rng)
-        if isinstance(check, Formula):
-            return FormulaMaker(folder, question).tests(check, rng)
-        if isinstance(check, Derivation):
-            return DerivationMaker(folder, question).tests(check, rng)
-        if isinstance(check, Value):
-            return ValueMaker(folder, question).tests(check)
-        assert isinstance(check, Choice)
-        return ChoiceMaker(folder, question).tests(check)
+        tests = _tests_of_its_kind(problem, question, rng)
+    return [
+        replace(test, stored=test.stored | {"question": question.id, "number": number})
+        for number, test in enumerate(tests)
+    ]
+
+
+def _tests_of_its_kind(
+    problem: Problem, question: AuthoredQuestion, rng: np.random.Generator
+) -> list[StoredTest]:
+    folder, check = problem.folder, question.check
+    if isinstance(check, Code):
+        return CodeMaker(folder, question).tests(check, rng)
+    if isinstance(check, Formula):
+        return FormulaMaker(folder, question).tests(check, rng)
+    if isinstance(check, Derivation):
+        return DerivationMaker(folder, question).tests(check, rng)
+    if isinstance(check, Value):
+        return ValueMaker(folder, question).tests(check)
+    assert isinstance(check, Choice)
+    return ChoiceMaker(folder, question).tests(check)
