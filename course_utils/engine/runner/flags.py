@@ -10,7 +10,7 @@ from course_utils.engine.runner.statements import Failure, Statement
 from course_utils.notebook_file.check_output import Outcome, read_check_output
 from course_utils.notebook_file.reading import Cell
 from course_utils.notes import Note, NoteKind
-from course_utils.versions.installed import installed_versions
+from course_utils.versions import installed_versions
 
 
 def flag_reassignment_after_error(

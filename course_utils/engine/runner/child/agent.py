@@ -20,7 +20,7 @@ from course_utils.engine.runner.child.summaries import summary
 from course_utils.engine.sandbox import limits
 from course_utils.notebook_file.answered import PARSE_ERRORS
 from course_utils.packages import names_used
-from course_utils.versions.errors import version_note
+from course_utils.versions import version_note
 
 
 class Agent:

@@ -5,7 +5,7 @@ import sys
 import numpy as np
 import pytest
 
-from course_utils.versions.installed import installed_versions
+from course_utils.versions import installed_versions
 from tests.support import RIGHT
 
 F_STRING = 'costs = {"miss": 1}\nprint(f"{costs["miss"]}")'
@@ -26,6 +26,7 @@ RIGHT_ELSEWHERE = {
         "def centre(x): return np.reshape(x - x.mean(), newshape=-1)",
         CONVERTS_ARRAYS,
     ),
+    "a method that no version so far has": ("def centre(x): return x - x.middle()", False),
     "a newer function": (
         "import math\ndef centre(x): return x - math.sumprod(x, x**0) / len(x)",
         sys.version_info >= (3, 12),
@@ -59,8 +60,9 @@ RIGHT_ELSEWHERE = {
     ),
 }
 WRONG_EVERYWHERE = {
-    "a misspelt function": "def centre(x): return x - np.meen(x)",
-    "a misspelt keyword": "def centre(x): return x - np.mean(x, axes=0)",
+    "a method that a list lacks": "def centre(x): return x - list(x).mean()",
+    "an attribute of its own class": "class Own: pass\ndef centre(x): return x - Own().mean",
+    "a keyword of its own helper": "def middle(x): return 0\ndef centre(x): return middle(y=x)",
     "float of many values": "def centre(x): return x - float(x)",
     "many values in an element": "def centre(x):\n    x[0] = x - 1\n    return x",
     "an unclosed f-string": RIGHT["centre"] + '\nprint(f"{x")',
