@@ -59,10 +59,7 @@ from course_utils.notes import text_of
 @click.option("--forget-absent", is_flag=True, help="Drop earlier uploads that are not here now.")
 @click.option("--allow-older", is_flag=True, help="Count this work even if newer work was seen.")
 @click.option(
-    "--unconfined",
-    "--portable",
-    is_flag=True,
-    help="Run student code with your own rights, and no protection.",
+    "--unconfined", is_flag=True, help="Run student code with your own rights, and no protection."
 )
 @hard_stop()
 def grade(

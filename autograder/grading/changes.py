@@ -6,10 +6,9 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import PurePosixPath
 
-from autograder.gradebook.store.answers import answers_in
 from autograder.gradebook.store.copies import NewCopy, copy_id
 from autograder.gradebook.store.gradebook import Gradebook
-from autograder.gradebook.store.texts import surroundings_in
+from autograder.grading.answers import answers_in, surroundings_in
 from autograder.grading.digests import upload_digest, work_digest
 from autograder.intake.choosing import ChosenNotebook, choose_from
 from autograder.records.uploads import GradedNotebook, Upload

@@ -25,12 +25,21 @@ from course_utils.notes import notes_to_json
 from course_utils.packages import OFFERED
 
 _ROOT = Path(__file__).resolve().parents[2]
-# The packages and modules that make or run a test, or choose the text that is stored with a mark.
-_CAN_CHANGE_A_MARK = (
-    *("autograder.authoring", "autograder.arguments", "autograder.course", "autograder.release"),
-    *("autograder.grading", "autograder.intake", "autograder.gradebook.store"),
-    *("course_utils.algebra", "course_utils.checking", "course_utils.data", "course_utils.engine"),
-    *("course_utils.notebook_file", "course_utils.packages", "course_utils.versions"),
+# The code that makes or runs a test, or that chooses the text which is stored with a mark.
+CAN_CHANGE_A_MARK = (
+    "autograder/arguments.py",
+    "autograder/authoring.py",
+    "autograder/course",
+    "autograder/grading",
+    "autograder/intake",
+    "autograder/release",
+    "course_utils/algebra",
+    "course_utils/checking",
+    "course_utils/data",
+    "course_utils/engine",
+    "course_utils/notebook_file",
+    "course_utils/packages.py",
+    "course_utils/versions",
 )
 # What runs a test, and what any answer may import. A suite has the course's own `packages`.
 _LIBRARIES = ("otter-grader", "ipython", "ipywidgets", "mpmath", *OFFERED)
@@ -52,10 +61,10 @@ def _digest_of_files(files: Iterable[Path], root: Path) -> str:
 def tools_digest(root: Path = _ROOT) -> str:
     """Digest the code that makes or runs a test, with the Python and the libraries that it uses."""
     files = [
-        path
+        file
         for package in ("autograder", "course_utils")
-        for path in source_files(root / package)
-        if ".".join(path.relative_to(root).parts).startswith(_CAN_CHANGE_A_MARK)
+        for file in source_files(root / package)
+        if file.relative_to(root).as_posix().startswith(CAN_CHANGE_A_MARK)
     ]
     versions = [sys.version_info[:3], *map(metadata.version, _LIBRARIES)]
     return _digest(_digest_of_files(files, root), versions)

@@ -3,7 +3,6 @@
 import importlib
 import os
 import sys
-import tempfile
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
@@ -16,6 +15,7 @@ from autograder.grading.digests import problem_digest
 from autograder.records.staff_suite import StaffSuite
 from autograder.records.storing import from_json, to_json
 from course_utils.engine.workers import side_by_side
+from course_utils.files import write_whole
 
 
 def cache_folder() -> Path:
@@ -68,8 +68,6 @@ def keep_suite(course: Course, entry: ListedProblem, suite: StaffSuite) -> Staff
     # Without a cache, the next run only starts more slowly.
     with suppress(OSError):
         file.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.NamedTemporaryFile(dir=file.parent, delete=False) as draft:
-            draft.write(text.encode())
-        Path(draft.name).replace(file)
+        write_whole(file, text.encode())
     # Read back, so that it has the same digest now as when it comes from the cache.
     return from_json(StaffSuite, text)

@@ -30,10 +30,11 @@ def overview(desk: Desk) -> Json:
                 "notebook": question.notebook,
                 "kind": question.kind,
                 "use": question.use,
+                "isScored": question.counts,
                 "points": question.scaled(question.points),
                 "counts": question.notebook in desk.homework.counted,
                 "work": sum(row["isWork"] for row in rows),
-                "open": sum(bool(row["issue"]) for row in rows),
+                "open": sum(row["isOpen"] for row in rows),
                 "byCompletion": sum(row["byCompletion"] for row in rows),
                 "takenBy": sorted(claims),
             }

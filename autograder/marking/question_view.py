@@ -23,6 +23,7 @@ def row_of(question: StaffQuestion, entry: Entry) -> Json:
         "student": entry.student,
         "status": final.mark.status,
         "score": None if score is None else shown_points(question, score),
+        "isOpen": entry.is_open,
         "issue": str(final.open_issue) if entry.is_open else "",
         "showsIssue": entry.is_open and final.needs_more_than_marking,
         "exemption": entry.exemption,

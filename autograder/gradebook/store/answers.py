@@ -29,6 +29,20 @@ class Answer:
     content: str
 
 
+@dataclass(frozen=True)
+class Surroundings:
+    """What a TA may need to see beside an answer."""
+
+    # Each code cell, with its number in the notebook.
+    code: list[tuple[int, str]]
+    # For each written question, the other cells that define LaTeX macros.
+    macros: dict[str, list[str]]
+
+
+def cells_to_json(cells: Sequence[Cell]) -> str:
+    return json.dumps([vars(cell) for cell in cells])
+
+
 def _typed(cell: Cell) -> list[str]:
     """Reduce a cell to what counts as a change. Spacing does only where it indents code."""
     if cell.kind != "code":

@@ -228,7 +228,7 @@ def _packed(copy: NewCopy) -> bytes:
             for image in cell.attachments
         )
         cells.append(vars(Cell(cell.kind, cell.source, cell.id, pictures, cell.result)))
-    return zlib.compress(json.dumps(cells).encode())
+    return zlib.compress(json.dumps(cells).encode(), level=1)
 
 
 def _row_of_mark(mark: Mark) -> list[object]:

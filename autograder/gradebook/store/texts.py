@@ -1,41 +1,14 @@
 """What a TA may need beside an answer: the rest of its notebook, and its earlier wordings."""
 
 import json
-import re
 import sqlite3
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
 from typing import Any
 
+from autograder.gradebook.store.answers import Surroundings
 from autograder.records.homework import StaffQuestion
-from course_utils.notebook_file.locating import written_answer
-from course_utils.notebook_file.macros import macro_sources
-from course_utils.notebook_file.manifest import Outline
-from course_utils.notebook_file.reading import Cell
 
-_ONLY_A_CHECK_OR_FIGURE = re.compile(r"\s*((grader\.check|demos\.\w+)\([^()\n]*\))?\s*")
-
-
-@dataclass(frozen=True)
-class Surroundings:
-    # Each code cell, with its number in the notebook.
-    code: list[tuple[int, str]]
-    # For each written question, the other cells that define LaTeX macros.
-    macros: dict[str, list[str]]
-
-
-def surroundings_in(cells: Sequence[Cell], outline: Outline) -> Surroundings:
-    code = [
-        (number, cell.source)
-        for number, cell in enumerate(cells, start=1)
-        if cell.kind == "code" and not _ONLY_A_CHECK_OR_FIGURE.fullmatch(cell.source)
-    ]
-    written = [question.id for question in outline.questions if question.kind == "written"]
-    if not macro_sources(cells, []):
-        return Surroundings(code, {})
-    return Surroundings(
-        code, {q: macro_sources(cells, written_answer(cells, q) or []) for q in written}
-    )
+__all__ = ["Surroundings", "Texts"]
 
 
 class Texts:

@@ -139,6 +139,9 @@ def card_as_json(card: Card) -> Json:
         "order": f"{list(Topic).index(first.topic)} {card.heading} {first.kinds} {student.id}",
         "isOpen": card.is_open,
         "canAccept": all(doubt.can_accept for doubt in card.doubts),
+        "canLeaveOut": first.topic is Topic.OWNER,
+        # Such a card is settled alone, since that changes other students' doubts.
+        "affectsOthers": first.topic is Topic.OWNER,
         "options": card.options,
         "settlements": list(dict.fromkeys(settlements)),
     }

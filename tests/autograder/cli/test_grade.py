@@ -109,8 +109,7 @@ def test_a_check_that_breaks_is_ungraded_and_fails_the_command(small_class, toy_
 @pytest.mark.slow
 def test_the_unconfined_path_gives_the_same_file_and_a_warning(small_class, confined):
     assert "NOT confined" not in grade(small_class).stdout
-    # The released spelling of --unconfined.
-    assert "NOT confined" in grade(small_class, "--portable", out="unconfined").stdout
+    assert "NOT confined" in grade(small_class, "--unconfined", out="unconfined").stdout
     assert read_scores(small_class / "unconfined") == read_scores(small_class / "results")
 
 

@@ -16,7 +16,8 @@ from tests.support import ROOT
         ("course_utils/pages/rendering.py", False),
         ("autograder/gradebook/merging/merge.py", False),
         ("autograder/lms/__init__.py", False),
-        ("autograder/gradebook/store/answers.py", True),
+        ("autograder/gradebook/store/gradebook.py", False),
+        ("autograder/grading/answers.py", True),
         ("course_utils/engine/runner/scoring.py", True),
         ("autograder/intake/choosing.py", True),
         ("course_utils/checking/results.py", True),
@@ -27,6 +28,10 @@ def test_only_code_that_can_change_a_mark_regrades_a_class(tmp_path, file, regra
     write_files(tmp_path, {f"old/{file}": text, f"new/{file}": text + b"\n"})
     old, new = (digests.tools_digest(tmp_path / version) for version in ("old", "new"))
     assert (old != new) == regrades
+
+
+def test_all_that_the_digest_names_exists():
+    assert [name for name in digests.CAN_CHANGE_A_MARK if not (ROOT / name).exists()] == []
 
 
 def test_a_new_rubric_regrades_no_one_but_a_new_test_does(toy_suites):

@@ -4,7 +4,8 @@ import json
 
 import pytest
 
-from autograder.gradebook.store.answers import answers_in, cells_of_answer
+from autograder.gradebook.store.answers import cells_of_answer
+from autograder.grading.answers import answers_in
 from course_utils.notebook_file.manifest import Outline, Question
 from course_utils.notebook_file.reading import PLAIN, Cell, Image, Output
 
