@@ -20,8 +20,8 @@ demo: $(READY)
 test: $(READY)
 	$(BIN)/pytest -n auto -m 'not slow'
 
-test-all: test
-	$(BIN)/pytest -n auto --dist loadgroup -m slow
+test-all: $(READY)
+	$(BIN)/pytest -n auto
 
 lint: $(READY)
 	$(BIN)/ruff check .

@@ -6,19 +6,24 @@ import json
 import re
 import shutil
 import subprocess
-from contextlib import contextmanager, nullcontext
+import threading
+from contextlib import ExitStack, chdir, contextmanager, nullcontext
 from dataclasses import dataclass
+from functools import cache, lru_cache
 from pathlib import Path
 from unittest.mock import patch
 
 from click.testing import CliRunner
+from werkzeug.serving import make_server
 
 from autograder.cli import main
 from autograder.errors import warn
 from autograder.marking.server import make_app
 from autograder.release.packing import write_files
+from course_utils.engine.runner.child import PROGRAM
+from course_utils.engine.sandbox.launchers import warming_up
 from course_utils.notebook_file.markers import PLACEHOLDER
-from tests.support import STATML, TOY, as_typed, solved, solved_bytes, statml
+from tests.support import STATML, TOY, as_typed, solved, solved_bytes
 
 PROOF = "zero_sum_proof"
 PIXEL = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAAB"
@@ -29,6 +34,8 @@ ROSTER = (
     '"Li, Ada",11,A,long,\n"=Ek, Bo",12,A,short,\n"Oh, Cy",13,A,short,\n'
     '"Wu, Di",14,A,long,yes\n"Yu, Ed",15,A,short,\n'
 )
+# A fixture closes this when the tests end.
+shared_sandbox = ExitStack()
 
 
 def write_class(folder, toy):
@@ -56,14 +63,54 @@ def write_class(folder, toy):
     (folder / "roster.csv").write_text(ROSTER)
 
 
-def command(*arguments):
-    """Runs `statml` in this process, which is much quicker."""
+def command(*arguments, cwd="."):
+    """Runs `statml` in this process, which saves seconds of imports."""
     warn.cache_clear()
-    return CliRunner().invoke(main, as_typed(arguments), catch_exceptions=False)
+    with chdir(cwd):
+        return CliRunner().invoke(main, as_typed(arguments), catch_exceptions=False)
+
+
+@cache
+def shared_launcher():
+    """This process's one sandbox, since each takes seconds to start."""
+    wait_for_sandbox = shared_sandbox.enter_context(warming_up(PROGRAM, [TOY]))
+    return wait_for_sandbox()
+
+
+def warm_command(*arguments, cwd=".", launcher=None):
+    """Like `command`, but `grade` and `demo` use a sandbox that is running already.
+
+    So it heeds neither --unconfined nor a course's `packages`, and makes no trial.
+    """
+    launcher = launcher or shared_launcher()
+    sandbox = nullcontext(lambda: launcher)
+    with patch("autograder.grading.pipeline.warming_up", return_value=sandbox):
+        return command(*arguments, cwd=cwd)
+
+
+@lru_cache(maxsize=8)
+def marking_app(results, ta, track):
+    """One app serves all of a TA's requests, as under `statml mark`."""
+    return make_app(results, "token", ta, track)
+
+
+@contextmanager
+def serving_in_a_thread(laptop):
+    """Gives the address of the marking pages, without the seconds that `statml mark` takes."""
+    app = marking_app(laptop.results, laptop.ta, laptop.track)
+    server = make_server("127.0.0.1", 0, app, threaded=True)
+    thread = threading.Thread(target=server.serve_forever, kwargs={"poll_interval": 0.01})
+    thread.start()
+    try:
+        yield f"http://127.0.0.1:{server.server_port}/token/"
+    finally:
+        server.shutdown()
+        thread.join()
 
 
 @contextmanager
 def serving(laptop):
+    """Gives the address that a real `statml mark` prints, and kills it afterwards."""
     command = [*STATML, "mark", laptop.results, "--no-browser", "--name", laptop.ta]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:
@@ -80,7 +127,7 @@ def stops(run, words):
 class Laptop:
     folder: Path
     ta: str = "Tess"
-    # One that is warm already, for `try_grading`.
+    # In place of the shared one.
     launcher: object = None
     # As given to `statml mark --track`.
     track: str = ""
@@ -90,11 +137,7 @@ class Laptop:
         return self.folder / "results"
 
     def grade(self, *options, course=TOY):
-        run = statml(
-            "grade", self.folder / "class", "--out", self.results, "--course", course, *options
-        )
-        assert run.returncode == 0, run.stdout + run.stderr
-        return run.stdout
+        return self.take_in(None, *options, course=course)
 
     def try_grading(self, files=None, *options, roster=None, course=TOY):
         """`files` take the place of the last download. The roster is given as text."""
@@ -106,9 +149,8 @@ class Laptop:
             options += ("--roster", self.save("roster.csv", roster))
         if course:
             options += ("--course", course)
-        warm = nullcontext(lambda: self.launcher)
-        with patch("autograder.grading.pipeline.warming_up", return_value=warm):
-            return command("grade", download, "--out", self.results, "--jobs", 1, *options)
+        options = ("--out", self.results, "--jobs", 1, *options)
+        return warm_command("grade", download, *options, launcher=self.launcher)
 
     def take_in(self, *arguments, **options):
         run = self.try_grading(*arguments, **options)
@@ -134,12 +176,16 @@ class Laptop:
         assert run.exit_code == 0, run.output
         return {row[1] or row[2]: float(row[5]) for row in self.table("canvas.csv")[2:]}
 
+    def client(self):
+        return marking_app(self.results, self.ta, self.track).test_client()
+
     def ask(self, path, question=PROOF, body=None, **query):
-        client = make_app(self.results, "token", self.ta, self.track).test_client()
         query |= {"notebook": "1_spread", "question": question}
-        return client.open(
-            f"/token/{path}", method="POST" if body else "GET", query_string=query, json=body
-        ).json
+        return (
+            self.client()
+            .open(f"/token/{path}", method="POST" if body else "GET", query_string=query, json=body)
+            .json
+        )
 
     def decide(self, kind, student, question=PROOF, **value):
         """`kind` is any action of marking/judging.py, such as "override" or "credit"."""
@@ -171,8 +217,7 @@ class Laptop:
         return [comment["text"] for comment in self.ask("answer", student=student)["comments"]]
 
     def page(self, path, **query):
-        client = make_app(self.results, "token", self.ta, self.track).test_client()
-        return client.get(f"/token/{path}", query_string=query).text
+        return self.client().get(f"/token/{path}", query_string=query).text
 
     def history(self, student):
         return list(

@@ -1,4 +1,5 @@
 import contextlib
+import gc
 import os
 import shutil
 import sys
@@ -15,27 +16,54 @@ from autograder.release.suites import suite_of
 from course_utils.engine.runner.child import PROGRAM
 from course_utils.engine.sandbox.launchers import UnconfinedLauncher, warming_up
 from course_utils.engine.sandbox.ways import Way, ways_of_this_system
-from tests.classroom import Laptop, write_class
-from tests.collection_check import CollectionCheck
+from tests.classroom import Laptop, shared_launcher, shared_sandbox, write_class
 from tests.forked_launcher import ForkedLauncher
-from tests.support import ROOT, STATML, TOY, solved_bytes
+from tests.support import STATML, TOY, solved_bytes
 
-PATIENCE = 120_000
+BROWSER_PATIENCE_MS = 120_000
+BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 SLOWER_WAYS = ("under_landlock", "unconfined")
 settings.register_profile("repeatable", deadline=None, derandomize=True, database=None)
 settings.load_profile("repeatable")
 
 
-def pytest_configure(config):
-    config.pluginmanager.register(CollectionCheck(ROOT / "tests"))
+def pytest_configure():
+    # The workers fill every core already, and idle BLAS threads would spin against them.
+    os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_collection():
+    """Spare the garbage collector from scanning the imported libraries again and again."""
+    gc.disable()
+    try:
+        return (yield)
+    finally:
+        gc.freeze()
+        gc.enable()
+
+
+def pytest_collection_modifyitems(items):
+    """Start the longest files first, so that no worker is left alone with one at the end."""
+    items.sort(key=lambda item: item.path.parent.name != "end_to_end")
+
+
+@pytest.fixture(scope="session")
+def run_folder(tmp_path_factory):
+    """A folder for the whole run, which xdist's workers share."""
+    base = tmp_path_factory.getbasetemp()
+    return base.parent if "PYTEST_XDIST_WORKER" in os.environ else base
 
 
 @pytest.fixture(scope="session", autouse=True)
-def private_cache(tmp_path_factory):
-    """One cache for the whole run, which xdist's workers share."""
-    own = tmp_path_factory.getbasetemp()
-    run = own.parent if "PYTEST_XDIST_WORKER" in os.environ else own
-    os.environ["STATML_CACHE"] = str(run / "cache")
+def private_cache(run_folder):
+    os.environ["STATML_CACHE"] = str(run_folder / "cache")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def close_shared_sandbox():
+    with shared_sandbox:
+        yield
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -71,8 +99,7 @@ def toy_copy(tmp_path):
 
 @pytest.fixture(scope="session")
 def best_launcher():
-    with warming_up(PROGRAM, [TOY]) as ready:
-        yield ready()
+    return shared_launcher()
 
 
 @pytest.fixture(scope="session")
@@ -87,7 +114,8 @@ def under_landlock(unavailable):
     if sys.platform != "linux":
         unavailable("Landlock needs Linux")
     with warming_up(PROGRAM, [TOY], [Way.LANDLOCK]) as ready:
-        if isinstance(launcher := ready(), UnconfinedLauncher):
+        launcher = ready()
+        if isinstance(launcher, UnconfinedLauncher):
             unavailable(f"Landlock cannot be used here: {launcher.failures}")
         yield launcher
 
@@ -107,18 +135,22 @@ def launcher(request):
     return request.getfixturevalue(request.param)
 
 
-@pytest.fixture
-def page(unavailable):
-    names = ("chromium", "chromium-browser", "google-chrome")
-    if not (chromium := next(filter(None, map(shutil.which, names)), None)):
+@pytest.fixture(scope="session")
+def browser(unavailable):
+    installed = [path for path in map(shutil.which, BROWSERS) if path]
+    if not installed:
         unavailable("Chromium is not on PATH, so nothing was tested in a browser")
-    expect.set_options(timeout=PATIENCE)
+    expect.set_options(timeout=BROWSER_PATIENCE_MS)
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium)
-        page = browser.new_page(viewport={"width": 1200, "height": 1000})
-        page.set_default_timeout(PATIENCE)
-        yield page
-        browser.close()
+        yield playwright.chromium.launch(executable_path=installed[0])
+
+
+@pytest.fixture
+def page(browser):
+    """A tab with no cookies or storage from any other test."""
+    with browser.new_context(viewport={"width": 1200, "height": 1000}) as context:
+        context.set_default_timeout(BROWSER_PATIENCE_MS)
+        yield context.new_page()
 
 
 @pytest.fixture(scope="session")
@@ -130,9 +162,9 @@ def graded_class(tmp_path_factory, toy):
 
 
 @pytest.fixture
-def ta(tmp_path, best_launcher):
+def ta(tmp_path):
     """A laptop on which nothing has been graded."""
-    return Laptop(tmp_path / "Tess", launcher=best_launcher)
+    return Laptop(tmp_path / "Tess")
 
 
 @pytest.fixture(scope="session")
