@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from autograder.release.packing import zip_bytes
-from tests.classroom import serving
+from tests.end_to_end.marking_tab import expect_all_saved, marking
 from tests.settling import doubts, settle
 from tests.support import add_settings
 
@@ -15,16 +15,16 @@ def test_a_ta_settles_every_doubt_by_keyboard(page, ta, work, toy_copy):
     copies = {"final.ipynb": work(), "old.ipynb": work(centre="def centre(x): return 1")}
     files = {f"s_LATE_{n}_{n}_a.ipynb": work() for n in (13, 14, 15)}
     files |= {"s_11_11_a.ipynb": work()[:-20], "s_12_12_a.zip": zip_bytes(copies)}
-    ta.take_in(
-        files,
-        course=toy_copy,
-        roster="id,track\n" + ",short\n".join(["11", "12", "13", "14", "15", ""]),
-    )
-    left, errors = page.locator("#left-to-settle"), []
-    page.on("pageerror", lambda error: errors.append(error))
-    with serving(ta) as address:
+    roster = "id,track\n" + "".join(f"{number},short\n" for number in range(11, 16))
+    ta.take_in(files, course=toy_copy, roster=roster)
+    left = page.locator("#left-to-settle")
+    page.clock.install()
+    with marking(page, ta) as address:
         page.goto(address)
         expect(left).to_have_text("Left to settle: 5 of 5")
+        page.keyboard.type("x")
+        expect(page.locator("#error")).to_contain_text("does not settle")
+        page.keyboard.press("Escape")
         page.keyboard.type("e9\n")
         expect(page.locator("#error")).to_contain_text("from 0 to 4")
         page.keyboard.type("e")
@@ -36,10 +36,15 @@ def test_a_ta_settles_every_doubt_by_keyboard(page, ta, work, toy_copy):
         assert ta.canvas_grades() == {"11": 4, "12": 11, "13": 4.4, "14": 4.4, "15": 4.4}
         page.keyboard.type("u")
         expect(left).to_have_text("Left to settle: 3 of 5")
+        expect_all_saved(page)
         settle(ta, "15")  # As another tab would.
+        page.clock.fast_forward("00:02")
         expect(left).to_have_text("Left to settle: 2 of 5")
         page.keyboard.type("y")
         expect(left).to_have_text("Left to settle: 1 of 5")
+        page.locator("#doubt-list button", has_text="✓ 15").click()
+        expect(page.locator("#doubt-heading")).to_contain_text("15")
+        expect(page.locator("#settlements")).to_contain_text("Accepted it as it stands")
         page.keyboard.type("m")
         expect(page.locator("#score")).to_be_visible()
-    assert (doubts(ta), errors) == ([("14", "lateness")], [])
+    assert doubts(ta) == [("14", "lateness")]

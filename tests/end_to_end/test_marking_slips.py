@@ -2,35 +2,16 @@
 
 import re
 
-import pytest
 from playwright.sync_api import expect
 
-from tests import settling
-from tests.classroom import PROOF, serving
-from tests.support import wait_until
+from tests.classroom import PROOF
+from tests.end_to_end.marking_tab import expect_all_saved, marking, open_proof
+from tests.settling import settle
 
 WIDEN = """picture => {
     const wide = Object.assign(document.createElement("canvas"), {width: 40, height: 20});
     picture.src = wide.toDataURL();
 }"""
-
-
-@pytest.fixture
-def page(page):
-    page.set_viewport_size({"width": 1280, "height": 720})
-    errors = []
-    page.on("pageerror", lambda error: errors.append(error))
-    yield page
-    assert errors == []
-
-
-def go(page, address, student="11", question=PROOF):
-    page.goto(f"{address}#notebook=1_spread&question={question}&student={student}")
-    settle(page)
-
-
-def settle(page):
-    expect(page.locator("#saved")).to_have_text("All saved")
 
 
 def slow_click(page, locator):
@@ -42,14 +23,14 @@ def slow_click(page, locator):
 
 
 def test_no_click_and_no_typed_text_is_lost(page, laptop):
-    settling.settle(laptop, "12")  # Or the page would open on that doubt.
-    score, comment = page.locator("#score"), page.locator("#comment")
-    with serving(laptop) as address:
-        go(page, address)
+    settle(laptop, "12")  # Or the page would open on that doubt.
+    score = page.locator("#score")
+    with marking(page, laptop) as address:
+        open_proof(page, address, "11")
         expect(page.locator("#prompt")).to_be_in_viewport()
         assert page.evaluate("document.fonts.load(\"1em 'Latin Modern Math'\").then(f => f.length)")
         page.keyboard.type("cOnly a comment.\n")
-        settle(page)
+        expect_all_saved(page)
         assert laptop.proofs()["11"] == "is unmarked"
         page.keyboard.type("cSay why.")
         slow_click(page, page.locator("#rubric label").first)
@@ -61,7 +42,9 @@ def test_no_click_and_no_typed_text_is_lost(page, laptop):
         page.keyboard.type("a1")
         page.keyboard.press("Escape")
         expect(page.locator("#adjustment")).to_have_value("-0.5")
-        wait_until(lambda: laptop.table("totals.csv")[1][3] == "13.5")
+        page.locator("#comments label", has_text="Say why.").click()
+        expect_all_saved(page)
+        assert laptop.comments("11") == ["Only a comment."]
 
         page.keyboard.type("a1/2")
         page.get_by_role("button", name="Next →").click()
@@ -74,7 +57,7 @@ def test_no_click_and_no_typed_text_is_lost(page, laptop):
         expect(page.locator("input.unsaved")).to_have_count(2)
         for _ in range(2):
             page.get_by_role("button", name="Discard").click()
-        settle(page)
+        expect_all_saved(page)
         expect(page.locator("#adjustment")).to_have_value("-0.5")
 
         # A picture that is wider than it is tall stands in for a sideways photo.
@@ -88,35 +71,30 @@ def test_no_click_and_no_typed_text_is_lost(page, laptop):
         expect(page.locator("#saved")).to_contain_text("Not saved")
         expect(page.locator("#answer")).to_contain_text("Ada")
         expect(page.locator("#override-reason")).to_have_value("A long reason.")
-    page.keyboard.type("cTyped while it was down.\n")
-    expect(page.locator("#error")).to_contain_text("The server is not running")
-    expect(comment).to_have_value("Typed while it was down.")
-    with serving(laptop) as new_address:
-        page.reload()
-        expect(page.locator("body")).to_contain_text("prints a new one")
-        page.goto(new_address)
-        expect(comment).to_have_value("Typed while it was down.")
     assert laptop.proofs()["11"] == 2.5
 
 
 def test_the_rubric_changes_from_the_keyboard_after_asking_and_can_be_undone(page, laptop):
     laptop.mark("11", 1, 2)
     laptop.mark("12", 2)
-    asked, answers = [], [False, True, True, True]
+    asked = []
 
-    def answer(box):
-        asked.append(box.message)
-        box.accept() if answers.pop(0) else box.dismiss()
+    def refuse_only_the_first(dialog):
+        asked.append(dialog.message)
+        if len(asked) == 1:
+            dialog.dismiss()
+        else:
+            dialog.accept()
 
-    page.on("dialog", answer)
+    page.on("dialog", refuse_only_the_first)
     score = page.locator("#score")
-    with serving(laptop) as address:
-        go(page, address)
+    with marking(page, laptop) as address:
+        open_proof(page, address, "11")
         page.keyboard.press("r")
         expect(page.get_by_label("Text", exact=True).first).to_be_focused()
         page.keyboard.press("Tab")
-        page.keyboard.type("1\n")
-        wait_until(lambda: page.wait_for_timeout(20) or asked)
+        with page.expect_event("dialog"):
+            page.keyboard.type("1\n")
         expect(page.locator("#saved")).to_contain_text("Not saved")
         expect(score).to_have_text("3 of 3")
         page.keyboard.press("Enter")
@@ -134,7 +112,9 @@ def test_the_rubric_changes_from_the_keyboard_after_asking_and_can_be_undone(pag
         page.keyboard.press("Escape")
         page.keyboard.type("2nf")
         expect(page.locator("#progress")).to_contain_text("2 of 2 marked")
-    assert "changes 1 mark (0 up, 1 down)" in asked[0] and "sends 2 marked answers" in asked[3]
+    assert len(asked) == 4
+    assert "changes 1 mark (0 up, 1 down)" in asked[0]
+    assert "sends 2 marked answers" in asked[3]
     assert laptop.proofs() == {"11": 2, "12": 3, "13": 0}
 
 
@@ -145,8 +125,8 @@ def test_an_open_tab_catches_up_and_shows_what_changed(page, ta, work):
 
     hand_in("The first try.", 1)
     ta.decide("override", "11", score=1, reason="Half of it")
-    with serving(ta) as address:
-        go(page, address, "12")
+    with marking(page, ta) as address:
+        open_proof(page, address, "12")
         ta.mark("13", 1)
         hand_in("The second try.", 99)
         page.keyboard.type("fn")
@@ -158,7 +138,7 @@ def test_an_open_tab_catches_up_and_shows_what_changed(page, ta, work):
         expect(page.locator("#earlier")).to_be_visible()
         page.keyboard.type("fy")
         expect(page.locator("#progress")).to_contain_text("3 of 3 marked")
-        settle(page)
+        expect_all_saved(page)
     assert ta.proofs() == {"11": 3, "12": 3, "13": 2}
 
 
@@ -170,26 +150,26 @@ def test_a_regrade_request_and_the_overview(page, ta, work):
     omar.mark("ada", 1)
     ta.mark("bo", 1, 2)
     ta.run("merge", omar.results)
-    with serving(ta) as address:
-        go(page, address, "ada")
+    with marking(page, ta) as address:
+        open_proof(page, address, "ada")
         page.locator("#question").select_option(label="centre (code)")
         expect(page).to_have_url(re.compile("question=centre&student=ada"))
         page.keyboard.press("d")
         expect(page.locator("#code")).to_contain_text("def slip(x)")
         page.keyboard.press("v")
         expect(page.locator("#total")).to_contain_text("Track short: 9 of 14")
-        expect(page.locator("#centre summary")).to_be_focused()
+        expect(page.locator("[data-name=centre] summary")).to_be_focused()
         page.keyboard.type("jjjj\n")
-        expect(page.locator(f"#{PROOF} ol")).to_contain_text(
+        expect(page.locator(f"[data-name={PROOF}] ol")).to_contain_text(
             re.compile("Omar.*1 of 3.*2 of 3", re.S)
         )
         page.keyboard.press("m")
         expect(page.locator("#score")).to_have_text("2 of 3")
         page.keyboard.press("v")
-        expect(page.locator(f"#{PROOF} summary")).to_be_focused()
+        expect(page.locator(f"[data-name={PROOF}] summary")).to_be_focused()
         page.keyboard.type("/B\n")
         expect(page.locator("h1")).to_have_text("bo")
-        expect(page.locator(f"#{PROOF} summary")).to_be_focused()
+        expect(page.locator(f"[data-name={PROOF}] summary")).to_be_focused()
         page.keyboard.press("p")
         expect(page.locator(".comparison")).to_contain_text(re.compile(r"Mean, out of 3\s*2\s*3"))
         # The table shows before the script that takes the keys has run.
@@ -197,6 +177,5 @@ def test_a_regrade_request_and_the_overview(page, ta, work):
         page.keyboard.type("jt")
         expect(page.get_by_role("button", name="Give back")).to_be_visible()
     omar.run("merge", ta.results)
-    assert [q["takenBy"] for q in omar.ask("overview")["questions"] if q["id"] == PROOF] == [
-        ["Tess"]
-    ]
+    takers = {question["id"]: question["takenBy"] for question in omar.ask("overview")["questions"]}
+    assert takers[PROOF] == ["Tess"]

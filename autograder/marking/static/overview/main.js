@@ -1,0 +1,18 @@
+// The overview, on which a TA takes a question to mark, or gives it back.
+import { currentStop, reload, startBrowsing } from "../shared/browsing.js";
+import { enqueue } from "../shared/queue.js";
+import { post } from "../shared/server.js";
+
+async function saveClaim(button) {
+  const { notebook, question } = button.dataset;
+  const isTaking = button.value === "take";
+  const claim = { kind: "claim", about: document.body.dataset.author, value: isTaking };
+  await post("decide", { notebook, question }, claim);
+  reload();
+}
+
+for (const button of document.querySelectorAll(".claim")) {
+  button.onclick = () => enqueue(() => saveClaim(button));
+}
+
+startBrowsing({ t: () => currentStop()?.querySelector(".claim").click() });
