@@ -2,10 +2,11 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 READY := $(VENV)/.installed
+RECHECK := $(BIN)/python -m scripts.recheck --course solutions
 # The tests start hundreds of Pythons, and each would compile the project again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: install demo test test-all lint notebooks
+.PHONY: install demo test test-all test-release recheck lint notebooks
 
 install: $(READY)
 
@@ -22,6 +23,15 @@ test: $(READY)
 
 test-all: $(READY)
 	$(BIN)/pytest -n auto
+	$(RECHECK)
+
+# Runs the mutants and the second seed of each problem that changed, and records those that pass.
+recheck: $(READY)
+	$(RECHECK) --record
+
+test-release: lint
+	STATML_NO_SKIPS=1 $(BIN)/pytest -n auto
+	$(RECHECK) --record --all
 
 lint: $(READY)
 	$(BIN)/ruff check .

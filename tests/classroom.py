@@ -17,13 +17,14 @@ from click.testing import CliRunner
 from werkzeug.serving import make_server
 
 from autograder.cli import main
+from autograder.course.settings.config import SHIPPED_COURSE
 from autograder.errors import warn
 from autograder.marking.server import make_app
 from autograder.release.packing import write_files
 from course_utils.engine.runner.child import PROGRAM
 from course_utils.engine.sandbox.launchers import warming_up
 from course_utils.notebook_file.markers import PLACEHOLDER
-from tests.support import STATML, TOY, as_typed, solved, solved_bytes
+from tests.support import STATML, TOY, as_typed, read_scores, solved, solved_bytes
 
 PROOF = "zero_sum_proof"
 PIXEL = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAAB"
@@ -86,6 +87,13 @@ def warm_command(*arguments, cwd=".", launcher=None):
     sandbox = nullcontext(lambda: launcher)
     with patch("autograder.grading.pipeline.warming_up", return_value=sandbox):
         return command(*arguments, cwd=cwd)
+
+
+def graded_rows(uploads, results, course=SHIPPED_COURSE):
+    """Grades some uploads, and gives the rows of scores.csv."""
+    run = warm_command("grade", uploads, "--out", results, "--course", course)
+    assert run.exit_code == 0, run.output
+    return read_scores(results)
 
 
 @lru_cache(maxsize=8)
@@ -190,9 +198,9 @@ class Laptop:
     def decide(self, kind, student, question=PROOF, **value):
         """`kind` is any action of marking/judging.py, such as "override" or "credit"."""
         stamp = self.ask("answer", question, student=student)["stamp"]
-        return self.ask(
-            "judge", question, value | {"action": kind, "stamp": stamp}, student=student
-        )
+        seen = [item["id"] for item in self.ask("question", question)["rubric"]]
+        body = {"seen": seen} | value | {"action": kind, "stamp": stamp}
+        return self.ask("judge", question, body, student=student)
 
     def mark(self, student, *numbers, comments=(), adjustment=0):
         """With no numbers, it gives a zero. The comments join those that the answer has."""

@@ -113,7 +113,7 @@ def confined(best_launcher, unavailable):
 def under_landlock(unavailable):
     if sys.platform != "linux":
         unavailable("Landlock needs Linux")
-    with warming_up(PROGRAM, [TOY], [Way.LANDLOCK]) as ready:
+    with warming_up(PROGRAM, [TOY], ways=[Way.LANDLOCK]) as ready:
         launcher = ready()
         if isinstance(launcher, UnconfinedLauncher):
             unavailable(f"Landlock cannot be used here: {launcher.failures}")

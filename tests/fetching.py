@@ -9,14 +9,25 @@ import rattler
 from uv import find_uv_bin
 
 
-def run(*command, cwd):
-    done = subprocess.run(command, cwd=cwd, capture_output=True, text=True)
+def run(*command, cwd, env=None):
+    done = subprocess.run(command, cwd=cwd, env=env, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout
 
 
 def uv(*arguments, cwd):
     return run(find_uv_bin(), "--no-python-downloads", *arguments, cwd=cwd)
+
+
+def new_environment(folder, *requirements, cwd):
+    """Makes a virtual environment as a user does with pip, and gives its folder of programs.
+
+    uv fills it first, from its cache, so that pip has only to agree with what it finds.
+    """
+    uv("venv", "--seed", "--python", sys.executable, folder, cwd=cwd)
+    uv("pip", "install", "--python", folder, *requirements, cwd=cwd)
+    run(folder / "bin/pip", "install", "--no-compile", *requirements, cwd=cwd)
+    return folder / "bin"
 
 
 def from_conda_forge(requirement, folder):

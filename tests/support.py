@@ -61,6 +61,14 @@ def statml(*arguments, **options):
     )
 
 
+def in_one_python(program, commands):
+    """The command line of a Python that runs a click program once for each list of arguments."""
+    module, name = program.split(":")
+    words = [list(map(str, arguments)) for arguments in commands]
+    calls = f"for arguments in {words!a}: {name}(arguments, standalone_mode=False)"
+    return [sys.executable, "-c", f"from {module} import {name}\n{calls}"]
+
+
 def read_scores(results):
     with (results / "scores.csv").open(encoding="utf-8", newline="") as stream:
         return list(csv.DictReader(stream))

@@ -1,19 +1,38 @@
 import json
 import os
 import subprocess
+from dataclasses import replace
 
+import nbformat
 import pytest
+from filelock import FileLock
 
 from autograder.course.settings.config import SHIPPED_COURSE, read_course
-from autograder.release.dist import build
+from autograder.release.dist import audited_student_files, build
 from tests.support import STATML, wait_until
 
 
 @pytest.fixture(scope="session")
-def shipped(tmp_path_factory):
-    """The real course's dist/ folder, and its built problems."""
-    out = tmp_path_factory.mktemp("dist")
-    return out, build(read_course(SHIPPED_COURSE), out)
+def shipped(run_folder):
+    """The real course's dist/ folder, which one worker builds for all, and its built problems."""
+    course, dist = read_course(SHIPPED_COURSE), run_folder / "dist"
+    with FileLock(run_folder / "dist.lock"):
+        if not dist.exists():
+            return dist, build(course, dist)
+    # A built problem holds its author's functions, so it cannot be passed between processes.
+    _, problems = audited_student_files(course, lambda _: None)
+    return dist, [with_executed_key(built, dist) for built in problems]
+
+
+def with_executed_key(built, dist):
+    key = nbformat.read(dist / "answer_key" / f"{built.problem.name}.ipynb", 4)
+    return replace(built, key_notebook=key)
+
+
+@pytest.fixture(scope="session")
+def cost_problem(shipped):
+    """The shortest of the real problems, built."""
+    return next(built for built in shipped[1] if built.problem.name == "01_cost_sensitive_loss")
 
 
 @pytest.fixture

@@ -10,9 +10,10 @@ from nbformat.v4 import new_code_cell
 
 from autograder.release.packing import notebook_bytes, write_files
 from course_utils.notebook_file.markers import answer_cell_id
-from tests.support import read_scores, statml
+from tests.classroom import graded_rows
+from tests.support import read_scores
 
-pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("shipped")]
+pytestmark = pytest.mark.slow
 
 SIGNED = """SIGN = -1
 def empirical_risk(y_hat, y, c00, c01, c10, c11):
@@ -104,13 +105,12 @@ STUDENTS = {
 def results(shipped, tmp_path_factory):
     folder = tmp_path_factory.mktemp("checks_and_marks")
     for student, (question, _, _, edits) in STUDENTS.items():
-        (built,) = (a for a in shipped[1] if question in a.tests)
+        (built,) = (built for built in shipped[1] if question in built.tests)
         notebook = copy.deepcopy(built.key_notebook)
         for edit in edits:
             edit(notebook.cells)
         write_files(folder, {f"class/{student}/homework.ipynb": notebook_bytes(notebook)})
-    run = statml("grade", folder / "class", "--out", folder / "results")
-    assert run.returncode == 0, run.stderr
+    graded_rows(folder / "class", folder / "results")
     return folder / "results"
 
 

@@ -19,15 +19,11 @@ from autograder.release.assigning import assign
 from autograder.release.dist import audited_student_files
 from autograder.release.packing import write_files, zip_bytes
 from course_utils.errors import UserError
-from tests.support import STATML, heed_signals, read_scores, solved_bytes
+from tests.support import STATML, heed_signals, in_one_python, read_scores, solved_bytes
 
 # No code page has all of these.
 WORDS = "· Zoë Ж 李 θ 🙂"
-LOCALES = {
-    "cp1252": ("en_US", "CP1252"),
-    "gbk": ("zh_CN", "GBK"),
-    "ascii": ("en_US", "ANSI_X3.4-1968"),
-}
+LOCALES = {"cp1252": "en_US.CP1252", "gbk": "zh_CN.GBK", "ascii": "en_US.ANSI_X3.4-1968"}
 COMPARISON = rf"""def same_size(got, expected, y):
     θ = abs(got)
     return None if np.isclose(θ, abs(expected)) else f"\\theta is {{θ:g}}: {WORDS}"
@@ -51,25 +47,33 @@ class Machine:
         assert not OWN_WARNING.findall(said)
         return said
 
-    def statml(self, *arguments):
-        return self.run(*STATML, *arguments)
+    def statml(self, *commands):
+        return self.run(*in_one_python("autograder.cli:main", commands))
+
+
+@pytest.fixture(scope="module")
+def locales(tmp_path_factory, unavailable):
+    """A folder that holds each of LOCALES, compiled."""
+    if not Path("/usr/share/i18n/charmaps").is_dir():
+        unavailable("code pages are imitated with Linux's `locales` package, which is missing")
+    folder = tmp_path_factory.mktemp("locales")
+    for name in LOCALES.values():
+        language, charmap = name.split(".", 1)
+        subprocess.run(["localedef", "-f", charmap, "-i", language, folder / name], check=True)
+    return folder
 
 
 @pytest.fixture
-def machine(request, tmp_path, unavailable):
-    if not Path("/usr/share/i18n/charmaps").is_dir():
-        unavailable("code pages are imitated with Linux's `locales` package, which is missing")
-    language, charmap = LOCALES[request.param]
-    name = f"{language}.{charmap}"
-    subprocess.run(["localedef", "-f", charmap, "-i", language, tmp_path / name], check=True)
+def machine(request, tmp_path, locales):
     environment = {k: v for k, v in os.environ.items() if k != "PYTHONIOENCODING"} | {
-        "LOCPATH": str(tmp_path),
-        "LC_ALL": name,
+        "LOCPATH": str(locales),
+        "LC_ALL": LOCALES[request.param],
         "PYTHONUTF8": "0",
         "PYTHONWARNDEFAULTENCODING": "1",
         "STATML_CACHE": str(tmp_path / "cache"),
     }
-    (folder := tmp_path / "Übung 李").mkdir()
+    folder = tmp_path / "Übung 李"
+    folder.mkdir()
     machine = Machine(request.param, environment, folder)
     probe = "import codecs, locale; print(codecs.lookup(locale.getencoding()).name)"
     assert machine.run(sys.executable, "-c", probe).strip() == request.param
@@ -106,7 +110,7 @@ def test_a_student_checks_an_answer_and_hands_in(machine, course):
     check = (
         f"import course_utils, json\n{HALVED}\n"
         "result = course_utils.start('2_signs').check('square_root', global_env=globals())\n"
-        "with open('said.json', 'w') as file: json.dump(result.summary(), file)"
+        "with open('said.json', 'w') as file: json.dump(repr(result), file)"
     )
     machine.run(sys.executable, "-c", check)
     assert FEEDBACK in json.loads((machine.folder / "said.json").read_bytes())
@@ -127,34 +131,27 @@ def test_a_solution_in_escaped_code_is_still_found(course):
         audited_student_files(course, lambda _: None)
 
 
-def grade_two_students(machine, course, built):
+@pytest.mark.slow
+@pytest.mark.parametrize("machine", LOCALES, indirect=True)
+def test_a_build_is_the_same_and_a_class_is_exported(machine, course, built):
     uploads = {
         "Zoë 李/Lösung.ipynb": solved_bytes(built),
         "Жанна/решение.ipynb": solved_bytes(built, square_root=f"{HALVED}  # {WORDS}"),
     }
     write_files(machine.folder, {"class.zip": zip_bytes(uploads)})
-    machine.statml("grade", "class.zip", "--out", "results", "--course", course.folder)
-    rows = read_scores(machine.folder / "results")
-    assert {row["student"]: row["score"] for row in rows} == {"Zoë 李": "4", "Жанна": "0"}
-
-
-@pytest.mark.parametrize("machine", ["cp1252"], indirect=True)
-@pytest.mark.slow
-def test_a_class_is_graded(machine, course, built):
-    grade_two_students(machine, course, built)
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("machine", LOCALES, indirect=True)
-def test_a_build_is_the_same_and_a_class_is_exported(machine, course, built):
-    machine.statml("build", "--course", course.folder)
+    machine.statml(
+        ["build", "--course", course.folder],
+        ["grade", "class.zip", "--out", "results", "--course", course.folder],
+        ["export", "results", "--to", "csv", "--track", "long"],
+        ["export", "results", "--to", "report", "--track", "long"],
+        ["export", "results", "--to", "feedback", "--track", "long"],
+    )
     student, _ = audited_student_files(course, lambda _: None)
     assert (machine.folder / "dist/student.zip").read_bytes() == zip_bytes(student)
     assert WORDS in (machine.folder / "dist/handout.html").read_text(encoding="utf-8")
-    grade_two_students(machine, course, built)
     results = machine.folder / "results"
-    for target in ("csv", "report", "feedback"):
-        machine.statml("export", "results", "--to", target, "--track", "long")
+    scores = {row["student"]: row["score"] for row in read_scores(results)}
+    assert scores == {"Zoë 李": "4", "Жанна": "0"}
     assert "Жанна" in (results / "grades.csv").read_text(encoding="utf-8")
     assert WORDS in (results / "report.html").read_text(encoding="utf-8")
     pages = [page.read_text(encoding="utf-8") for page in results.glob("feedback/*.html")]
@@ -164,15 +161,18 @@ def test_a_build_is_the_same_and_a_class_is_exported(machine, course, built):
 @pytest.mark.slow
 @pytest.mark.parametrize("machine", ["cp1252"], indirect=True)
 def test_the_other_commands(machine, course):
-    machine.statml("init", "mine", "--course", course.folder)
-    machine.statml("new", "p3_trees", "--course", "mine")
-    machine.statml("verify", "--course", "mine")
-    machine.statml("lab", "--course", "mine", "--", "--version")
-    machine.statml("demo", "--course", "mine", "--students", "2")
+    machine.statml(
+        ["init", "mine", "--course", course.folder],
+        ["new", "p3_trees", "--course", "mine"],
+        ["verify", "--course", "mine"],
+        ["demo", "--course", "mine", "--students", "2"],
+        # It comes last, since JupyterLab may take the place of the process.
+        ["lab", "--course", "mine", "--", "--version"],
+    )
     results = machine.folder / "statml-demo" / "results"
     copy = {"gradebook.sqlite": (results / "gradebook.sqlite").read_bytes()}
     write_files(machine.folder / "copy", copy)
-    machine.statml("merge", results, "copy")
+    machine.run(*STATML, "merge", results, "copy")
     command = [*STATML, "mark", results, "--no-browser"]
     with subprocess.Popen(
         command, env=machine.environment, stdout=subprocess.PIPE, preexec_fn=heed_signals

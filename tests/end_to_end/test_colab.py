@@ -14,10 +14,10 @@ from autograder.release.packing import write_files
 from autograder.verify.notebooks import answered
 from course_utils.explorers import WIDGET_VIEW
 from course_utils.notebook_file.check_output import read_check_output
+from tests.classroom import command, graded_rows
 from tests.fetching import from_conda_forge, uv
-from tests.support import read_scores, statml
 
-pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("shipped")]
+pytestmark = pytest.mark.slow
 # From pip-freeze.txt in github.com/googlecolab/backend-info.
 COLABS_PACKAGES = [
     *("ipython==7.34.0", "ipywidgets==7.7.1", "ipykernel==6.17.1", "psutil==5.9.5"),
@@ -40,7 +40,8 @@ def run_alone(notebook, kernels, folder):
     folder.mkdir(exist_ok=True)
     manager = AsyncKernelManager(kernel_spec_manager=kernels, kernel_name="colab")
     client = NotebookClient(notebook, km=manager, resources={"metadata": {"path": str(folder)}})
-    return client.execute(cleanup_kc=True, env={"PYTHONPYCACHEPREFIX": str(folder.parent / "pyc")})
+    # With no variables, the kernel cannot find this checkout or its packages.
+    return client.execute(cleanup_kc=True, env={})
 
 
 def as_downloaded(notebook):
@@ -59,29 +60,28 @@ def checks_of(notebook):
 
 
 def test_each_file_runs_alone_and_its_download_is_graded(shipped, kernels, tmp_path):
-    dist, built = shipped
-    for own in built:
-        notebook = nbformat.read(dist / "colab" / f"{own.problem.name}.ipynb", 4)
-        assert [c.id for c in notebook.cells[1:]] == [c.id for c in own.student_notebook.cells]
-        answers = {q.id: q.reference or "A proof." for q in own.problem.questions}
-        answers |= {q.id: "print('A plot.')" for q in own.problem.questions if not q.check}
-        notebook = run_alone(answered(notebook, answers), kernels, tmp_path / own.problem.name)
+    dist, problems = shipped
+    for built in problems:
+        problem = built.problem
+        notebook = nbformat.read(dist / "colab" / f"{problem.name}.ipynb", 4)
+        assert [c.id for c in notebook.cells[1:]] == [c.id for c in built.student_notebook.cells]
+        answers = {q.id: q.reference or "A proof." for q in problem.questions}
+        answers |= {q.id: "print('A plot.')" for q in problem.questions if not q.check}
+        notebook = run_alone(answered(notebook, answers), kernels, tmp_path / problem.name)
         assert not any(map(failure_in, outputs_of(notebook)))
-        assert checks_of(notebook) == checks_of(own.key_notebook)
+        assert checks_of(notebook) == checks_of(built.key_notebook)
         assert any(WIDGET_VIEW in output.get("data", {}) for output in outputs_of(notebook))
-        write_files(
-            tmp_path / "ada", {f"Copy of {own.problem.name}.ipynb": as_downloaded(notebook)}
-        )
-    assert statml("grade", tmp_path / "ada", "--out", tmp_path / "results").returncode == 0
-    assert {row["status"] for row in read_scores(tmp_path / "results")} == {"correct", "unmarked"}
+        write_files(tmp_path / "ada", {f"Copy of {problem.name}.ipynb": as_downloaded(notebook)})
+    rows = graded_rows(tmp_path / "ada", tmp_path / "results")
+    assert {row["status"] for row in rows} == {"correct", "unmarked"}
 
 
-def test_the_hand_in_on_colab_foretells_the_marks(shipped, kernels, tmp_path):
-    own = shipped[1][1]
-    answers = {q.id: q.reference for q in own.problem.questions if q.check}
+def test_the_hand_in_on_colab_foretells_the_marks(shipped, cost_problem, kernels, tmp_path):
+    problem = cost_problem.problem
+    answers = {q.id: q.reference for q in problem.questions if q.check}
     answers["empirical_risk"] += "\n  stray_indent = 1"
     photo = "![](data:image/jpg;base64,/9j/4AAQSkZJRgAB)"
-    given = nbformat.read(shipped[0] / "colab" / f"{own.problem.name}.ipynb", 4)
+    given = nbformat.read(shipped[0] / "colab" / f"{problem.name}.ipynb", 4)
     download = as_downloaded(answered(given, answers | {"bayes_rule_proof": photo}))
     write_files(tmp_path / "content", {"mine.ipynb": download})
     given.cells.append(nbformat.v4.new_code_cell("course_utils.hand_in()"))
@@ -89,10 +89,9 @@ def test_the_hand_in_on_colab_foretells_the_marks(shipped, kernels, tmp_path):
     assert "will lose marks: empirical_risk.\n" in "".join(output.text for output in said)
 
     archive, results = tmp_path / "content" / "hand_in.zip", tmp_path / "results"
-    assert zipfile.ZipFile(archive).read(f"{own.problem.name}.ipynb") == download
-    statml("grade", archive, "--out", results)
-    failed = [row["question"] for row in read_scores(results) if row["status"] == "error"]
+    assert zipfile.ZipFile(archive).read(f"{problem.name}.ipynb") == download
+    failed = [row["question"] for row in graded_rows(archive, results) if row["status"] == "error"]
     assert failed == ["empirical_risk"]
-    statml("export", results, "--to", "feedback", "--allow-unfinished")
+    command("export", results, "--to", "feedback", "--allow-unfinished")
     (page,) = (results / "feedback").glob("*.html")
     assert 'src="data:image/jpeg;base64,/9j/4AAQSkZJRgAB"' in page.read_text(encoding="utf-8")

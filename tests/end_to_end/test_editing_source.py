@@ -5,13 +5,14 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.support import statml, wait_until
+from tests.classroom import command
+from tests.support import wait_until
 
 
 @pytest.fixture
 def lab(start_lab, toy_copy):
     """The address of the folder of a new problem."""
-    statml("new", "trees", "--course", toy_copy)
+    command("new", "trees", "--course", toy_copy)
     return start_lab("trees", "--source", "--course", toy_copy)
 
 

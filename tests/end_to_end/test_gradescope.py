@@ -17,9 +17,10 @@ from autograder.release.dist import build
 from autograder.release.packing import notebook_bytes, write_files, zip_bytes
 from autograder.sample_class import write_sample_class
 from autograder.verify.notebooks import answered
-from tests.support import TABLES, at_once, read_scores, scores_in, statml
+from tests.classroom import graded_rows
+from tests.support import TABLES, at_once, scores_in
 
-pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("shipped")]
+pytestmark = pytest.mark.slow
 # Some of the few capabilities that Docker leaves to root.
 IN_A_CONTAINER = [
     "setpriv",
@@ -95,25 +96,23 @@ def test_the_scores_are_those_of_statml_grade(container, shipped, tmp_path):
     dist, built = shipped
     write_sample_class(built, tmp_path / "class", 5)
     shutil.copytree(dist / "answer_key", tmp_path / "class" / "key")
-    assert statml("grade", tmp_path / "class", "--out", tmp_path / "results").returncode == 0
-    rows = read_scores(tmp_path / "results")
+    rows = graded_rows(tmp_path / "class", tmp_path / "results")
     autograded = {question for built_problem in built for question in built_problem.tests}
     assert {row["status"] for row in rows} >= {"wrong", "timeout", "unreadable", "missing"}
     for upload in (tmp_path / "class").iterdir():
         files = upload.iterdir() if upload.is_dir() else [upload]
         results = container.submit({file.name: file.read_bytes() for file in files})
-        own = [r for r in rows if r["student"] == upload.stem and r["question"] in autograded]
-        assert scores_in(results) == {row["question"]: float(row["score"]) for row in own}
-        counted = [float(row["score"]) for row in own if not row["notebook"].startswith("00")]
+        marks = [r for r in rows if r["student"] == upload.stem and r["question"] in autograded]
+        assert scores_in(results) == {row["question"]: float(row["score"]) for row in marks}
+        counted = [float(row["score"]) for row in marks if not row["notebook"].startswith("00")]
         assert results["score"] == pytest.approx(sum(counted))
 
 
 @pytest.fixture
-def after(container, shipped):
+def after(container, shipped, cost_problem):
     """Submits a right answer to one question, which first runs some code."""
-    built_problem = shipped[1][1]
-    question = next(q for q in built_problem.problem.questions if q.kind == "code")
-    container.unpack(shipped[0] / "grading" / f"{built_problem.problem.name}.zip")
+    question = next(q for q in cost_problem.problem.questions if q.kind == "code")
+    container.unpack(shipped[0] / "grading" / f"{cost_problem.problem.name}.zip")
 
     def submit(code):
         source = (
@@ -121,7 +120,7 @@ def after(container, shipped):
             f"def {question.id}(*arguments):\n{textwrap.indent(code, '    ')}\n"
             "    return right(*arguments)"
         )
-        notebook = answered(built_problem.student_notebook, {question.id: source})
+        notebook = answered(cost_problem.student_notebook, {question.id: source})
         results = container.submit({"a.zip": zip_bytes({"a.ipynb": notebook_bytes(notebook)})})
         return scores_in(results)[question.id] == question.points, results
 
@@ -201,6 +200,7 @@ def test_results_are_written_when_the_grader_cannot_start(container):
 def test_a_courses_own_packages_and_files_reach_the_container(image, tmp_path):
     build(read_course(TABLES), tmp_path)
     image.unpack(tmp_path / "grading" / "homework.zip")
-    image.run("bash", "source/setup.sh")
+    # Compiling every module is most of an install, and one submission imports few of them.
+    image.run("env", "PIP_COMPILE=0", "bash", "source/setup.sh")
     results = image.submit({"a.ipynb": (tmp_path / "answer_key" / "1_flowers.ipynb").read_bytes()})
     assert results["score"] == 30

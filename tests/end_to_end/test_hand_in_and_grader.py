@@ -8,16 +8,16 @@ import sys
 import pytest
 
 from autograder.sample_class import write_sample_class
-from tests.support import read_scores, statml
+from tests.classroom import graded_rows
 
-pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("shipped")]
+pytestmark = pytest.mark.slow
 STUDENTS = 5
 LOSING = {"partial", "wrong", "error", "timeout"}
 
 
 def test_it_names_the_answers_that_fail_a_public_test_in_the_grader(shipped, tmp_path):
-    dist, built = shipped
-    write_sample_class(built, tmp_path / "class", STUDENTS)
+    dist, problems = shipped
+    write_sample_class(problems, tmp_path / "class", STUDENTS)
     (tmp_path / "uploads").mkdir()
     named = set()
     for work in (tmp_path / "class").iterdir():
@@ -34,10 +34,11 @@ def test_it_names_the_answers_that_fail_a_public_test_in_the_grader(shipped, tmp
         named |= {(work.stem, question) for question in ids}
         shutil.copy(folder / "hand_in.zip", tmp_path / "uploads" / f"{work.stem}.zip")
 
-    statml("grade", tmp_path / "uploads", "--out", tmp_path / "results")
-    lost = [r for r in read_scores(tmp_path / "results") if r["status"] in LOSING]
+    rows = graded_rows(tmp_path / "uploads", tmp_path / "results")
+    lost = [row for row in rows if row["status"] in LOSING]
     # A choice is marked, and a hidden test run, only at grading.
-    guessable = {q.id for own in built for q in own.problem.outline.questions if q.is_guessable}
+    questions = [q for built in problems for q in built.problem.outline.questions]
+    guessable = {question.id for question in questions if question.is_guessable}
     public = [
         r for r in lost if "Hidden test" not in r["message"] and r["question"] not in guessable
     ]

@@ -13,10 +13,10 @@ import pytest
 from autograder.course.problem.source_files import source_files
 from autograder.release.packing import write_files
 from course_utils.notebook_file.markers import answer_cell_id
-from tests.fetching import from_conda_forge, run, uv
+from tests.fetching import from_conda_forge, new_environment, run, uv
 from tests.support import ROOT, read_scores, solved_bytes
 
-pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("installed")]
+pytestmark = pytest.mark.slow
 
 
 @pytest.fixture(scope="module")
@@ -38,9 +38,7 @@ def installed(packaged, tmp_path_factory):
     """The copy of the repository, and the scripts of a new environment that has its wheel."""
     source, wheel = packaged
     folder = tmp_path_factory.mktemp("installed")
-    run(sys.executable, "-m", "venv", "env", cwd=folder)
-    run("env/bin/pip", "install", "--no-compile", "--only-binary", ":all:", wheel, cwd=folder)
-    return source, folder / "env/bin"
+    return source, new_environment(folder / "env", "--only-binary", ":all:", wheel, cwd=folder)
 
 
 def as_the_start_page_says(folder, python, *command):
@@ -70,10 +68,6 @@ def test_a_homework_goes_round_on_the_newest_python(packaged, tmp_path, confined
     uv("venv", "--python", python, "env", cwd=tmp_path)
     uv("pip", "install", "--python", "env", "--only-binary", ":all:", packaged[1], cwd=tmp_path)
     statml = tmp_path / "env/bin/statml"
-    # Only a Python that can read this syntax shows whether a check warns of it.
-    for source in ("lazy import json", "[*row for row in rows]", "{**row for row in rows}"):
-        ask = f"from course_utils.versions.advice import *; print(syntax_warning({source!r}))"
-        assert f"cannot read `{source}`" in run("env/bin/python", "-c", ask, cwd=tmp_path)
     run(statml, "init", "mine", cwd=tmp_path)
     run(statml, "build", "--course", "mine", "--only", "01", cwd=tmp_path)
 

@@ -8,7 +8,8 @@ import pytest
 from playwright.sync_api import expect
 
 from autograder.course.settings.config import SHIPPED_COURSE
-from tests.support import read_scores, statml, wait_until
+from tests.classroom import graded_rows
+from tests.support import wait_until
 
 PROBLEM = "p01_cost_sensitive_loss"
 HEADER = "def conditional_risk(y_hat, p, c00, c01, c10, c11):\n    return "
@@ -84,8 +85,6 @@ def test_a_student_answers_is_diagnosed_passes_explores_and_is_graded(page, lab,
     expect(explorer).to_contain_text(re.compile("They meet at p = 0.48.*run the cells", re.S))
     expect(explorer.locator("img")).to_be_visible()
 
-    statml("grade", saved, "--out", tmp_path / "results", "--course", tmp_path / "course")
-    assert [row["status"] for row in read_scores(tmp_path / "results")] == ["correct"] + [
-        "blank"
-    ] * 6
+    rows = graded_rows(saved, tmp_path / "results", course=tmp_path / "course")
+    assert [row["status"] for row in rows] == ["correct"] + ["blank"] * 6
     assert hosts - {None} == {"127.0.0.1"}

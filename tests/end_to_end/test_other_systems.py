@@ -11,7 +11,7 @@ from autograder.release.student_folder import student_files
 from tests.fetching import from_conda_forge, run, uv
 from tests.support import ROOT, TOY
 
-pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("installed")]
+pytestmark = pytest.mark.slow
 WORKFLOW = ".github/workflows/tests.yml"
 SYSTEMS = {
     "x86_64-apple-darwin": ("3.11", "3.15"),

@@ -2,9 +2,6 @@
 
 import json
 import os
-import subprocess
-import sys
-import venv
 import zipfile
 
 import nbformat
@@ -14,9 +11,11 @@ import pytest
 from autograder.release.answer_key import execute
 from autograder.release.packing import notebook_bytes, write_files
 from autograder.verify.notebooks import answered
-from tests.support import read_scores, statml
+from tests.classroom import graded_rows
+from tests.fetching import new_environment, run
+from tests.support import in_one_python
 
-pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("shipped")]
+pytestmark = pytest.mark.slow
 
 
 def test_an_untouched_notebook_runs_without_a_traceback(shipped, tmp_path):
@@ -30,52 +29,59 @@ def test_an_untouched_notebook_runs_without_a_traceback(shipped, tmp_path):
         assert "cannot be drawn" not in json.dumps(outputs)
 
 
-def test_stock_otter_gives_the_same_scores(shipped, tmp_path):
-    dist, built = shipped
+def write_three_students(dist, problems, folder):
+    """One has every answer right, one has none, and one makes a known mistake in each."""
     rng, notebooks = np.random.default_rng(0), {}
-    for built_problem in built:
-        name, questions = built_problem.problem.name, built_problem.problem.questions
-        wrong = {q.id: [a.source for a in q.attempts if a.diagnosis] for q in questions if q.check}
-        mistaken = answered(
-            built_problem.student_notebook, {q: str(rng.choice(s)) for q, s in wrong.items()}
-        )
-        notebooks[f"wrong/{name}.ipynb"] = notebook_bytes(mistaken)
-        notebooks[f"blank/{name}.ipynb"] = (dist / "student" / f"{name}.ipynb").read_bytes()
-        notebooks[f"right/{name}.ipynb"] = (dist / "answer_key" / f"{name}.ipynb").read_bytes()
-    write_files(tmp_path / "class", notebooks)
-    assert statml("grade", tmp_path / "class", "--out", tmp_path / "results").returncode == 0
-    ours = {(r["student"], r["question"]): r for r in read_scores(tmp_path / "results")}
+    for built in problems:
+        name = f"{built.problem.name}.ipynb"
+        mistakes = {
+            question.id: str(rng.choice([a.source for a in question.attempts if a.diagnosis]))
+            for question in built.problem.questions
+            if question.check
+        }
+        notebooks[f"wrong/{name}"] = notebook_bytes(answered(built.student_notebook, mistakes))
+        notebooks[f"blank/{name}"] = (dist / "student" / name).read_bytes()
+        notebooks[f"right/{name}"] = (dist / "answer_key" / name).read_bytes()
+    write_files(folder, notebooks)
+
+
+def test_stock_otter_gives_the_same_scores(shipped, tmp_path):
+    dist, problems = shipped
+    write_three_students(dist, problems, tmp_path / "class")
+    rows = graded_rows(tmp_path / "class", tmp_path / "results")
+    ours = {(row["student"], row["question"]): row for row in rows}
+
+    commands = []
+    for path in (tmp_path / "class").glob("*/*.ipynb"):
+        out = tmp_path / "otter" / path.parent.name / path.stem
+        out.mkdir(parents=True)
+        commands.append(["run", "-a", dist / "grading" / f"{path.stem}.zip", "-o", out, path])
     # JupyterLab brings this optional package, and otter would spend most of its time importing it.
     write_files(tmp_path / "without", {"rfc3987_syntax.py": b"raise ImportError"})
-    environment, compared = os.environ | {"PYTHONPATH": str(tmp_path / "without")}, 0
-    for path in sorted((tmp_path / "class").glob("*/*.ipynb")):
-        grading_zip, student = dist / "grading" / f"{path.stem}.zip", path.parent.name
-        command = [sys.executable, "-m", "otter", "run", "-a", grading_zip, "-o", tmp_path, path]
-        subprocess.run(command, check=True, capture_output=True, cwd=tmp_path, env=environment)
-        for test in json.loads((tmp_path / "results.json").read_text())["tests"][1:]:
+    environment = os.environ | {"PYTHONPATH": str(tmp_path / "without")}
+    run(*in_one_python("otter.cli:cli", commands), cwd=tmp_path, env=environment)
+
+    compared = 0
+    for file in tmp_path.glob("otter/*/*/results.json"):
+        student = file.parents[1].name
+        for test in json.loads(file.read_text())["tests"][1:]:
             row = ours[student, test["name"]]
-            assert (float(row["score"]), float(row["max_score"])) == (
-                test["score"],
-                test["max_score"],
-            )
+            assert float(row["score"]) == test["score"]
+            assert float(row["max_score"]) == test["max_score"]
             assert (row["status"] == "correct") == (student == "right")
             compared += 1
-    assert compared == 3 * sum(len(built_problem.tests) for built_problem in built)
+    assert compared == 3 * sum(len(built.tests) for built in problems)
 
 
 def test_the_student_zip_needs_only_its_own_requirements(shipped, tmp_path):
     dist, folder = shipped[0], tmp_path / "homework"
     with zipfile.ZipFile(dist / "student.zip") as archive:
         archive.extractall(folder)
-    venv.create(folder / ".venv", with_pip=True)
+    programs = new_environment(folder / ".venv", "-r", "requirements.txt", cwd=folder)
 
     def python(*arguments):
-        command = [folder / ".venv/bin/python", *arguments]
-        return subprocess.run(
-            command, cwd=folder, check=True, capture_output=True, text=True
-        ).stdout
+        return run(programs / "python", *arguments, cwd=folder)
 
-    python("-m", "pip", "install", "--no-compile", "-r", "requirements.txt")
     installed = python("-m", "pip", "list")
     assert "statml" not in installed
     assert "otter" not in installed
@@ -90,5 +96,5 @@ def test_the_student_zip_needs_only_its_own_requirements(shipped, tmp_path):
     assert report.count("pass their public tests") == len(keys)
     assert "WARNING" not in report
     assert "<math" in (folder / "written_answers.html").read_text(encoding="utf-8")
-    assert statml("grade", folder / "hand_in.zip", "--out", tmp_path / "results").returncode == 0
-    assert {row["status"] for row in read_scores(tmp_path / "results")} == {"correct", "unmarked"}
+    rows = graded_rows(folder / "hand_in.zip", tmp_path / "results")
+    assert {row["status"] for row in rows} == {"correct", "unmarked"}

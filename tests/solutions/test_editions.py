@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from dataclasses import replace
-from functools import cache
 
 import pytest
 
@@ -11,18 +10,13 @@ from autograder.course.problem.budget import estimate_tracks, warn_past_budget
 from autograder.course.problem.loading import load_problem
 from autograder.course.problem.model import Block
 from autograder.course.problem.selection import select
-from autograder.course.settings.config import SHIPPED_COURSE, read_course
+from autograder.course.settings.config import read_course
 from autograder.course.settings.policies import EDITIONS, QuestionSetting
 from autograder.errors import AuthoringError, warn
 from tests.classroom import command
+from tests.solutions.shipped import COURSE, problems
 
-COURSE = read_course(SHIPPED_COURSE)
 LETTERS = {"02": "abc", "03": "abcd", "04": "abc", "05": "abcdefgh", "06": "abcde", "07": "abcdef"}
-
-
-@cache
-def problems(edition):
-    return [load_problem(replace(entry, edition=edition)) for entry in COURSE.entries]
 
 
 def shown(problem):

@@ -1,49 +1,16 @@
 """Variants that no attempt lists get their family's diagnosis, and other mistakes do not."""
 
-from functools import cache
-
 import numpy as np
 import pytest
 from scipy import special
 
-from autograder.course.problem.loading import load_problem
-from autograder.course.settings.config import SHIPPED_COURSE, read_course
-from autograder.release.stored_tests import answers_from, stored_tests
-from course_utils.checking import check, codec
-from course_utils.checking.verdict import CheckFailed
-
-COURSE = read_course(SHIPPED_COURSE)
-
-
-@cache
-def questions():
-    problems = map(load_problem, COURSE.only(("00", "01", "02", "03")).entries)
-    return {q.id: (problem, q) for problem in problems for q in problem.questions}
-
-
-@cache
-def stored(name):
-    return stored_tests(*questions()[name], COURSE.seed)
+from autograder.release.stored_tests import answers_from
+from tests.solutions.shipped import failures, problems, questions, run, stored
 
 
 def reference(name):
-    return answers_from(questions()[name][1].reference).namespace[name]
-
-
-def run(test, namespace):
-    shipped = {}
-    exec(test.code, shipped)
-    check(namespace, codec.dumps(test.stored), shipped.get("judge"))
-
-
-def failures(name, answer):
-    verdicts = []
-    for test in stored(name):
-        try:
-            run(test, {name: answer})
-        except CheckFailed as failure:
-            verdicts.append(failure.verdict)
-    return verdicts
+    _, question = questions()[name]
+    return answers_from(question.reference).namespace[name]
 
 
 def chances(y, p):
@@ -191,8 +158,10 @@ def {name}(*arguments):
 """
 
 
-def test_every_function_in_float32_is_warned_by_its_public_check(capsys):
-    names = [name for name, (_, question) in questions().items() if question.kind == "code"]
+def test_each_function_of_problems_0_to_3_in_float32_is_warned_by_its_public_check(capsys):
+    names = [
+        q.id for problem in problems("full")[:4] for q in problem.questions if q.kind == "code"
+    ]
     assert names
     for name in names:
         run(stored(name)[0], {name: reference(name)})

@@ -1,11 +1,9 @@
 import pytest
 
 from autograder.cli.common import CORES
-from autograder.course.settings.config import SHIPPED_COURSE, read_course
 from autograder.release.dist import audited_student_files
 from autograder.verify.verification import verify
-
-COURSE = read_course(SHIPPED_COURSE)
+from tests.solutions.shipped import COURSE
 
 
 def test_it_is_off_by_default():

@@ -1,47 +1,15 @@
 """Variants that no attempt lists lose marks, with their family's diagnosis and no other."""
 
-from functools import cache
-
 import numpy as np
 import pytest
 from scipy import special, stats
 
-from autograder.course.problem.loading import load_problem
-from autograder.course.settings.config import SHIPPED_COURSE, read_course
-from autograder.release.stored_tests import stored_tests
-from course_utils.checking import check, codec
-from course_utils.checking.verdict import CheckFailed
 from solutions.p04_lda.reference import fit_lda
 from solutions.p04_lda.reference import posterior_from_log_ratio as posterior
 from solutions.p05_domain_mismatch.reference import importance_weights
 from solutions.p07_exponential_families.attempts import ascend, newton
 from solutions.p07_exponential_families.reference import fit_poisson, mean_and_variance
-
-COURSE = read_course(SHIPPED_COURSE)
-
-
-@cache
-def questions():
-    problems = map(load_problem, COURSE.only(("04", "05", "06", "07")).entries)
-    return {q.id: (problem, q) for problem in problems for q in problem.questions}
-
-
-@cache
-def stored(name):
-    return stored_tests(*questions()[name], COURSE.seed)
-
-
-def diagnoses(name, answer):
-    """One for each failed test, which is empty if that test names no cause."""
-    found = []
-    for test in stored(name):
-        shipped = {}
-        exec(test.code, shipped)
-        try:
-            check({name: answer}, codec.dumps(test.stored), shipped.get("judge"))
-        except CheckFailed as failure:
-            found.append(failure.verdict.diagnosis)
-    return found
+from tests.solutions.shipped import failures
 
 
 def density(X, mu, Sigma):
@@ -71,7 +39,7 @@ def changed_sigma(change):
     ],
 )
 def test_a_variant_gets_its_familys_diagnosis(name, answer, words):
-    assert words in diagnoses(name, answer)[0]
+    assert words in failures(name, answer)[0].diagnosis
 
 
 @pytest.mark.parametrize(
@@ -90,7 +58,7 @@ def test_a_variant_gets_its_familys_diagnosis(name, answer, words):
     ],
 )
 def test_another_mistake_gets_no_diagnosis_from_any_test(name, answer):
-    assert set(diagnoses(name, answer)) == {""}
+    assert {verdict.diagnosis for verdict in failures(name, answer)} == {""}
 
 
 def best_constant_by_odds(p_x1, p_y1_given_x):
@@ -111,4 +79,4 @@ def weights_by_rank_of_value(x, source_p_x1, target_p_x1):
     ],
 )
 def test_an_answer_that_is_wrong_only_in_an_edge_case_fails_one_test(name, answer):
-    assert len(diagnoses(name, answer)) == 1
+    assert len(failures(name, answer)) == 1
