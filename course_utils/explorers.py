@@ -13,14 +13,14 @@ import numpy as np
 from IPython.display import display
 
 from course_utils.cards import card, with_code
-from course_utils.checking.answers import fresh, without_warnings
+from course_utils.checking.answers import fresh, is_function, without_warnings
 from course_utils.checking.labels import as_python
 from course_utils.checking.plain import Labelled, to_plain
 from course_utils.checking.results import as_floats
 from course_utils.notebook_file.answered import is_placeholder
 from course_utils.plots import DOTS_PER_INCH, Picture
 
-# Marks a note that stands where a picture should be, so that the build can refuse it in a key.
+# In an output's metadata: a note stands where a picture should. An answer key must have none.
 NOTE_KEY = "statml_note"
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 # In place of controls whose kernel has ended, JupyterLab writes "model not found". This hides that.
@@ -43,6 +43,8 @@ RERUN_FOOTNOTE = (
 
 @dataclass(frozen=True)
 class Slider:
+    """A sliding control of an explorer. It starts at `value`."""
+
     label: str
     low: float
     high: float
@@ -78,11 +80,11 @@ class Explorer:
 
     def extremes(self) -> list[dict[str, Any]]:
         """List the settings in which one control is at an end, or at each of its options."""
-        return [
-            self.start | {name: value}
-            for name, c in self.controls.items()
-            for value in (c.options if isinstance(c, Menu) else (c.low, c.high))
-        ]
+        settings = []
+        for name, control in self.controls.items():
+            values = control.options if isinstance(control, Menu) else (control.low, control.high)
+            settings += [self.start | {name: value} for value in values]
+        return settings
 
 
 class Demo:
@@ -93,7 +95,7 @@ class Demo:
         self._make = make
 
     def build(self, *answers: Any) -> Picture | Explorer:
-        """Make the figure. Answers that are functions get copies of arguments, and give arrays."""
+        """Make the figure from the student's answers."""
         return self._make(*(_with_array_results(answer) for answer in answers))
 
     def __call__(self, *answers: Any) -> None:
@@ -102,9 +104,8 @@ class Demo:
     def show(self, *answers: Any) -> None:
         """Display the figure, or a note if an answer is missing or raises an error."""
         names = inspect.signature(self._make).parameters
-        waiting = [
-            f"`{n}`" for n, answer in zip(names, answers, strict=False) if is_placeholder(answer)
-        ]
+        pairs = zip(names, answers, strict=False)
+        waiting = [f"`{name}`" for name, answer in pairs if is_placeholder(answer)]
         if waiting:
             _note(f"Waiting for {' and '.join(waiting)}. Answer above, then run this cell again.")
             return
@@ -129,11 +130,13 @@ def set_demo_handler(handler: Callable[..., None]) -> Callable[..., None]:
 
 
 def demo(make: Callable[..., Picture | Explorer]) -> Demo:
+    """Decorate a function that makes a figure from answers, so that a call displays it."""
     return Demo(make)
 
 
 def _with_array_results(answer: Any) -> Any:
-    if not callable(answer) or isinstance(answer, type) or hasattr(answer, "free_symbols"):
+    """Wrap a student's function, so that it gets copies of its arguments and returns arrays."""
+    if not is_function(answer) or isinstance(answer, type):
         return answer
 
     def call(*arguments: Any) -> Any:
@@ -145,7 +148,8 @@ def _with_array_results(answer: Any) -> Any:
 def _as_arrays(result: Any) -> Any:
     if isinstance(result, str | None):
         return result
-    if (array := as_floats(result)) is not None:
+    array = as_floats(result)
+    if array is not None:
         return array if array.ndim else np.float64(array)
     if isinstance(result, list):
         return tuple(_as_arrays(part) for part in result)
@@ -204,8 +208,8 @@ def _show_with_controls(explorer: Explorer) -> None:
     def redraw(_change: object) -> None:
         try:
             with without_warnings():
-                picture = explorer.draw(**{name: w.value for name, w in controls.items()})
-                bundle = _picture_bundle(picture, RERUN_FOOTNOTE)
+                settings = {name: widget.value for name, widget in controls.items()}
+                bundle = _picture_bundle(explorer.draw(**settings), RERUN_FOOTNOTE)
         except Exception as error:
             bundle = _note_bundle(_error_text(error))
         display(bundle, raw=True, display_id=output_id, update=True)
@@ -222,7 +226,7 @@ def _widget(widgets: Any, control: Slider | Menu) -> Any:
     }
     if isinstance(control, Menu):
         return widgets.Dropdown(options=list(control.options), **look)
-    whole = all(isinstance(n, int) for n in (control.low, control.high, control.step))
-    slider = widgets.IntSlider if whole else widgets.FloatSlider
+    is_whole = all(isinstance(n, int) for n in (control.low, control.high, control.step))
+    slider = widgets.IntSlider if is_whole else widgets.FloatSlider
     bounds = {"min": control.low, "max": control.high, "step": control.step}
-    return slider(value=control.value, readout_format="d" if whole else ".3g", **bounds, **look)
+    return slider(value=control.value, readout_format="d" if is_whole else ".3g", **bounds, **look)

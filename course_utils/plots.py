@@ -45,7 +45,9 @@ def panels(*labels: tuple[str, str], height: float = 3.6) -> tuple["Figure", lis
     slot = width / len(labels)
     row = []
     for place, (x_label, y_label) in enumerate(labels):
-        box = ((place * slot + 0.8) / width, 0.55 / height, (slot - 1) / width, 1 - 0.9 / height)
+        # The margins are in inches, and `add_axes` takes shares of the figure.
+        left, bottom = (place * slot + 0.8) / width, 0.55 / height
+        box = (left, bottom, (slot - 1) / width, 1 - 0.9 / height)
         axes = figure.add_axes(box, xlabel=x_label, ylabel=y_label)
         axes.set_prop_cycle(color=[BLUE, ORANGE, GREEN, RED, PURPLE, SKY])
         axes.spines[["top", "right"]].set_visible(False)

@@ -35,8 +35,9 @@ __all__ = [
 
 
 def _each(names: str, make: Callable[[str], Any]) -> Any:
-    made = tuple(map(make, names.split()))
-    return made if len(made) > 1 else made[0]
+    """Make a symbol for each of the names. Give a tuple of them, or the only one."""
+    symbols = tuple(map(make, names.split()))
+    return symbols if len(symbols) > 1 else symbols[0]
 
 
 def sizes(names: str) -> Any:
@@ -71,7 +72,9 @@ def _is_symbolic(value: object) -> bool:
     return isinstance(value, sp.Basic | Matrix)
 
 
-def _of_a_number(name: str, symbolic: Callable[..., Any], numeric: Callable[..., Any]) -> Any:
+def _scalar_function(name: str, symbolic: Callable[..., Any], numeric: Callable[..., Any]) -> Any:
+    """Make a function that is SymPy's on symbols and NumPy's on numbers, and refuses a matrix."""
+
     def function(value: Any, *more: Any, **options: Any) -> Any:
         if isinstance(value, Matrix):
             raise TypeError(f"`{name}` takes a number, but it was given {value.description}.")
@@ -80,11 +83,11 @@ def _of_a_number(name: str, symbolic: Callable[..., Any], numeric: Callable[...,
     return function
 
 
-log = _of_a_number("log", sp.log, np.log)
-exp = _of_a_number("exp", sp.exp, np.exp)
-sqrt = _of_a_number("sqrt", sp.sqrt, np.sqrt)
+log = _scalar_function("log", sp.log, np.log)
+exp = _scalar_function("exp", sp.exp, np.exp)
+sqrt = _scalar_function("sqrt", sp.sqrt, np.sqrt)
 # The sigmoid. SymPy knows nothing of it, and so leaves it as it is written.
-sigma = _of_a_number("sigma", sp.Function("sigma"), lambda z: 1 / (1 + np.exp(-z)))
+sigma = _scalar_function("sigma", sp.Function("sigma"), lambda z: 1 / (1 + np.exp(-z)))
 
 
 def det(matrix: Any) -> Any:

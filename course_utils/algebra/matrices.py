@@ -1,6 +1,6 @@
 """Vectors and matrices whose 1 by 1 products are numbers.
 
-SymPy's own will not add `x.T * A * x` to a logarithm, which nearly every derivation here does.
+With SymPy's own, `x.T * A * x` stays a matrix, so a derivation could not add it to a logarithm.
 """
 
 from typing import Any
@@ -24,11 +24,13 @@ class Scalar(sp.Expr):  # type: ignore[misc]
         return f"({printer._print(self.args[0])})"
 
 
-def _wrapped(expression: Any) -> Any:
+def _matrix_or_number(expression: Any) -> Any:
     if expression.shape != (1, 1):
         return Matrix(expression)
+    if expression.is_ZeroMatrix:
+        return sp.Integer(0)
     factor, product = expression.as_coeff_mmul()
-    return factor * Scalar(product) if expression != sp.ZeroMatrix(1, 1) else sp.Integer(0)
+    return factor * Scalar(product)
 
 
 class Matrix:
@@ -102,14 +104,14 @@ class Matrix:
 
     def __mul__(self, other: Any) -> Any:
         if not isinstance(other, Matrix):
-            return _wrapped(self.expression * other)
+            return _matrix_or_number(self.expression * other)
         if self.shape[1] != other.shape[0]:
             problem = f"You cannot multiply {self.description} by {other.description}."
             raise TypeError(f"{problem} Is a `.T` missing, or are the factors in the wrong order?")
-        return _wrapped(self.expression * other.expression)
+        return _matrix_or_number(self.expression * other.expression)
 
     def __rmul__(self, other: Any) -> Any:
-        return _wrapped(other * self.expression)
+        return _matrix_or_number(other * self.expression)
 
     __rmatmul__ = __rmul__
 

@@ -12,9 +12,11 @@ GREEK = {"eps": r"\varepsilon", "lam": r"\lambda"}
 
 class _Printer(LatexPrinter):  # type: ignore[misc]
     def _print_Symbol(self, symbol: Any, style: str = "plain") -> str:
-        if len(symbol.name) > 3 and symbol.name.isalpha() and translate(symbol.name) == symbol.name:
-            return rf"\mathrm{{{symbol.name}}}"
-        return GREEK.get(symbol.name) or super()._print_Symbol(symbol, style)
+        name = symbol.name
+        is_a_word = len(name) > 3 and name.isalpha() and translate(name) == name
+        if is_a_word:
+            return rf"\mathrm{{{name}}}"
+        return GREEK.get(name) or super()._print_Symbol(symbol, style)
 
     def _print_Idx(self, index: Any) -> str:
         return self._print(index.label)
@@ -26,7 +28,7 @@ class _Printer(LatexPrinter):  # type: ignore[misc]
         return self._over_indices(r"\prod", product) or super()._print_Product(product)
 
     def _over_indices(self, sign: str, whole: Any) -> str:
-        """Leave out the limits, if each index runs over its own whole range."""
+        """Write a sum or product without limits. Give "" unless each index runs over its range."""
         if any(limit != (limit[0], 0, getattr(limit[0], "upper", None)) for limit in whole.limits):
             return ""
         indices = ", ".join(self._print(index) for index in reversed(whole.variables))
@@ -47,10 +49,12 @@ class _Printer(LatexPrinter):  # type: ignore[misc]
 
 def chain_latex(lines: Sequence[Any], lines_that_hold: int, has_fault: bool) -> str:
     """Typeset the lines that hold and, if there is a fault, the one after them."""
+    shown = lines_that_hold + 1 if has_fault else lines_that_hold
     rows = []
-    for number, line in enumerate(lines[: lines_that_hold + has_fault], start=1):
-        holds = number <= lines_that_hold
-        sign = "" if number == 1 else "=" if holds else r"\neq"
-        label = rf"\text{{{'✓' if holds else '✗'} line {number}}}"
-        rows.append(rf"{label} \quad & {sign} {_Printer().doprint(sp.sympify(line))}")
+    for number, line in enumerate(lines[:shown], start=1):
+        mark, relation = ("✓", "=") if number <= lines_that_hold else ("✗", r"\neq")
+        if number == 1:
+            relation = ""
+        latex = _Printer().doprint(sp.sympify(line))
+        rows.append(rf"\text{{{mark} line {number}}} \quad & {relation} {latex}")
     return r"\begin{aligned}" + r" \\ ".join(rows) + r"\end{aligned}"

@@ -1,7 +1,8 @@
 """Test a student's answers. The same code runs in a notebook and in the grader.
 
-Every generated otter test calls `check`, in `entry.py`. That passes the test to `functions.py`,
-`formulas.py`, `derivations/` or `choices.py`, according to the kind of question.
+Start with `check`, in `entry.py`, which every generated otter test calls. It passes the test to
+`functions`, `formulas`, `derivations`, `choices` or `values`, according to the kind of question.
+Those reach the student's code only through `answers`, and fail with a `verdict`.
 """
 
 from course_utils.checking.entry import check, last_verdicts

@@ -18,7 +18,7 @@ def normalise(option: Any, depth: int = MAX_DEPTH) -> str:
     if isinstance(option, list | tuple):
         return ",".join(normalise(item, depth - 1) for item in option) if depth else "?"
     if isinstance(option, int | float):
-        return f"{option + 0:.9g}" if abs(option) < 1e300 else "?"
+        return f"{option + 0:.9g}" if abs(option) < 1e300 else "?"  # Adding 0 turns -0.0 into 0.
     if isinstance(option, str):
         return "".join(option.casefold().split()).strip("()[].")
     return "?"
@@ -30,8 +30,10 @@ def selection(value: Any, many: bool) -> list[str]:
         return [normalise(value)]
     if isinstance(value, np.ndarray):
         value = value.tolist()
-    items = value.split(",") if isinstance(value, str) else value
-    return sorted({normalise(item) for item in (items if isinstance(items, list) else [items])})
+    if isinstance(value, str):
+        value = value.split(",")
+    items = value if isinstance(value, list) else [value]
+    return sorted({normalise(item) for item in items})
 
 
 def check_choice(answers: Answers, stored: dict[str, Any], _code: None) -> None:
@@ -40,7 +42,7 @@ def check_choice(answers: Answers, stored: dict[str, Any], _code: None) -> None:
     chosen = selection(value, stored["many"])
     if not set(chosen) <= {normalise(option) for option in options}:
         wanted = "a list drawn from" if stored["many"] else "one of"
-        listed = ", ".join(show(tuple(o)) if isinstance(o, list) else repr(o) for o in options)
+        listed = ", ".join(show(item) if isinstance(item, list) else repr(item) for item in options)
         raise Mismatch(f"`{name}` should be {wanted} {listed}, but it is {show(value)}.")
     if "expected" not in stored or chosen == stored["expected"]:
         return
@@ -48,7 +50,5 @@ def check_choice(answers: Answers, stored: dict[str, Any], _code: None) -> None:
     picked = [option for option in options if normalise(option) in chosen]
     summary = f"{show(picked if stored['many'] else picked[0])} is not right."
     detail = f"expected: {' and '.join(stored['expected'])}"
-    for mistake in stored["mistakes"]:
-        if chosen == mistake["results"]:
-            raise wrong(summary, detail, mistake["diagnosis"], mistake["advice"])
-    raise wrong(summary, detail)
+    known = [mistake for mistake in stored["mistakes"] if mistake["results"] == chosen]
+    raise wrong(summary, detail, known)

@@ -1,7 +1,7 @@
 """Convert plain data to and from JSON, for stored tests and a student process's replies.
 
 Decoding trusts nothing: it builds only the listed types and raises ValueError on anything else.
-The class names in `_RECORDS` are the tags in released tests, so they must not change.
+A value that JSON lacks is written as {"$": its type, "is": its fields}.
 """
 
 import base64
@@ -37,7 +37,8 @@ def _tag(value: Any) -> dict[str, Any]:
     if value is ...:
         return {_TAG: "..."}
     if type(value) in _RECORDS.values():
-        return {_TAG: type(value).__name__, "is": [getattr(value, f.name) for f in fields(value)]}
+        contents = [getattr(value, field.name) for field in fields(value)]
+        return {_TAG: type(value).__name__, "is": contents}
     raise TypeError(f"a {type(value).__name__} cannot be stored; use arrays, lists and numbers")
 
 
@@ -57,7 +58,7 @@ def _untag(mapping: dict[str, Any]) -> Any:
     if not all(type(text) is str for text in mapping["is"]):
         raise ValueError("a record holds only text")
     if tag == "Rebuilt":
-        return Rebuilt(*mapping["is"])
+        return Rebuilt(*mapping["is"])  # A table's source may be long.
     return _RECORDS[tag](*(text[:MAX_TEXT] for text in mapping["is"]))
 
 

@@ -10,66 +10,74 @@ from course_utils.checking.plain import Fn, Labelled, Opaque, Raised, Rebuilt
 from course_utils.checking.slips import likely_slip
 from course_utils.checking.verdict import Verdict
 
-_LONGEST = 600
+_LONGEST_TEXT = 600
+_MOST_ITEMS = 30
 
 
 def show(value: Any) -> str:
+    """Write a value briefly, with eight digits for each float."""
     if isinstance(value, np.ndarray):
         text = np.array2string(
-            value, 88, separator=", ", threshold=60, formatter={"float_kind": show}
+            value, max_line_width=88, separator=", ", threshold=60, formatter={"float_kind": show}
         )
     elif isinstance(value, list | tuple):
-        more = ", ..." if len(value) > 30 else ""
-        text = f"[{', '.join(map(show, value[:30]))}{more}]"
+        more = ", ..." if len(value) > _MOST_ITEMS else ""
+        text = f"[{', '.join(map(show, value[:_MOST_ITEMS]))}{more}]"
     elif isinstance(value, float):
         text = f"{value:.8g}"
     elif isinstance(value, Labelled):
         text = _labelled_text(value)
     elif isinstance(value, Fn | Rebuilt):
         text = value.source
+    elif isinstance(value, Opaque):
+        text = value.description
     else:
-        text = value.description if isinstance(value, Opaque) else repr(value)
-    return text if len(text) <= _LONGEST else text[:_LONGEST] + "..."
+        text = repr(value)
+    return text if len(text) <= _LONGEST_TEXT else text[:_LONGEST_TEXT] + "..."
 
 
 def _labelled_text(value: Labelled) -> str:
-    pairs = zip(value.labels[:30], value.values[:30], strict=True)
-    entries = [aligned(f"{as_key(label)!r}: ", show(entry)) for label, entry in pairs]
-    entries += ["..."] if len(value.labels) > 30 else []
+    pairs = zip(value.labels[:_MOST_ITEMS], value.values[:_MOST_ITEMS], strict=True)
+    entries = [_aligned(f"{as_key(label)!r}: ", show(entry)) for label, entry in pairs]
+    if len(value.labels) > _MOST_ITEMS:
+        entries.append("...")
     if value.kind == "DataFrame":
         return "\n".join(["a table with these columns:", *entries])
     return f"{{{', '.join(entries)}}}"
 
 
-def aligned(label: str, text: str) -> str:
+def _aligned(label: str, text: str) -> str:
+    """Put a label before a text, and indent the text's later lines to match."""
     return label + text.replace("\n", "\n" + " " * len(label))
 
 
+def _named_values(names: Sequence[str], values: Any) -> str:
+    pairs = zip(names, values, strict=True)
+    return "\n".join(_aligned(f"{name} = ", show(value)) for name, value in pairs)
+
+
 def show_input(parameters: Sequence[str], arguments: Sequence[Any]) -> str:
-    lines = [aligned(f"{p} = ", show(a)) for p, a in zip(parameters, arguments, strict=True)]
-    return aligned("input:    ", "\n".join(lines))
+    return _aligned("input:    ", _named_values(parameters, arguments))
 
 
 def show_call(stored: dict[str, Any], arguments: Sequence[Any]) -> str:
     """Show a test's input and, where the test does more than call the answer, what it does."""
-    lines = [show_input(stored["parameters"], arguments)]
-    if steps := stored.get("steps"):
-        lines.append(aligned("run as:   ", steps))
-    return "\n".join(lines)
+    text = show_input(stored["parameters"], arguments)
+    if stored.get("steps"):
+        text += "\n" + _aligned("run as:   ", stored["steps"])
+    return text
 
 
 def show_result(label: str, value: Any, parts: Sequence[str]) -> str:
-    text = show(value)
-    if parts and isinstance(value, list | tuple | np.ndarray) and _length(value) == len(parts):
-        text = "\n".join(aligned(f"{p} = ", show(v)) for p, v in zip(parts, value, strict=True))
-    return aligned(f"{label}:".ljust(10), text)
-
-
-def _length(value: Any) -> int:
-    return len(value) if getattr(value, "ndim", 1) else 0
+    """Show a result after a label such as "got". `parts` names its items, if it has several."""
+    is_sequence = isinstance(value, list | tuple) or getattr(value, "ndim", 0) > 0
+    has_the_parts = parts and is_sequence and len(value) == len(parts)
+    text = _named_values(parts, value) if has_the_parts else show(value)
+    return _aligned(f"{label}:".ljust(10), text)
 
 
 def raised_verdict(name: str, raised: Raised, detail: str = "") -> Verdict:
+    """Make the verdict for an answer that raised an exception."""
     summary = f"`{name}` raised {raised.kind}" + (f": {raised.message}" if raised.message else "")
     diagnosis, advice = likely_slip(raised) or ("", "")
     return Verdict(

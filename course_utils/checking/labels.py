@@ -9,11 +9,12 @@ import numpy as np
 from course_utils.checking.plain import MAX_DEPTH, Labelled, Opaque
 
 _LABELS_OF = {"dict": "keys", "Series": "row labels", "DataFrame": "columns"}
+_TYPE_NAMES = {list: "a list", np.ndarray: "an array", str: "text", type(None): "None"}
 _MOST_LISTED = 6
 
 
-class Unlike(Exception):
-    """A result is not built like the expected one. Only `detail` may quote labels."""
+class WrongStructure(Exception):
+    """A result has other labels, lengths or types than expected. Only `detail` quotes labels."""
 
     def __init__(self, complaint: str, detail: str = "") -> None:
         self.complaint, self.detail = complaint, detail
@@ -44,70 +45,75 @@ def by_position(value: Any) -> Any:
 
 
 def as_python(value: Any) -> Any:
-    """Give plain data as an author's code takes it: dicts as dicts, and tables by position."""
+    """Convert plain data for an author's code: a dict becomes a dict, and a table loses labels."""
     if isinstance(value, Labelled) and value.kind == "dict":
         return dict(zip(map(as_key, value.labels), map(as_python, value.values), strict=True))
     return list(map(as_python, value)) if isinstance(value, list) else by_position(value)
 
 
 def as_key(label: Any) -> Any:
+    """Make a label hashable: a tuple travels as a list."""
     return tuple(map(as_key, label)) if isinstance(label, list) else label
 
 
 def kind_of(value: Any) -> str:
+    """Name a value's type, in words for a student."""
     if isinstance(value, Labelled):
         return f"a {value.kind}"
     if isinstance(value, Opaque):
         return value.description
-    if isinstance(value, list | np.ndarray):
-        return "a list" if isinstance(value, list) else "an array"
-    return "None" if value is None else "text" if isinstance(value, str) else "a number"
+    return _TYPE_NAMES.get(type(value), "a number")
 
 
 def lined_up(got: Any, expected: Any, ordered: bool) -> Any:
-    """Return `got` with its entries in the order of `expected`, or raise Unlike.
+    """Return `got` with its entries in the order of `expected`, or raise WrongStructure.
 
-    With `ordered`, rows and keys must be in that order already. Columns never need be.
+    With `ordered`, rows and keys must be in that order already. Columns may be in any order.
     """
     if isinstance(expected, Labelled):
         if not isinstance(got, Labelled):
-            raise Unlike(f"has {kind_of(got)} where {kind_of(expected)} is expected, with labels")
+            raise WrongStructure(
+                f"has {kind_of(got)} where {kind_of(expected)} is expected, with labels"
+            )
         places = _places(got.labels, expected, ordered and expected.kind != "DataFrame")
         values = lined_up([got.values[place] for place in places], expected.values, ordered)
         return Labelled(expected.kind, expected.labels, values)
     if isinstance(expected, list):
         entries = by_position(got) if isinstance(got, Labelled) else got
         if not isinstance(entries, list | np.ndarray):
-            raise Unlike(f"has {kind_of(got)} where a list or an array is expected")
+            raise WrongStructure(f"has {kind_of(got)} where a list or an array is expected")
         if len(entries) != len(expected):
             lengths = f"it has {len(entries)} entries, not {len(expected)}"
-            raise Unlike("has too many or too few entries", lengths)
+            raise WrongStructure("has too many or too few entries", lengths)
         return [lined_up(*pair, ordered) for pair in zip(entries, expected, strict=True)]
     if isinstance(expected, str) and not isinstance(got, str):
-        raise Unlike(f"has {kind_of(got)} where text is expected")
+        raise WrongStructure(f"has {kind_of(got)} where text is expected")
     return by_position(got)
 
 
 def _places(labels: Sequence[Any], expected: Labelled, ordered: bool) -> list[int]:
     """Find each expected label among these. Repeated labels are matched in turn."""
-    own = {label: place for place, label in enumerate(_numbered(labels))}
-    wanted, noun = dict.fromkeys(_numbered(expected.labels)), _LABELS_OF[expected.kind]
-    if own.keys() != wanted.keys():
-        lines = [
-            f"{heading} {', '.join(repr(label) for label, _ in found[:_MOST_LISTED])}"
-            for heading, found in (
-                ("it lacks", [label for label in wanted if label not in own]),
-                ("it should not have", [label for label in own if label not in wanted]),
-            )
-            if found
-        ]
-        raise Unlike(f"does not have the expected {noun}", "; ".join(lines))
-    if ordered and list(own) != list(wanted):
-        raise Unlike(f"has its {noun} in another order than expected")
-    return [own[label] for label in wanted]
+    places = {label: place for place, label in enumerate(_numbered(labels))}
+    wanted = dict.fromkeys(_numbered(expected.labels))
+    noun = _LABELS_OF[expected.kind]
+    differences = {
+        "it lacks": [label for label in wanted if label not in places],
+        "it should not have": [label for label in places if label not in wanted],
+    }
+    details = [f"{heading} {_listed(odd)}" for heading, odd in differences.items() if odd]
+    if details:
+        raise WrongStructure(f"does not have the expected {noun}", "; ".join(details))
+    if ordered and list(places) != list(wanted):
+        raise WrongStructure(f"has its {noun} in another order than expected")
+    return [places[label] for label in wanted]
+
+
+def _listed(numbered_labels: list[tuple[Any, int]]) -> str:
+    return ", ".join(repr(label) for label, _ in numbered_labels[:_MOST_LISTED])
 
 
 def _numbered(labels: Sequence[Any]) -> Iterator[tuple[Any, int]]:
+    """Pair each label with the number of times that it has occurred so far."""
     seen: Counter[Any] = Counter()
     for label in map(as_key, labels):
         seen[label] += 1
@@ -116,16 +122,13 @@ def _numbered(labels: Sequence[Any]) -> Iterator[tuple[Any, int]]:
 
 def leaves(got: Any, expected: Any, path: str = "") -> Iterator[tuple[Any, Any, str]]:
     """Pair the texts, numbers and arrays of two lined-up values, and say where each pair is."""
-    if isinstance(expected, Labelled):
-        keys, own, wanted = map(as_key, expected.labels), got.values, expected.values
-        if isinstance(wanted, np.ndarray):
-            # A long column is compared far sooner as a whole.
-            yield own, wanted, path
-            return
-        for key, entry, wanted_entry in zip(keys, own, wanted, strict=True):
-            yield from leaves(entry, wanted_entry, f"{path}[{key!r}]")
+    if isinstance(expected, Labelled) and isinstance(expected.values, np.ndarray):
+        yield got.values, expected.values, path  # A long column is compared faster as a whole.
+    elif isinstance(expected, Labelled):
+        for label, entry, wanted in zip(expected.labels, got.values, expected.values, strict=True):
+            yield from leaves(entry, wanted, f"{path}[{as_key(label)!r}]")
     elif isinstance(expected, list):
-        for place, (entry, wanted_entry) in enumerate(zip(got, expected, strict=True)):
-            yield from leaves(entry, wanted_entry, f"{path}[{place}]")
+        for place, (entry, wanted) in enumerate(zip(got, expected, strict=True)):
+            yield from leaves(entry, wanted, f"{path}[{place}]")
     else:
         yield got, expected, path

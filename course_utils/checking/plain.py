@@ -32,11 +32,12 @@ class Raised:
     undefined_name: str = ""
     # Why another version of Python or of a package would not raise it, if that is so.
     version_note: str = ""
-    # "file" or "package", if it failed to reach one. Another machine may have that.
+    # "file" or "package", if the code could not reach one that the student's machine may have.
     lacks: str = ""
 
     @property
     def line(self) -> str:
+        """The student's line itself, without its cell and number."""
         return self.where.partition(": ")[2]
 
 
@@ -76,34 +77,61 @@ def to_plain(value: object) -> Any:
     That is None, `...`, a bool, int, float or str, a numeric array, an Opaque, or a list or
     Labelled of these.
     """
+    if type(value) in (float, np.float64):  # Most results are these, so they take a short cut.
+        return float(value)  # type: ignore[arg-type]
     try:
-        return _reduce(value, [MAX_ITEMS], MAX_DEPTH)
+        return _Reducer().reduce(value, MAX_DEPTH)
     except _TooLarge:
         return Opaque("a result far larger than any right answer")
 
 
-def _reduce(value: Any, budget: list[int], depth: int) -> Any:
-    budget[0] -= value.size if isinstance(value, np.ndarray) else 1
-    if budget[0] < 0 or depth < 0:
-        raise _TooLarge
-    if value is None or value is ... or type(value) in (bool, float, Opaque):
-        return value
-    if isinstance(value, str):
-        return str(value)[:MAX_TEXT]
-    if type(value) is int and abs(value) < 2**62:
-        return value
-    if isinstance(value, np.ndarray | np.generic):
-        return _reduce_array(np.asarray(value), budget, depth)
-    if isinstance(value, list | tuple | range | Iterator):
-        return [_reduce(item, budget, depth - 1) for item in islice(value, MAX_ITEMS + 1)]
-    if isinstance(value, Set):
-        # A set's order differs from one run to the next.
-        return sorted(_reduce(iter(value), budget, depth), key=_sorting_key)
-    if labelled := _as_labelled(value):
-        return _reduce_labelled(labelled, budget, depth)
-    if hasattr(type(value), "__array__"):
-        return _reduce(np.asarray(value), budget, depth - 1)
-    return _as_real(value)
+class _Reducer:
+    """Converts one value. Raises _TooLarge if it has too many items, or is nested too deeply."""
+
+    def __init__(self) -> None:
+        self._items_left = MAX_ITEMS
+
+    def reduce(self, value: Any, depth_left: int) -> Any:
+        self._items_left -= value.size if isinstance(value, np.ndarray) else 1
+        if self._items_left < 0 or depth_left < 0:
+            raise _TooLarge
+        if value is None or value is ... or type(value) in (bool, float, Opaque):
+            return value
+        if isinstance(value, str):
+            return str(value)[:MAX_TEXT]
+        if type(value) is int and abs(value) < 2**62:
+            return value
+        if isinstance(value, np.ndarray | np.generic):
+            return self._reduce_array(np.asarray(value), depth_left)
+        if isinstance(value, list | tuple | range | Iterator):
+            return [self.reduce(item, depth_left - 1) for item in islice(value, MAX_ITEMS + 1)]
+        if isinstance(value, Set):
+            # A set's order differs from one run to the next.
+            return sorted(self.reduce(iter(value), depth_left), key=_sorting_key)
+        labelled = _as_labelled(value)
+        if labelled:
+            return self._reduce_labelled(labelled, depth_left)
+        if hasattr(type(value), "__array__"):
+            return self.reduce(np.asarray(value), depth_left - 1)
+        return _as_real(value)
+
+    def _reduce_array(self, array: np.ndarray[Any, Any], depth_left: int) -> Any:
+        if array.dtype.kind == "c" and not array.imag.any():
+            array = array.real
+        if array.ndim > MAX_DEPTH:
+            raise _TooLarge
+        if array.dtype.kind not in "biuf":  # Not booleans, integers or floats.
+            return self.reduce(array.tolist(), depth_left - 1)
+        array = array.astype(DTYPES.get(array.dtype.kind, DTYPES["f"]))
+        return array if array.ndim else array.item()
+
+    def _reduce_labelled(self, value: Labelled, depth_left: int) -> Labelled | Opaque:
+        values = self.reduce(value.values, depth_left)
+        # Student code can forge a Labelled.
+        if not isinstance(values, list | np.ndarray) or len(values) != len(value.labels):
+            return Opaque("a table whose labels do not fit it")
+        labels = [_plain_label(label, depth_left) for label in value.labels]
+        return Labelled(value.kind, labels, values)
 
 
 def _sorting_key(item: Any) -> tuple[float, str]:
@@ -116,7 +144,8 @@ def _as_labelled(value: Any) -> Labelled | None:
     if isinstance(value, Mapping):
         return Labelled("dict", list(value), list(value.values()))
     # Nothing is a table unless pandas has been imported, and importing it is slow.
-    if not (pandas := sys.modules.get("pandas")):
+    pandas = sys.modules.get("pandas")
+    if not pandas:
         return None
     if isinstance(value, pandas.DataFrame):
         return Labelled("DataFrame", list(value.columns), [column for _, column in value.items()])
@@ -127,33 +156,15 @@ def _as_labelled(value: Any) -> Labelled | None:
     return None
 
 
-def _reduce_labelled(value: Labelled, budget: list[int], depth: int) -> Labelled | Opaque:
-    values = _reduce(value.values, budget, depth)
-    # Student code can forge one.
-    if not isinstance(values, list | np.ndarray) or len(values) != len(value.labels):
-        return Opaque("a table whose labels do not fit it")
-    return Labelled(value.kind, [_label(label, depth) for label in value.labels], values)
-
-
-def _label(label: Any, depth: int) -> Any:
+def _plain_label(label: Any, depth_left: int) -> Any:
     """Give one spelling to equal labels, such as 1, 1.0 and True. Others become text."""
-    if isinstance(label, tuple | list) and depth > 0:
-        return [_label(part, depth - 1) for part in label]
+    if isinstance(label, tuple | list) and depth_left > 0:
+        return [_plain_label(part, depth_left - 1) for part in label]
     is_number = isinstance(label, Real | np.bool_)
     if is_number and abs(label) < 2**53:
-        return int(float(label)) if float(label).is_integer() else float(f"{float(label):.10g}")
+        number = float(label)
+        return int(number) if number.is_integer() else float(f"{number:.10g}")
     return str(label)[:MAX_TEXT]
-
-
-def _reduce_array(array: np.ndarray[Any, Any], budget: list[int], depth: int) -> Any:
-    if array.dtype.kind == "c" and not array.imag.any():
-        array = array.real
-    if array.ndim > MAX_DEPTH:
-        raise _TooLarge
-    if array.dtype.kind not in "biuf":
-        return _reduce(array.tolist(), budget, depth - 1)
-    array = array.astype(DTYPES.get(array.dtype.kind, DTYPES["f"]))
-    return array if array.ndim else array.item()
 
 
 def _as_real(value: Any) -> float | Opaque:

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from course_utils.checking.answers import fresh
 from course_utils.checking.labels import (
-    Unlike,
+    WrongStructure,
     as_python,
     by_position,
     is_numeric,
@@ -41,6 +41,8 @@ class FaultKind(IntEnum):
 
 @dataclass(frozen=True)
 class Fault:
+    """One way in which a result differs from the expected one."""
+
     kind: FaultKind
     summary: str
     diagnosis: str = ""
@@ -56,7 +58,8 @@ class Fault:
 
 def as_floats(value: Any) -> Floats | None:
     """Convert a number or a rectangular block of numbers to floats. Anything else gives None."""
-    if not is_numeric(value := by_position(value)):
+    value = by_position(value)
+    if not is_numeric(value):
         return None
     try:
         return np.asarray(value, dtype=float)
@@ -76,8 +79,13 @@ def _type_text(value: Any) -> str:
     return "text" if isinstance(value, str) else "not a number"
 
 
-def with_shape(got: Any, shape: tuple[int, ...], what: str, any_length: bool) -> Floats | Fault:
-    """Return `got` as floats of this shape, or the fault that prevents it."""
+def with_shape(
+    got: Any, shape: tuple[int, ...], what: str, any_length: bool = False
+) -> Floats | Fault:
+    """Return `got` as floats of this shape, or the fault that prevents it.
+
+    `what` names it in the fault's summary. With `any_length`, its first axis may differ.
+    """
     array = as_floats(got)
     if array is None:
         return Fault(FaultKind.TYPE, f"{what} is {_type_text(got)}; expected {_shape_text(shape)}.")
@@ -107,12 +115,13 @@ class Comparer:
     subject: str = "The result"
 
     def fault(self, got: Any, expected: Any, arguments: Sequence[Any]) -> Fault | None:
+        """Find the most basic fault in the result for these arguments. None means it is right."""
         if isinstance(got, Raised):
             return Fault(FaultKind.RAISED, "")
+        if got is None and expected is None:
+            return None
         if expected is None:
-            return (
-                None if got is None else Fault(FaultKind.VALUE, "The result should be None here.")
-            )
+            return Fault(FaultKind.VALUE, "The result should be None here.")
         if got is None:
             return Fault(FaultKind.NOTHING, "The function returned nothing. Is a `return` missing?")
         if self.compare is None and self._is_plainly_right(got, expected):
@@ -136,38 +145,41 @@ class Comparer:
             return abs(got - expected) <= self.atol + RTOL * abs(expected) < math.inf
         if type(got) is list:
             return len(got) == len(expected) > 0 and all(map(self._is_plainly_right, got, expected))
-        is_like = type(got) is np.ndarray and got.dtype == expected.dtype == float
-        return is_like and got.size > 0 and self._close(got, expected)
+        if type(got) is bool:
+            return bool(got == expected)
+        are_floats = type(got) is np.ndarray and got.dtype == expected.dtype == float
+        return are_floats and got.size > 0 and self._close(got, expected)
 
     def _fault_in_parts(
         self, got: Any, expected: Any, names: list[str], arguments: Sequence[Any]
     ) -> Fault | None:
-        own, faults = [], []
-        for part, target, name in zip(got, expected, names, strict=True):
+        lined_up_parts, faults = [], []
+        for part, expected_part, name in zip(got, expected, names, strict=True):
             try:
-                own.append(lined_up(part, target, self.ordered))
-            except Unlike as unlike:
-                summary = f"{name} {unlike.complaint}."
-                faults.append(Fault(FaultKind.SHAPE, summary, detail=unlike.detail))
-                continue
-            for entry, wanted, path in leaves(own[-1], target):
-                found = self._faults_in_entry(
-                    entry, wanted, f"Part of {name[0].lower()}{name[1:]}" if path else name
-                )
-                faults += (replace(f, detail=f"look at {path}") if path else f for f in found)
+                lined_up_parts.append(lined_up(part, expected_part, self.ordered))
+            except WrongStructure as error:
+                summary = f"{name} {error.complaint}."
+                faults.append(Fault(FaultKind.SHAPE, summary, detail=error.detail))
+            else:
+                faults += self._faults_in_part(lined_up_parts[-1], expected_part, name)
         if faults or self.compare is None:
             return min(faults, key=lambda fault: fault.kind, default=None)
-        pair = [tuple(map(self._for_compare, side, expected)) for side in (own, expected)]
-        given = (fresh(a) if isinstance(a, Rebuilt) else a for a in arguments)
-        try:
-            objection = self.compare(*(side if self.parts else side[0] for side in pair), *given)
-        except Mismatch as mismatch:
-            verdict = mismatch.verdict
-            return Fault(FaultKind.VALUE, verdict.summary, verdict.diagnosis, verdict.advice)
-        return Fault(FaultKind.VALUE, objection) if objection else None
+        got = tuple(map(_for_authors_compare, lined_up_parts, expected))
+        expected = tuple(map(_for_authors_compare, expected, expected))
+        if not self.parts:
+            got, expected = got[0], expected[0]
+        return _fault_by_authors_compare(self.compare, got, expected, arguments)
+
+    def _faults_in_part(self, got: Any, expected: Any, name: str) -> list[Fault]:
+        faults = []
+        for entry, expected_entry, path in leaves(got, expected):
+            subject = f"Part of {name[0].lower()}{name[1:]}" if path else name
+            for fault in self._faults_in_entry(entry, expected_entry, subject):
+                faults.append(replace(fault, detail=f"look at {path}") if path else fault)
+        return faults
 
     def _faults_in_entry(self, got: Any, expected: Any, name: str) -> list[Fault]:
-        """Compare a text, a number or an array. A question's own `compare` judges its value."""
+        """Compare a text, a number or an array. Leave its value to `compare`, if there is one."""
         faults = []
         if isinstance(expected, str | None):
             is_right = type(got) is type(expected) and got == expected
@@ -183,12 +195,6 @@ class Comparer:
             faults.append(Fault(FaultKind.VALUE, f"{name} is not what was expected."))
         return faults
 
-    def _for_compare(self, value: Any, expected: Any) -> Any:
-        """Give numbers as a float array, with any table lined up. Give the rest as it is."""
-        if (array := as_floats(value)) is None:
-            return as_python(value)
-        return array.reshape(()) if isinstance(expected, float | int) else array
-
     def _close(self, got: Floats, expected: Floats) -> bool:
         if got.shape != expected.shape:
             return False
@@ -197,6 +203,26 @@ class Comparer:
         if np.isfinite(gap).all():
             return bool((gap <= self.atol + RTOL * np.abs(expected)).all())
         return bool(np.isclose(got, expected, RTOL, self.atol, equal_nan=True).all())
+
+
+def _for_authors_compare(value: Any, expected: Any) -> Any:
+    """Give numbers as a float array, and anything else as ordinary Python data."""
+    array = as_floats(value)
+    if array is None:
+        return as_python(value)
+    return array.reshape(()) if isinstance(expected, float | int) else array
+
+
+def _fault_by_authors_compare(
+    compare: Compare, got: Any, expected: Any, arguments: Sequence[Any]
+) -> Fault | None:
+    inputs = [fresh(given) if isinstance(given, Rebuilt) else given for given in arguments]
+    try:
+        objection = compare(got, expected, *inputs)
+    except Mismatch as mismatch:
+        verdict = mismatch.verdict
+        return Fault(FaultKind.VALUE, verdict.summary, verdict.diagnosis, verdict.advice)
+    return Fault(FaultKind.VALUE, objection) if objection else None
 
 
 def _unexpected_non_finite(got: Floats, expected: Floats, name: str) -> list[Fault]:

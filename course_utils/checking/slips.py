@@ -23,15 +23,15 @@ _BEFORE_A_NAME = re.compile(r"\b\d+(?=[A-Za-z])|\)(?=[a-z]\w*\b(?!\())")
 _SYMPY_CARET = re.compile(r"'Xor'|for \^=?: .*'(Symbol|Add|Mul|Pow|Indexed|Matrix)'")
 _ANY_CARET = re.compile(r"for \^=?: |'bitwise_xor'")
 _NOT_CALLABLE = re.compile(r"'([\w.]+)' object is not callable")
-# Calling one of these is another slip, such as a missing comma.
+# A call of one of these types is another slip, such as a missing comma.
 _NOT_NUMBERS = ("tuple", "list", "dict", "set", "str", "module", "NoneType")
 _NUMERIC_FUNCTIONS = ("exp", "log", "log1p", "sqrt", "abs", "sum", "mean", "dot", "len", "Rational")
 
 
 def slip_in_answer_cell(raised: Raised, is_choice: bool) -> Diagnosis | None:
     """Name the slip behind an error that kept an answer from being set, if it is a known one."""
-    if is_choice and (name := raised.undefined_name):
-        advice = f'For an option, write `"{name}"`.'
+    if is_choice and raised.undefined_name:
+        advice = f'For an option, write `"{raised.undefined_name}"`.'
         return Diagnosis("A word without quotes is read as a variable", advice)
     return likely_slip(raised)
 
@@ -58,16 +58,6 @@ def likely_slip(raised: Raised) -> Diagnosis | None:
     return None
 
 
-def has_caret_power(nodes: list[ast.AST]) -> bool:
-    """Look for `n ^ 2` or `10 ^ n`, which on integers is wrong but raises nothing."""
-    return any(
-        isinstance(side, ast.Constant) and side.value not in (0, 1)
-        for node in nodes
-        if isinstance(node, ast.BinOp) and isinstance(node.op, ast.BitXor)
-        for side in (node.left, node.right)
-    )
-
-
 def called_name(call: ast.Call) -> str:
     """Return the last part of the called name: `log` for both `log(x)` and `np.log(x)`."""
     return ast.unparse(call.func).rpartition(".")[2]
@@ -76,7 +66,7 @@ def called_name(call: ast.Call) -> str:
 def _nodes(line: str) -> list[ast.AST]:
     """Return the line's syntax nodes, or none if it cannot be parsed on its own."""
     code = line.strip()
-    # It may be whole, open a block, or be the first or last line of a bracket.
+    # The line may be complete, open a block, or be the first or last line inside brackets.
     for completed in (code, f"{code}\n pass", f"{code}\n0)", f"{code}\n)", f"({code}"):
         try:
             return list(ast.walk(ast.parse(completed)))

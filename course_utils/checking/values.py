@@ -11,7 +11,7 @@ from course_utils.checking.verdict import CheckFailed, Mismatch, wrong
 
 
 def with_plain_spelling(value: Any) -> Any:
-    """Ignore case and spacing in texts, since no public test would show a student that slip."""
+    """Fold the case and spacing of texts. No public test could warn a student of those."""
     if isinstance(value, Labelled):
         return replace(value, values=with_plain_spelling(value.values))
     if isinstance(value, list):
@@ -21,23 +21,24 @@ def with_plain_spelling(value: Any) -> Any:
 
 def check_value(answers: Answers, stored: dict[str, Any], _code: None) -> None:
     name = stored["names"][0]
-    if isinstance(value := answers.value(name), Raised):
+    value = answers.value(name)
+    if isinstance(value, Raised):
         raise CheckFailed(raised_verdict(name, value))
     if value is None or answers.state(name) == "function":
         raise Mismatch(f"`{name}` should hold your answer, but it is None or a function.")
-    got, comparer = with_plain_spelling(value), Comparer(atol=stored["atol"], subject=f"`{name}`")
+    got = with_plain_spelling(value)
+    comparer = Comparer(atol=stored["atol"], subject=f"`{name}`")
     if "form" in stored:
-        any_values = replace(comparer, compare=lambda _got, _expected: None)
-        if fault := any_values.fault(got, stored["form"], ()):
+        form_comparer = replace(comparer, compare=lambda _got, _expected: None)
+        fault = form_comparer.fault(got, stored["form"], ())
+        if fault:
             raise Mismatch(fault.summary, fault.detail)
     if "expected" not in stored:
         return
     comparer = replace(comparer, ordered=stored["ordered"])
-    if not (fault := comparer.fault(got, stored["expected"], ())):
-        return
-    lines = [show_result("got", value, ()), show_result("expected", stored["expected"], ())]
-    detail, summary = "\n".join([*lines, fault.detail]).rstrip(), f"`{name}` is not right."
-    for mistake in stored["mistakes"]:
-        if not comparer.fault(got, mistake["results"], ()):
-            raise wrong(summary, detail, mistake["diagnosis"], mistake["advice"])
-    raise wrong(summary, detail)
+    fault = comparer.fault(got, stored["expected"], ())
+    if fault:
+        lines = [show_result("got", value, ()), show_result("expected", stored["expected"], ())]
+        detail = "\n".join([*lines, fault.detail]).rstrip()
+        known = [m for m in stored["mistakes"] if not comparer.fault(got, m["results"], ())]
+        raise wrong(f"`{name}` is not right.", detail, known)

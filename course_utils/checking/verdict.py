@@ -1,7 +1,8 @@
-"""The conclusion of one test, as data. Its text is made only when someone is to read it."""
+"""The conclusion of one test, as data, and the exceptions that carry it out of the test."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from course_utils.checking.plain import Raised
 
@@ -27,10 +28,10 @@ class Diagnosis(NamedTuple):
 
 @dataclass(frozen=True)
 class Verdict:
-    """The outcome of one test.
+    """The conclusion of one test.
 
     For a hidden test, students see `diagnosis` and `advice`, so those must quote no input or
-    result. They see `summary` only if it `quotes_nothing`.
+    result. They see `summary` only if `quotes_nothing` is true.
     """
 
     status: VerdictStatus
@@ -67,8 +68,13 @@ class CheckFailed(Exception):
         self.verdict = verdict
 
 
-def wrong(summary: str, detail: str, diagnosis: str = "", advice: str = "") -> CheckFailed:
-    """Return the failure for a wrong answer, with a summary that quotes no input or result."""
+def wrong(summary: str, detail: str, known_mistakes: Sequence[Mapping[str, Any]]) -> CheckFailed:
+    """Return the failure for a wrong answer, diagnosed by the first known mistake that it matches.
+
+    The summary must quote no input or result.
+    """
+    mistake = known_mistakes[0] if known_mistakes else {}
+    diagnosis, advice = mistake.get("diagnosis", ""), mistake.get("advice", "")
     return CheckFailed(Verdict("wrong", summary, detail, diagnosis, advice, quotes_nothing=True))
 
 

@@ -14,8 +14,8 @@ from typing import Any
 from course_utils.cards import GREY, card, line_html
 from course_utils.checking.answers import recent_failures
 from course_utils.checking.derivations import last_reviews
-from course_utils.checking.derivations.trees import written_lines
 from course_utils.checking.derivations.typing_slips import SYMPYS_DIFF, typing_slip
+from course_utils.checking.expressions.trees import written_lines
 from course_utils.checking.slips import POWER, slip_in_answer_cell
 from course_utils.checking.verdict import Line, Verdict
 from course_utils.notebook_file.check_output import CheckOutput, Outcome, write_check_output

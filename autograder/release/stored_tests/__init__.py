@@ -1,4 +1,8 @@
-"""Run the reference and the known mistakes on a question's inputs, and store their results."""
+"""Run the reference and the known mistakes on a question's inputs, and store their results.
+
+Start with `stored_tests`, below. Each kind of question has a module that makes its tests, and
+the code that runs them is in `course_utils.checking`.
+"""
 
 import zlib
 from dataclasses import replace

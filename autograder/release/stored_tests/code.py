@@ -27,28 +27,27 @@ class CodeMaker(Maker):
     def tests(self, check: Code, rng: np.random.Generator) -> list[StoredTest]:
         returned = check.hidden(rng) if callable(check.hidden) else None
         groups = list(returned) if isinstance(returned, Iterable) else []
-        if not groups or not all(isinstance(g, Cases | Property) for g in [check.public, *groups]):
+        all_groups = [check.public, *groups]
+        if not groups or not all(isinstance(group, Cases | Property) for group in all_groups):
             message = (
                 "write `Code(public, hidden)`, where `public` is one Cases or Property, and "
                 "`hidden` is a function of `rng` that returns a list of them."
             )
-            raise AuthoringError(self.folder / "checks.py", message, self.name)
+            raise self.error("checks.py", message)
         shares = split_points(self.question.points, [group.weight for group in groups])
         return [
-            self._code_test(check, group, points, hidden=place > 0)
-            for place, (group, points) in enumerate(
-                zip([check.public, *groups], shares, strict=True)
-            )
+            self._code_test(check, group, shares[place], is_hidden=place > 0)
+            for place, group in enumerate(all_groups)
         ]
 
     def _code_test(
-        self, check: Code, group: Cases | Property, points: float, hidden: bool
+        self, check: Code, group: Cases | Property, points: float, is_hidden: bool
     ) -> StoredTest:
         stored: Stored = {"names": [self.name], **self._way_to_call(check)}
         if isinstance(group, Property):
             stored |= {"kind": "property", "data": codec.loads(codec.dumps(group.data))}
-            return StoredTest(group.title, points, hidden, stored, shipped(group.holds))
-        if not group.calls or not all(isinstance(c, tuple | list) for c in group.calls):
+            return StoredTest(group.title, points, is_hidden, stored, shipped(group.holds))
+        if not group.calls or not all(isinstance(call, tuple | list) for call in group.calls):
             message = f"give the group {group.title!r} a list of calls: `[call(...), call(...)]`."
             file = self.folder / "checks.py"
             raise AuthoringError(file, message, self.name, line_of(file, str(group.title)))
@@ -60,43 +59,44 @@ class CodeMaker(Maker):
             "parts": list(check.parts),
             "atol": check.atol,
             "any_length": check.any_length,
+            "ordered": check.ordered,
+            "hides_expected": not group.shows_expected,
             "calls": calls,
             "accepted": [list(results) for results in zip(*columns, strict=True)],
         }
-        if check.ordered:
-            stored["ordered"] = True
-        if not group.shows_expected:
-            stored["hides_expected"] = True
         mistakes = [
-            (a, self._wrong_results(a, answers, stored, group)) for a, answers in self.mistakes
+            (attempt, self._wrong_results(attempt, answers, stored, group))
+            for attempt, answers in self.mistakes
         ]
         stored["mistakes"] = stored_mistakes(mistakes)
-        return StoredTest(group.title, points, hidden, stored, shipped(group.compare))
+        return StoredTest(group.title, points, is_hidden, stored, shipped(group.compare))
 
     def _way_to_call(self, check: Code) -> Stored:
         """Describe how a test calls the answer: directly, or through a `use`."""
         answer = self.reference.namespace[self.name]
         is_class = isinstance(answer, type)
-        if is_class and not check.use and not all(hasattr(answer, m) for m in ("fit", "predict")):
+        is_estimator = hasattr(answer, "fit") and hasattr(answer, "predict")
+        if is_class and not check.use and not is_estimator:
             message = "a class without `fit` and `predict` needs `use=`, to say how to test it."
-            raise AuthoringError(self.folder / "checks.py", message, self.name)
-        if not (use := check.use or (fit_and_predict if is_class else None)):
+            raise self.error("checks.py", message)
+        use = check.use or (fit_and_predict if is_class else None)
+        if not use:
             return {"parameters": list(inspect.signature(answer).parameters)}
-        source, (own_name, *parameters) = shipped(use, "use"), inspect.signature(use).parameters
-        function = next(n for n in ast.parse(source).body if getattr(n, "name", "") == "use")
-        assert isinstance(function, ast.FunctionDef)
-        steps = "\n".join(map(ast.unparse, function.body[bool(use.__doc__) :]))
+        source = shipped(use, "use")
+        answer_parameter, *parameters = inspect.signature(use).parameters
         return {
             "parameters": parameters,
             "use": source,
-            "steps": re.sub(rf"(?<![\w.]){own_name}\b", self.name, steps),
+            "steps": re.sub(rf"(?<![\w.]){answer_parameter}\b", self.name, _body_of_use(source)),
             "noun": "class" if is_class else "function",
         }
 
     def _expected(
         self, answers: LocalAnswers, calls: list[Any], stored: Stored, check: Code
     ) -> list[Any]:
-        column, results = [], answers.call(self.name, calls, stored.get("use", ""))
+        """Give a right answer's result for each call, as a test stores it."""
+        results = answers.call(self.name, calls, stored.get("use", ""))
+        column = []
         for arguments, result in zip(calls, results, strict=True):
             value = storable(result, check.parts)
             if value is ... or isinstance(value, Raised) or holds_nan(value):
@@ -113,9 +113,10 @@ class CodeMaker(Maker):
             inspect.signature(as_used(function, use)).bind(*arguments)
         except TypeError:
             message = f"a call has {len(arguments)} arguments. Give it {', '.join(parameters)}."
-            return AuthoringError(self.folder / "checks.py", message, self.name)
+            return self.error("checks.py", message)
         file = self.folder / ("reference.py" if answers is self.reference else "checks.py")
-        if error := error_in(file, function.__name__, [arguments], self.name, use):
+        error = error_in(file, function.__name__, [arguments], self.name, use)
+        if error:
             return error
         message = (
             f"it gives {result!r} for this\n{show_input(parameters, arguments)}\n"
@@ -127,7 +128,7 @@ class CodeMaker(Maker):
     def _wrong_results(
         self, attempt: Attempt, answers: LocalAnswers, stored: Stored, group: Cases
     ) -> list[Any] | None:
-        """Return [call's index, result] wherever a mistake is wrong, if those can identify it."""
+        """List [case number, result] wherever a mistake is wrong. None if that cannot name it."""
         calls, use = stored["calls"], stored.get("use", "")
         results = list(answers.call(self.name, calls, use))
         if all(isinstance(result, Raised) and result.kind in _TYPO_ERRORS for result in results):
@@ -135,8 +136,16 @@ class CodeMaker(Maker):
             if error:
                 warn(str(error))
         faults = functions.faults_in(results, stored, functions.comparer_for(stored, group.compare))
-        wrong = [[place, storable(results[place], stored["parts"])] for _, place in faults]
+        wrong = [[case, storable(results[case], stored["parts"])] for case in faults]
         says_nothing = all(result is None or isinstance(result, Raised) for result in results)
         if says_nothing or any(result is ... for _, result in wrong):
             return None
         return wrong or None
+
+
+def _body_of_use(source: str) -> str:
+    """Give the statements of the function `use`, without its docstring, to show to a student."""
+    definitions = (node for node in ast.parse(source).body if isinstance(node, ast.FunctionDef))
+    use = next(function for function in definitions if function.name == "use")
+    statements = use.body[1:] if ast.get_docstring(use) else use.body
+    return "\n".join(map(ast.unparse, statements))

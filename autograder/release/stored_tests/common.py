@@ -14,7 +14,7 @@ from autograder.course.copying.definitions import SourceFile
 from autograder.course.problem.authors_code import as_authoring_error
 from autograder.course.problem.model import Attempt, AuthoredQuestion
 from autograder.errors import AuthoringError
-from autograder.release.stored_results import Stored
+from autograder.release.stored_results import Stored, stored_mistakes
 from course_utils.checking.answers import LocalAnswers
 
 # The public test's share of a question's points.
@@ -48,7 +48,17 @@ class Maker:
     def __init__(self, folder: Path, question: AuthoredQuestion) -> None:
         self.folder, self.question, self.name = folder, question, question.id
         self.reference = self._run_reference()
-        self.mistakes = [(a, self._run_attempt(a)) for a in question.attempts if a.diagnosis]
+        wrong_attempts = [attempt for attempt in question.attempts if attempt.diagnosis]
+        self.mistakes = [(attempt, self._run_attempt(attempt)) for attempt in wrong_attempts]
+
+    def error(self, file_name: str, message: str) -> AuthoringError:
+        """Make the error for a fault of this question's in one of the problem's files."""
+        return AuthoringError(self.folder / file_name, message, self.name)
+
+    def results_of_mistakes(self, results_of: Callable[[LocalAnswers], Any]) -> list[Stored]:
+        """Give each known mistake's diagnosis and results, for a test to store."""
+        results = [(attempt, results_of(answers)) for attempt, answers in self.mistakes]
+        return stored_mistakes(results)
 
     def _run_reference(self) -> LocalAnswers:
         with as_authoring_error(self.folder / "reference.py", self.name):
@@ -59,7 +69,7 @@ class Maker:
                     raise
                 message = f"the {self.question.kind} uses `{error.name}`. "
                 message += "Add that symbol to its `domain`."
-                raise AuthoringError(self.folder / "checks.py", message, self.name) from error
+                raise self.error("checks.py", message) from error
 
     def _run_attempt(self, attempt: Attempt) -> LocalAnswers:
         file = self.folder / "attempts.py"
@@ -76,8 +86,9 @@ class Maker:
 def split_points(points: float, weights: Sequence[float]) -> list[float]:
     """Share points between the public test and the hidden ones, so that they add up exactly."""
     public = math.floor(points * PUBLIC_SHARE * 100) / 100
-    hidden = [round((points - public) * weight / sum(weights), 2) for weight in weights[1:]]
-    return [public, round(points - public - sum(hidden), 5), *hidden]
+    later = [round((points - public) * weight / sum(weights), 2) for weight in weights[1:]]
+    # The first hidden test takes whatever the rounding leaves.
+    return [public, round(points - public - sum(later), 5), *later]
 
 
 def shipped(function: Callable[..., Any] | None, name: str = "judge") -> str:

@@ -13,13 +13,13 @@ _KINDS = ("probabilities", "symmetric", "covariance")
 _SIZES = (2, 3, 4, 5)
 
 
-def shape_of(symbol: Any) -> tuple[Any, ...]:
+def _shape_of(symbol: Any) -> tuple[Any, ...]:
     return tuple(getattr(symbol, "shape", ()))
 
 
-def sizes_in(symbols: Mapping[str, Any]) -> list[str]:
+def _sizes_in(symbols: Mapping[str, Any]) -> list[str]:
     """Name the sizes that the symbols' shapes and the indices' ranges depend on."""
-    lengths = [length for symbol in symbols.values() for length in shape_of(symbol)]
+    lengths = [length for symbol in symbols.values() for length in _shape_of(symbol)]
     lengths += [symbol.upper for symbol in symbols.values() if isinstance(symbol, sympy.Idx)]
     return sorted({size.name for length in lengths for size in sympy.sympify(length).free_symbols})
 
@@ -28,11 +28,10 @@ def draw_sample(
     domain: Mapping[str, Any], symbols: Mapping[str, Any], number: int, rng: np.random.Generator
 ) -> dict[str, Any]:
     """Draw the sample of this number. The first has the smallest sizes, and later ones differ."""
-    names = sizes_in(symbols)
-    sizes = {
-        name: _SIZES[(number + place * (number > 0)) % len(_SIZES)]
-        for place, name in enumerate(names)
-    }
+    sizes = {}
+    for place, name in enumerate(_sizes_in(symbols)):
+        offset = place if number else 0
+        sizes[name] = _SIZES[(number + offset) % len(_SIZES)]
     sample: dict[str, Any] = {name: float(size) for name, size in sizes.items()}
     for name, allowed in domain.items():
         drawn = _draw(name, allowed, lengths(symbols[name], sizes), sizes, rng)
@@ -41,8 +40,12 @@ def draw_sample(
 
 
 def lengths(symbol: Any, sizes: Mapping[str, Any]) -> tuple[int, ...]:
-    shape = map(sympy.sympify, shape_of(symbol))
-    return tuple(int(n.subs({s: int(sizes[s.name]) for s in n.free_symbols})) for n in shape)
+    """Give the length of each of a symbol's axes, at these sizes."""
+    shape = []
+    for length in map(sympy.sympify, _shape_of(symbol)):
+        numbers = {size: int(sizes[size.name]) for size in length.free_symbols}
+        shape.append(int(length.subs(numbers)))
+    return tuple(shape)
 
 
 def _draw(
@@ -52,7 +55,7 @@ def _draw(
     sizes: Mapping[str, int],
     rng: np.random.Generator,
 ) -> Any:
-    """Values have few digits, so that a student can check a counterexample by hand."""
+    """Draw a symbol's value. It has few digits, so that a student can check it by hand."""
     if isinstance(allowed, list):
         return rng.choice(allowed, shape)
     if isinstance(allowed, tuple):

@@ -5,8 +5,7 @@ from typing import Any
 import numpy as np
 
 from autograder.authoring import Formula
-from autograder.errors import AuthoringError
-from autograder.release.stored_results import Stored, stored_mistakes
+from autograder.release.stored_results import Stored
 from autograder.release.stored_tests.common import Maker, StoredTest, shipped, split_points
 from course_utils.checking import formulas
 from course_utils.checking.answers import LocalAnswers, Sample
@@ -20,36 +19,35 @@ class FormulaMaker(Maker):
         for symbol, domain in check.domain.items():
             if not np.ndim(domain):
                 message = f"give `{symbol}` an interval (low, high), or a list of values."
-                raise AuthoringError(self.folder / "checks.py", message, self.name)
-        public, hidden = split_points(self.question.points, [1])
-        fixed = _samples(check, np.random.default_rng(0), PUBLIC_SAMPLES)
+                raise self.error("checks.py", message)
+        public_points, hidden_points = split_points(self.question.points, [1])
+        public_samples = _samples(check, np.random.default_rng(0), PUBLIC_SAMPLES)
+        hidden_samples = _samples(check, rng, HIDDEN_SAMPLES)
         return [
-            self._formula_test(check, fixed, public, hidden=False),
-            self._formula_test(check, _samples(check, rng, HIDDEN_SAMPLES), hidden, hidden=True),
+            self._formula_test(check, public_samples, public_points, is_hidden=False),
+            self._formula_test(check, hidden_samples, hidden_points, is_hidden=True),
         ]
 
     def _formula_test(
-        self, check: Formula, samples: list[Sample], points: float, hidden: bool
+        self, check: Formula, samples: list[Sample], points: float, is_hidden: bool
     ) -> StoredTest:
-        symbols = [list(own) for own in check.answers.values()] or [list(check.domain)]
+        symbols = [list(allowed) for allowed in check.answers.values()] or [list(check.domain)]
         names = list(self.question.names)
-        stored: Stored = {"kind": "formula", "names": names, "symbols": symbols, "points": samples}
+        stored: Stored = {"kind": "formula", "names": names, "symbols": symbols, "samples": samples}
 
         def values(answers: LocalAnswers) -> list[float]:
             return formulas.formula_values(answers, stored, check.combine).tolist()
 
         def as_stored(numbers: list[float]) -> list[Any]:
-            return numbers if hidden else list(map(formulas.fingerprint, numbers, samples))
+            return numbers if is_hidden else list(map(formulas.fingerprint, numbers, samples))
 
         expected = values(self.reference)
         if not np.isfinite(expected).all():
             raise ValueError("the reference is not finite everywhere in `domain`. Narrow that.")
         stored["expected"] = as_stored(expected)
-        stored["mistakes"] = stored_mistakes(
-            [(a, as_stored(values(found))) for a, found in self.mistakes]
-        )
+        stored["mistakes"] = self.results_of_mistakes(lambda answers: as_stored(values(answers)))
         return StoredTest(
-            "other points of the domain", points, hidden, stored, shipped(check.combine)
+            "other points of the domain", points, is_hidden, stored, shipped(check.combine)
         )
 
 

@@ -1,16 +1,16 @@
 """Check derivations: lists of SymPy expressions, each claimed to equal the one before.
 
-`trees` turns the student's lines into plain data. `reviewing` compares their values at the stored
-samples, with `evaluating`. Then `forms` says how far the chain has come, and `known_slips` names
-what went wrong in a false step.
+Start with `reviewing`, which compares the lines' values at the stored samples. Then `forms` says
+how far the chain has come, and `known_slips` names what went wrong in a false step. `typing_slips`
+explains a cell that did not run.
 """
 
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any
 
 from course_utils.checking import codec
 from course_utils.checking.answers import Answers
-from course_utils.checking.derivations.reviewing import Review, review
+from course_utils.checking.derivations.reviewing import Review, Reviewer
 from course_utils.checking.describe import raised_verdict
 from course_utils.checking.plain import Opaque, Raised
 from course_utils.checking.verdict import CheckFailed, Mismatch, not_attempted
@@ -20,34 +20,44 @@ last_reviews: dict[str, tuple[Review, list[str]]] = {}
 
 
 def check_derivation(answers: Answers, stored: dict[str, Any], _code: None) -> None:
-    """Run one test. It "asks" for a first step, for the form of that index, or for the whole."""
-    name, asked = stored["names"][0], stored["asks"]
+    """Run one test. `stored["asks"]` is "whole", "step" for any first step, or a form's number."""
+    name = stored["names"][0]
     last_reviews.pop(name, None)
-    if isinstance(lines := answers.lines(name), Raised):
+    lines = answers.lines(name)
+    if isinstance(lines, Raised):
         raise CheckFailed(raised_verdict(name, lines))
     if not isinstance(lines, list):
-        found = lines.description if isinstance(lines, Opaque) else "not a list"
-        raise Mismatch(f"`{name}` is {found}.")
-    result, words = _review(codec.dumps(lines), stored["derivation"])
-    if not (result.has_a_step or result.fault):
+        description = lines.description if isinstance(lines, Opaque) else "not a list"
+        raise Mismatch(f"`{name}` is {description}.")
+    review = _review(codec.dumps(lines), stored["derivation"])
+    if not (review.has_a_step or review.fault):
         raise not_attempted(name)
-    last_reviews[name] = result, words
-    if asked == "whole":
-        is_passed = not result.fault and all(result.lines_of_forms)
-    else:
-        is_passed = result.has_a_step if asked == "step" else bool(result.lines_of_forms[asked])
-    if is_passed:
+    words = [form["words"] for form in _reviewer(stored["derivation"]).forms]
+    last_reviews[name] = review, words
+    if _passes(review, stored["asks"]):
         return
-    if result.fault:
-        raise CheckFailed(result.fault)
-    lacking = words[result.lines_of_forms.index(0)]
-    if result.lines_of_forms[-1]:
+    if review.fault:
+        raise CheckFailed(review.fault)
+    lacking = words[review.lines_of_forms.index(0)]
+    if review.lines_of_forms[-1]:
         raise Mismatch(f"Every line holds, but a step is skipped. Above the goal, add {lacking}.")
     raise Mismatch(f"Every line holds so far. Go on to {lacking}.")
 
 
+def _passes(review: Review, asked: str | int) -> bool:
+    if isinstance(asked, int):
+        return review.lines_of_forms[asked] > 0
+    if asked == "step":
+        return review.has_a_step
+    return not review.fault and all(review.lines_of_forms)
+
+
 # A question's hidden tests all ask about the same review.
 @lru_cache(maxsize=8)
-def _review(lines: str, derivation: str) -> tuple[Review, list[str]]:
-    stored = codec.loads(derivation)
-    return review(codec.loads(lines), stored), [form["words"] for form in stored["forms"]]
+def _review(lines_text: str, derivation_text: str) -> Review:
+    return _reviewer(derivation_text).review(codec.loads(lines_text))
+
+
+@cache
+def _reviewer(derivation_text: str) -> Reviewer:
+    return Reviewer(codec.loads(derivation_text))

@@ -1,14 +1,14 @@
 """Recognise the forms that a derivation must pass through, by what a line is made of.
 
-Every line that holds equals the first. So "it has no logarithm" is enough to pick out a form, and
-no test need hold the form's expression. docs/authoring.md lists the features.
+Every line that holds equals the first. So a feature such as "it has no logarithm" is enough to pick
+out a form, and no test has to store the form's expression. docs/authoring.md lists the features.
 """
 
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
-from course_utils.checking.derivations.evaluating import NoValue, Point, are_equal
-from course_utils.checking.derivations.trees import (
+from course_utils.checking.expressions.evaluating import Evaluator, NoValue, Value, are_equal
+from course_utils.checking.expressions.trees import (
     Tree,
     operands_of,
     operation_of,
@@ -16,6 +16,7 @@ from course_utils.checking.derivations.trees import (
     subtrees,
 )
 
+# Scaling any part of a line by this changes the line's value, unless the part is padding.
 _ODD_FACTOR = 1.37
 
 
@@ -23,12 +24,14 @@ def _brackets(tree: Tree) -> Iterator[Tree]:
     """Yield each sum of terms that is still to be multiplied out. A mere number does not count."""
     for node in subtrees(tree):
         factors = [operand for operand in operands_of(node) if type(operand) is not float]
-        if operation_of(node) == "power" or (operation_of(node) == "multiply" and factors[1:]):
-            yield from (inner for inner in map(_bare, factors) if operation_of(inner) == "add")
+        is_product = operation_of(node) == "multiply" and len(factors) > 1
+        if is_product or operation_of(node) == "power":
+            untransposed = map(_untransposed, factors)
+            yield from (factor for factor in untransposed if operation_of(factor) == "add")
 
 
-def _bare(tree: Tree) -> Tree:
-    return _bare(tree[1]) if operation_of(tree) == "transpose" else tree
+def _untransposed(tree: Tree) -> Tree:
+    return _untransposed(tree[1]) if operation_of(tree) == "transpose" else tree
 
 
 def _is_square(node: Tree) -> bool:
@@ -36,7 +39,7 @@ def _is_square(node: Tree) -> bool:
 
 
 def _is_second_derivative(node: Tree) -> bool:
-    return operation_of(node) == "derivative" and bool(_places(node[1], "derivative"))
+    return operation_of(node) == "derivative" and bool(_instances(node[1], "derivative"))
 
 
 def _is_quadratic(node: Tree, name: str) -> bool:
@@ -57,48 +60,51 @@ WORDS = (*_OPERATIONS, *_PATTERNS, "bracket")
 
 def symbols_in(feature: str) -> list[str]:
     """List the symbols that a feature names, so that an author's typo can be refused."""
-    words = (word for one in feature.split(" or ") for word in one.split(" in a "))
+    words = (word for option in feature.split(" or ") for word in option.split(" in a "))
     return [word.removesuffix(" squared") for word in words if word not in WORDS]
 
 
-def _places(tree: Tree, feature: str) -> list[Tree]:
+def _instances(tree: Tree, feature: str) -> list[Tree]:
     """List each subtree that is an instance of the feature."""
     if " or " in feature:
-        return [place for one in feature.split(" or ") for place in _places(tree, one)]
+        return [node for option in feature.split(" or ") for node in _instances(tree, option)]
     if feature == "bracket":
         return list(_brackets(tree))
     if " in a " in feature:
         inner, outer = feature.split(" in a ", 1)
-        return [place for place in _places(tree, outer) if _places(place, inner)]
+        return [node for node in _instances(tree, outer) if _instances(node, inner)]
     if feature.endswith(" squared"):
         name = feature.removesuffix(" squared")
         return [node for node in subtrees(tree) if _is_quadratic(node, name)]
     if feature in _OPERATIONS:
         return [node for node in subtrees(tree) if operation_of(node) == feature]
-    return list(filter(_PATTERNS.get(feature, lambda node: node == feature), subtrees(tree)))
+    if feature in _PATTERNS:
+        return list(filter(_PATTERNS[feature], subtrees(tree)))
+    return [node for node in subtrees(tree) if node == feature]
 
 
-def _matters(line: Tree, part: Tree, point: Point) -> bool:
+def _matters(part: Tree, line: Tree, evaluator: Evaluator, line_value: Value) -> bool:
     """Tell a real part of a line from padding, such as a term that is added and taken away."""
+    changed_line = replaced(line, {part: ("multiply", _ODD_FACTOR, part)})
     try:
-        changed = point.value(replaced(line, {part: ("multiply", _ODD_FACTOR, part)}))
+        return not are_equal(evaluator.value(changed_line), line_value)
     except NoValue:
         return True
-    return not are_equal(changed, point.value(line))
 
 
-def has_form(line: Tree, form: dict[str, Any], points: Sequence[Point]) -> bool:
-    """Judge a line by the fields of an author's `Form`."""
-    if form["outermost"] and not any(place is line for place in _places(line, form["outermost"])):
+def has_form(
+    line: Tree, form: dict[str, Any], evaluators: Sequence[Evaluator], values: Sequence[Value]
+) -> bool:
+    """Judge a line by the fields of an author's `Form`. `values` are the line's, at each sample."""
+
+    def really_has(feature: str) -> bool:
+        parts = dict.fromkeys(_instances(line, feature))
+        samples = zip(evaluators, values, strict=True)
+        return any(_matters(part, line, *sample) for sample in samples for part in parts)
+
+    if form["outermost"] and line not in _instances(line, form["outermost"]):
         return False
     limits = dict.fromkeys(form["lacks"], 0) | form["at_most"]
-    if any(len(_places(line, feature)) > most for feature, most in limits.items()):
+    if any(len(_instances(line, feature)) > most for feature, most in limits.items()):
         return False
-    return all(
-        any(
-            _matters(line, part, point)
-            for point in points
-            for part in dict.fromkeys(_places(line, feature))
-        )
-        for feature in form["has"]
-    )
+    return all(map(really_has, form["has"]))

@@ -1,11 +1,13 @@
 """Name the slip in a false step, by trying the usual ones until the two lines agree."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from functools import partial
 from itertools import combinations
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
-from course_utils.checking.derivations.evaluating import NoValue, Point, TooMuchWork, are_equal
-from course_utils.checking.derivations.trees import (
+from course_utils.checking.expressions.evaluating import Evaluator, NoValue, TooMuchWork, are_equal
+from course_utils.checking.expressions.trees import (
     Tree,
     operands_of,
     operation_of,
@@ -15,6 +17,7 @@ from course_utils.checking.derivations.trees import (
 )
 from course_utils.checking.verdict import Diagnosis
 
+# Lists what one slip could turn a subtree into. The list is empty where the slip does not apply.
 Change = Callable[[Tree], list[Tree]]
 _MOST_TERMS = 12
 
@@ -24,7 +27,10 @@ def _scaled(*factors: float) -> Change:
 
 
 def _spread(outer: str, inner: str, into: str) -> Change:
-    """Apply a function to each operand of its argument, as if f(a + b) were f(a) + f(b)."""
+    """Spread a function over its argument, as if f(a + b) were f(a) + f(b).
+
+    In that example `outer` is f, and `inner` and `into` are both "add".
+    """
 
     def change(node: Tree) -> list[Tree]:
         if operation_of(node) != outer or operation_of(node[1]) != inner:
@@ -37,7 +43,8 @@ def _spread(outer: str, inner: str, into: str) -> Change:
 def _log_of_a_sum(node: Tree) -> list[Tree]:
     if operation_of(node) != "log":
         return []
-    if operation_of(inner := node[1]) == "sum":
+    inner = node[1]
+    if operation_of(inner) == "sum":
         return [("sum", ("log", inner[1]), *inner[2:])]
     if operation_of(inner) != "add":
         return []
@@ -45,7 +52,7 @@ def _log_of_a_sum(node: Tree) -> list[Tree]:
 
 
 def _signed_log(term: Tree) -> Tree:
-    """Take log(1 - p) for log(1) - log(p)."""
+    """Keep a minus outside the logarithm, as in taking log(1 - p) to be log(1) - log(p)."""
     if operation_of(term) == "multiply" and type(term[1]) is float and term[1] < 0:
         return "multiply", -1.0, ("log", ("abs", term))
     return "log", term
@@ -55,10 +62,12 @@ def _log_of_a_quotient(node: Tree) -> list[Tree]:
     if operation_of(node) != "log" or operation_of(node[1]) != "multiply":
         return []
     factors = node[1][1:]
-    below = [f for f in factors if operation_of(f) == "power" and f[2] == -1.0]
-    above = ("multiply", 1.0, *(f for f in factors if f not in below))
-    divisor = ("log", ("multiply", 1.0, *(f[1] for f in below)))
-    return [("multiply", ("log", above), ("power", divisor, -1.0))] if below else []
+    reciprocals = [part for part in factors if operation_of(part) == "power" and part[2] == -1.0]
+    if not reciprocals:
+        return []
+    numerator = ("multiply", 1.0, *(part for part in factors if part not in reciprocals))
+    denominator = ("multiply", 1.0, *(part[1] for part in reciprocals))
+    return [("multiply", ("log", numerator), ("power", ("log", denominator), -1.0))]
 
 
 def _reordered(node: Tree) -> list[Tree]:
@@ -83,16 +92,16 @@ def _without_a_term(node: Tree) -> list[Tree]:
 
 def _two_signs(node: Tree) -> list[Tree]:
     terms = operands_of(node) if operation_of(node) == "add" else ()
-    pairs = combinations(range(min(len(terms), _MOST_TERMS)), 2)
-    negated = _scaled(-1.0)
-    return [
-        ("add", *(negated(t)[0] if i in pair else t for i, t in enumerate(terms))) for pair in pairs
-    ]
+    changed = []
+    for pair in combinations(range(min(len(terms), _MOST_TERMS)), 2):
+        signed = [("multiply", -1.0, term) if i in pair else term for i, term in enumerate(terms)]
+        changed.append(("add", *signed))
+    return changed
 
 
 class _Slip(NamedTuple):
-    # Whether the change is what the student did to the line above, or else what mends their own.
-    is_to_line_above: bool
+    # "above": the change is what the student did to the line above. "false": it mends their line.
+    line: Literal["above", "false"]
     change: Change
     diagnosis: Diagnosis
 
@@ -131,58 +140,61 @@ _EXTRA_TERM = Diagnosis(
 )
 # The more particular a slip, the earlier it is tried.
 _SLIPS = (
-    _Slip(True, _log_of_a_sum, LOG_OF_A_SUM),
-    _Slip(True, _spread("log", "multiply", "multiply"), _LOG_RULE),
-    _Slip(True, _log_of_a_quotient, _LOG_RULE),
-    _Slip(True, _spread("power", "add", "add"), _POWER_OF_A_SUM),
-    _Slip(True, _spread("exp", "add", "add"), _EXP_OF_A_SUM),
-    _Slip(True, _spread("sum", "multiply", "multiply"), _SUM_OF_A_PRODUCT),
-    _Slip(False, _scaled(-1.0), SIGN),
-    _Slip(False, _scaled(0.5, 2.0), HALF),
-    _Slip(False, _inverted, _INVERSE),
-    _Slip(False, _reordered, TRANSPOSED),
-    _Slip(False, _two_signs, SIGN),
-    _Slip(True, _scaled(-1.0), SIGN),
-    _Slip(True, _scaled(0.5, 2.0), HALF),
-    _Slip(True, _without_a_term, _LOST_TERM),
-    _Slip(False, _without_a_term, _EXTRA_TERM),
+    _Slip("above", _log_of_a_sum, LOG_OF_A_SUM),
+    _Slip("above", _spread("log", "multiply", "multiply"), _LOG_RULE),
+    _Slip("above", _log_of_a_quotient, _LOG_RULE),
+    _Slip("above", _spread("power", "add", "add"), _POWER_OF_A_SUM),
+    _Slip("above", _spread("exp", "add", "add"), _EXP_OF_A_SUM),
+    _Slip("above", _spread("sum", "multiply", "multiply"), _SUM_OF_A_PRODUCT),
+    _Slip("false", _scaled(-1.0), SIGN),
+    _Slip("false", _scaled(0.5, 2.0), HALF),
+    _Slip("false", _inverted, _INVERSE),
+    _Slip("false", _reordered, TRANSPOSED),
+    _Slip("false", _two_signs, SIGN),
+    _Slip("above", _scaled(-1.0), SIGN),
+    _Slip("above", _scaled(0.5, 2.0), HALF),
+    _Slip("above", _without_a_term, _LOST_TERM),
+    _Slip("false", _without_a_term, _EXTRA_TERM),
 )
 
 
-def likely_slip(above: Tree, line: Tree, points: Sequence[Point]) -> Diagnosis | None:
-    """Find one change that explains a false line at every point, while the budget lasts."""
-    try:
-        values = [[point.value(tree) for point in points] for tree in (above, line)]
+def likely_slip(above: Tree, false: Tree, evaluators: Sequence[Evaluator]) -> Diagnosis | None:
+    """Find one change that explains a false line at every sample, while the allowance lasts."""
+    with suppress(TooMuchWork, NoValue):
+        above_values = [evaluator.value(above) for evaluator in evaluators]
+        false_values = [evaluator.value(false) for evaluator in evaluators]
         # A line that collapses to 0 does so by many slips, so none can be named.
-        if all(are_equal(value, 0.0) for value in values[1]):
+        if all(are_equal(value, 0.0) for value in false_values):
             return None
-        for is_to_line_above, tree, diagnosis in _candidates(above, line):
-            targets = values[is_to_line_above]
-            if all(_gives(tree, *pair) for pair in zip(points, targets, strict=True)):
+        for changed_line, tree, diagnosis in _changed_lines(above, false):
+            targets = false_values if changed_line == "above" else above_values
+            if all(map(partial(_has_value, tree), evaluators, targets)):
                 return diagnosis
-    except (TooMuchWork, NoValue):
-        pass
     return None
 
 
-def _candidates(above: Tree, line: Tree) -> Iterator[tuple[bool, Tree, Diagnosis]]:
-    yield True, ("multiply", 2.0, above), COMMA
-    for is_to_line_above, change, diagnosis in _SLIPS:
-        for tree in variants(above if is_to_line_above else line, change):
-            yield is_to_line_above, tree, diagnosis
-    names = sorted({node for tree in (above, line) for node in subtrees(tree) if type(node) is str})
-    # Symbols such as mu0 and mu1 are alike but for their last character.
-    for one, other in (
-        pair for pair in combinations(names, 2) if pair[0][:-1] == pair[1][:-1] != ""
-    ):
-        exchange = {one: other, other: one}
-        yield False, replaced(line, exchange), EXCHANGED
-        for tree in variants(line, lambda node: [exchange[node]] if node in exchange else []):  # noqa: B023
-            yield False, tree, EXCHANGED
+def _changed_lines(above: Tree, false: Tree) -> Iterator[tuple[str, Tree, Diagnosis]]:
+    """Yield each change to try: which line it is to, the changed tree, and the slip's name."""
+    yield "above", ("multiply", 2.0, above), COMMA
+    for slip in _SLIPS:
+        for tree in variants(above if slip.line == "above" else false, slip.change):
+            yield slip.line, tree, slip.diagnosis
+    names = sorted({node for node in subtrees(above) + subtrees(false) if type(node) is str})
+    for first, second in combinations(names, 2):
+        # Symbols such as mu0 and mu1 are alike but for their last character.
+        if len(first) > 1 and first[:-1] == second[:-1]:
+            exchange = {first: second, second: first}
+            yield "false", replaced(false, exchange), EXCHANGED
+            for tree in variants(false, partial(_exchanged, exchange)):
+                yield "false", tree, EXCHANGED
 
 
-def _gives(tree: Tree, point: Point, target: object) -> bool:
+def _exchanged(exchange: dict[str, str], node: Tree) -> list[Tree]:
+    return [exchange[node]] if node in exchange else []
+
+
+def _has_value(tree: Tree, evaluator: Evaluator, target: object) -> bool:
     try:
-        return are_equal(point.value(tree), target)
+        return are_equal(evaluator.value(tree), target)
     except NoValue:
         return False

@@ -49,9 +49,7 @@ _SLIPS = (
 
 
 def typing_slip(error: Raised) -> Diagnosis | None:
-    fitting = (
-        slip
-        for in_message, in_line, slip in _SLIPS
-        if re.search(in_message, error.message) and re.search(in_line, error.line)
-    )
-    return next(fitting, None)
+    for message_pattern, line_pattern, slip in _SLIPS:
+        if re.search(message_pattern, error.message) and re.search(line_pattern, error.line):
+            return slip
+    return None

@@ -16,8 +16,9 @@ from autograder.release.stored_tests import stored_tests
 from course_utils import algebra
 from course_utils.checking import check, codec
 from course_utils.checking.answers import LocalAnswers, describe_error
-from course_utils.checking.derivations.evaluating import in_floats
+from course_utils.checking.derivations.reviewing import Reviewer
 from course_utils.checking.derivations.typing_slips import typing_slip
+from course_utils.checking.expressions.formula_values import in_floats
 from course_utils.checking.verdict import CheckFailed
 
 AFFINE, SIGMOID = "affine_log_ratio_steps", "sigmoid_posterior_steps"
@@ -143,6 +144,17 @@ def test_a_huge_or_malformed_line_gets_a_clear_message(line, message):
     assert message in verdict.text()
 
 
+def test_a_remembered_line_costs_as_much_as_a_new_one():
+    derivation = codec.loads(stored(SIGMOID)[0].stored["derivation"])
+    zeros = [["sum", 4], ["sum", 4], 0.0, "i", 0.0, 100.0, "j", 0.0, 100.0]
+    lines = [[["add", 2], *derivation["start"], *zeros]] * 20
+    reviewer = Reviewer(derivation)
+    first = reviewer.review(lines)
+    assert 1 < first.lines_that_hold < len(lines)
+    assert "too much work" in first.fault.summary
+    assert reviewer.review(lines) == first
+
+
 def test_the_public_test_holds_no_line_but_the_first():
     derivation = codec.loads(stored(SIGMOID)[0].stored["derivation"])
     assert not derivation["definitions"]
@@ -206,10 +218,16 @@ def test_an_authors_slip_in_the_forms_is_refused(forms, message):
         ("log(-p) - log(-1 - p)", False),
         ("log(exp(2000 * p) + 1)", False),
         ("Max(p, 1)", False),
+        ("log(Sum(exp(k * p) / factorial(k), (k, 0, oo)))", True),
+        ("Sum(log(k + p), (k, 1, 4)) + Sum(k, (k, 1, 0))", True),
+        ("Sum(p / k**2, (k, 1, oo))", False),
+        ("Sum((-6 * p)**k / factorial(k), (k, 0, oo))", False),
+        ("Sum(p * k, (k, 5, 1))", False),
     ],
 )
 def test_a_formula_has_sympys_values_whichever_way_it_is_worked_out(formula, is_quick):
     formula, samples = sp.sympify(formula), [{"p": 0.5}, {"p": 3}]
     assert (in_floats(formula, samples) is not None) == is_quick
-    expected = [complex(formula.subs(sample).evalf()).real for sample in samples]
+    exact = [formula.subs("p", sp.Rational(sample["p"])).doit() for sample in samples]
+    expected = [complex(value).real for value in exact]
     assert LocalAnswers({"f": formula}).evaluate("f", samples) == pytest.approx(expected, 1e-12)
