@@ -1,10 +1,13 @@
-"""Everything that a student imports: checks, data, plots, explorers and the hand-in."""
+"""Everything that a student imports: checks, data, plots, explorers and the hand-in.
 
+The four functions that notebooks call are in `student/`. `checking/` judges an answer, `engine/`
+runs and scores a whole notebook, and `notebook_file/` reads a saved one.
+"""
+
+import importlib
 import sys
-from importlib import import_module
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
-
-from course_utils.student.reloading import forget_replaced_modules, library_time
 
 if TYPE_CHECKING:
     from course_utils.student.handing_in import hand_in
@@ -12,18 +15,33 @@ if TYPE_CHECKING:
     from course_utils.student.updating import update
 
 __all__ = ["hand_in", "show_formula", "start", "update"]
-_loaded_at = library_time()
-
-# Otter and nbformat import jsonschema, which would spend two seconds loading this optional checker
-# of URLs. Nothing here needs it, and None marks it as absent.
-sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+_MODULE_OF = {
+    "hand_in": "course_utils.student.handing_in",
+    "show_formula": "course_utils.student.session",
+    "start": "course_utils.student.session",
+    "update": "course_utils.student.updating",
+}
+# An update writes every file of the library anew, so this file's time stands for them all.
+_written_at = Path(__file__).stat().st_mtime_ns
 
 
 def __getattr__(name: str) -> Any:
     # Loaded on first use, so that the grader can import the checks without IPython.
-    if name not in __all__:
+    if name not in _MODULE_OF:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     if name in ("hand_in", "update"):
-        forget_replaced_modules()
-    module = {"hand_in": "handing_in", "update": "updating"}.get(name, "session")
-    return getattr(import_module(f"{__name__}.student.{module}"), name)
+        _forget_replaced_modules()
+    return getattr(importlib.import_module(_MODULE_OF[name]), name)
+
+
+def _forget_replaced_modules() -> None:
+    """Keep a kernel that outlives an update from mixing the old library's modules with the new."""
+    global _written_at
+    written_at = Path(__file__).stat().st_mtime_ns
+    if written_at == _written_at:
+        return
+    _written_at = written_at
+    for module in list(sys.modules):
+        if module.startswith("course_utils."):
+            del sys.modules[module]
+    importlib.invalidate_caches()

@@ -6,7 +6,8 @@ import sys
 from functools import partial
 from pathlib import Path
 
-from course_utils.notebook_file.manifest import MANIFEST_FILE, homework_folder
+from course_utils.notebook_file.manifest import MANIFEST_FILE
+from course_utils.student.folder import homework_folder
 from course_utils.student.handing_in import report_and_zip
 from course_utils.student.updating import report_and_update
 
@@ -29,9 +30,8 @@ def main() -> int:
     if options.update is not None:
         report, is_done = report_and_update(options.update, folder, options.instead_of)
     else:
-        report, is_done = report_and_zip(
-            " ".join(options.track), folder, partial(print, flush=True)
-        )
+        track = " ".join(options.track)
+        report, is_done = report_and_zip(track, folder, partial(print, flush=True))
     print(report)
     return 0 if is_done else 1
 

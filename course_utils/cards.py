@@ -6,6 +6,7 @@ import re
 from course_utils.checking.verdict import Line
 
 GREY = "#888888"
+_FIRST_SENTENCE = re.compile(r"^.*?\.(?= |$)")
 
 
 def card(body: str, colour: str = GREY) -> str:
@@ -26,6 +27,6 @@ def line_html(line: Line) -> str:
         return f'<pre style="{style}">{html.escape(line.text)}</pre>'
     text = with_code(line.text)
     if line.kind in ("diagnosis", "warning"):
-        text = re.sub(r"^.*?\.(?= |$)", r"<b>\g<0></b>", text, count=1)
+        text = _FIRST_SENTENCE.sub(r"<b>\g<0></b>", text, count=1)
     faint = ";opacity:.7" if line.kind == "footnote" else ""
     return f'<div style="margin:.35em 0;white-space:pre-line{faint}">{text}</div>'

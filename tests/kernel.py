@@ -7,6 +7,12 @@ from nbclient import NotebookClient
 
 from autograder.release.packing import course_utils_files, write_files
 
+# Freezing keeps the reset's garbage collection from walking every library's objects.
+_FORGET = """\
+__import__("gc").freeze()
+%reset -f
+__import__("course_utils").student.cell_history._cells.clear()"""
+
 
 def run_as_cell(source, namespace):
     """Runs code in this process and, like a kernel, keeps its text."""
@@ -28,7 +34,11 @@ class Kernel:
     def __init__(self, folder):
         resources = {"metadata": {"path": str(folder)}}
         self._client = NotebookClient(
-            nbformat.v4.new_notebook(), allow_errors=True, timeout=300, resources=resources
+            nbformat.v4.new_notebook(),
+            allow_errors=True,
+            timeout=300,
+            resources=resources,
+            shutdown_kernel="immediate",
         )
         self._running = self._client.setup_kernel()
 
@@ -41,8 +51,7 @@ class Kernel:
 
     def run(self, sources):
         """The outputs of each cell, run from top to bottom with no variable left from before."""
-        forget = "%reset -f\n__import__('course_utils').student.cell_history._cells.clear()"
-        cells = [nbformat.v4.new_code_cell(source) for source in [forget, *sources]]
+        cells = [nbformat.v4.new_code_cell(source) for source in [_FORGET, *sources]]
         self._client.nb.cells = cells
         for place, cell in enumerate(cells):
             self._client.execute_cell(cell, place)

@@ -1,76 +1,81 @@
 """Make each notebook into one file that works alone on Colab, with no install and no network."""
 
-import copy
 import json
 import re
 from collections.abc import Sequence
 from dataclasses import asdict, replace
 from pathlib import PurePosixPath
 
-from nbformat import NotebookNode
+import nbformat
 from nbformat.v4 import new_code_cell
 
 from autograder.course.problem.figures import students_figures
 from autograder.release.assigning import BuiltProblem
 from autograder.release.colab_cell import colab_cell_source
-from autograder.release.packing import Files, figure_files, notebook_bytes, zip_bytes
+from autograder.release.description import DESCRIPTION_FILES
+from autograder.release.packing import Files, figure_files, notebook_bytes
 from autograder.release.templates import render
 from course_utils.notebook_file import markers
-from course_utils.notebook_file.manifest import CHECKS_FOLDER, MANIFEST_FILE, Manifest
-from course_utils.notebook_file.releases import RELEASE_FILE
+from course_utils.notebook_file.manifest import CHECKS_FOLDER, Manifest
 from course_utils.student.updating.colab import COLAB_FILE, ColabParts
 
-# The page of written answers needs libraries that Colab lacks. Each notebook adds its own figures.
-_LEFT_OUT = ("course_utils/pages/", "course_utils/demos/", RELEASE_FILE, COLAB_FILE)
 # Colab shows a "form" as its title alone. JupyterLab has its own key for a folded cell.
 _FOLDED = {"cellView": "form", "jupyter": {"source_hidden": True}}
 
 
 def colab_notebook(built: BuiltProblem, manifest: Manifest, student: Files) -> bytes:
-    notebook = copy.deepcopy(built.student_notebook)
-    notebook.cells.insert(0, _first_cell(zip_bytes(_packed_files(built, manifest, student))))
-    notebook.cells[-1].source = notebook.cells[-1].source.replace(*_closings())
-    for cell in notebook.cells:
-        cell.metadata = NotebookNode(cell.metadata | {"id": cell.id})
-    return notebook_bytes(notebook)
+    notebook = built.student_notebook
+    parts = _colab_parts([built], manifest, student)
+    cells = parts.put_on([dict(cell) for cell in notebook.cells], built.problem.name, student)
+    return notebook_bytes(nbformat.from_dict(notebook | {"cells": cells}))
 
 
 def colab_parts_file(problems: Sequence[BuiltProblem], manifest: Manifest, student: Files) -> Files:
     """Tell a student's update how to give a Colab file this release's checks."""
-    packed = {built.problem.name: _packed_files(built, manifest, student) for built in problems}
-    parts = ColabParts(
-        dict(_first_cell()),
-        *_closings(),
-        files={name: sorted(files) for name, files in packed.items()},
-        manifests={name: files[MANIFEST_FILE].decode() for name, files in packed.items()},
-    )
+    parts = _colab_parts(problems, manifest, student)
     return {COLAB_FILE: json.dumps(asdict(parts)).encode()}
 
 
-def _first_cell(archive: bytes = b"") -> NotebookNode:
-    return new_code_cell(colab_cell_source(archive), id="course-files", metadata=_FOLDED)
+def _colab_parts(
+    problems: Sequence[BuiltProblem], manifest: Manifest, student: Files
+) -> ColabParts:
+    def manifest_for(built: BuiltProblem) -> Manifest:
+        return replace(manifest, notebooks=(built.problem.outline,), tracks={}, is_on_colab=True)
+
+    return ColabParts(
+        first_cell=dict(new_code_cell(colab_cell_source(), id="course-files", metadata=_FOLDED)),
+        closing=render("closing.md", start_page=markers.START_PAGE),
+        closing_on_colab=render("closing_on_colab.md"),
+        files={built.problem.name: _files_to_pack(built, student) for built in problems},
+        manifests={built.problem.name: manifest_for(built).to_json() for built in problems},
+    )
 
 
-def _closings() -> tuple[str, str]:
-    """Return a notebook's last words, and those that take their place on Colab."""
-    return render("closing.md", start_page=markers.START_PAGE), render("closing_on_colab.md")
-
-
-def _packed_files(built: BuiltProblem, manifest: Manifest, student: Files) -> Files:
-    """Choose the files of the student folder that this one notebook needs."""
+def _files_to_pack(built: BuiltProblem, student: Files) -> list[str]:
+    """Name the problem's own files, and all of course_utils but the assets that it does not use."""
     problem = built.problem
-    own = figure_files(students_figures(problem)) | problem.files
-    alone = replace(manifest, notebooks=(problem.outline,), tracks={}, is_on_colab=True)
+    problems_files = figure_files(students_figures(problem)) | problem.files
     texts = [cell.source for cell in built.student_notebook.cells]
-    texts += [data.decode(errors="replace") for data in own.values()]
+    texts += [data.decode(errors="replace") for data in problems_files.values()]
     texts += [data.decode() for data in built.public_test_files.values()]
     words = set(re.findall(r"\w+", "\n".join(texts)))
 
-    def is_needed(name: str) -> bool:
-        if name.startswith("course_utils/data/") and name.endswith(".csv"):
-            return PurePosixPath(name).stem in words
-        is_library = name.startswith("course_utils/") and not name.startswith(_LEFT_OUT)
-        return is_library or name.startswith(f"{CHECKS_FOLDER}/{problem.name}/")
+    checks = [name for name in student if name.startswith(f"{CHECKS_FOLDER}/{problem.name}/")]
+    # The build adds these to describe a student's folder to an update. They are not the library.
+    descriptions = (COLAB_FILE, *DESCRIPTION_FILES)
+    library = [
+        name
+        for name in student
+        if name.startswith("course_utils/")
+        and name not in descriptions
+        and not _is_unused_asset(PurePosixPath(name), words)
+    ]
+    return sorted({*problems_files, *checks, *library})
 
-    needed = {name: data for name, data in student.items() if is_needed(name)}
-    return needed | own | {MANIFEST_FILE: alone.to_json().encode()}
+
+def _is_unused_asset(path: PurePosixPath, words: set[str]) -> bool:
+    """Tell whether a file is a data set, a font or a problem's figures that `words` do not name."""
+    is_data_set = path.parent.name == "data" and path.suffix == ".csv"
+    is_font = path.suffix == ".woff2"
+    is_figures = path.parent.name == "demos" and path.stem != "__init__"
+    return (is_data_set or is_font or is_figures) and path.stem not in words

@@ -1,7 +1,5 @@
 """The first cell of a Colab notebook, which unpacks what a student folder would hold."""
 
-import base64
-
 _SOURCE = """\
 # @title Run this cell first. It unpacks the checks and the data.
 def _unpack_course_files():
@@ -17,10 +15,10 @@ def _unpack_course_files():
     sys.path.insert(0, folder)
 
 
-_packed_course_files = "{packed}"
+_packed_course_files = ""
 _unpack_course_files()"""
 
 
-def colab_cell_source(archive: bytes = b"") -> str:
-    """Return the cell's code. Without an archive, it is the text that the grader reads."""
-    return _SOURCE.format(packed=base64.b64encode(archive).decode())
+def colab_cell_source() -> str:
+    """Return the cell's code with no files packed into it, which is how the grader reads it."""
+    return _SOURCE

@@ -11,6 +11,7 @@ import linecache
 import re
 import warnings
 from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
 from types import CodeType, FunctionType
 
 from course_utils.notebook_file.locating import written_answer
@@ -30,26 +31,32 @@ _FIRST_LINE_OF_CODE = re.compile(r"^([ \t]*)[^#\s]", re.M)
 
 def unanswered(cells: Sequence[Cell], outline: Outline) -> list[Question]:
     """Return the questions that have no answer anywhere in a saved notebook."""
-    given = {name for cell in cells if cell.kind == "code" for name in _given_in(cell, outline)}
+    code = [cell.source for cell in cells if cell.kind == "code"]
+    given = {name for source in code for name, _ in names_given(source) or ()}
+    # An answer with a typo is still an answer, and its check will point the typo out.
+    with_typos = [source for source in code if names_given(source) is None]
 
     def is_answered(question: Question) -> bool:
         if question.kind == "written":
             return bool(written_answer(cells, question.id))
-        return given.issuperset(question.names)
+        is_attempted = any(seems_to_answer(source, question) for source in with_typos)
+        return is_attempted or given.issuperset(question.names)
 
     return [question for question in outline.questions if not is_answered(question)]
 
 
-def _given_in(cell: Cell, outline: Outline) -> list[str]:
+@lru_cache(maxsize=4096)  # Each cell is asked about for several questions, and most for everyone.
+def names_given(source: str) -> tuple[tuple[str, type[ast.AST]], ...] | None:
+    """List each name that a cell sets to more than a placeholder, with the kind of its value.
+
+    Return None if the cell does not parse.
+    """
     try:
-        tree, _ = parse_cell(cell.source)
+        tree, _ = parse_cell(source)
     except PARSE_ERRORS:
-        # An answer with a typo is still an answer, and its check will point the typo out.
-        return [
-            name for q in outline.questions if seems_to_answer(cell.source, q) for name in q.names
-        ]
-    bound = (pair for node in outside_functions(tree) for pair in bindings(node))
-    return [name for name, value in bound if not is_placeholder_code(value)]
+        return None
+    bound = [pair for node in outside_functions(tree) for pair in bindings(node)]
+    return tuple((name, type(value)) for name, value in bound if not is_placeholder_code(value))
 
 
 def is_placeholder(value: object) -> bool:
@@ -116,11 +123,12 @@ def _assigned(target: ast.expr, value: ast.expr) -> Iterator[tuple[str, ast.expr
 
 def is_placeholder_code(value: ast.AST) -> bool:
     """Tell whether an expression or a definition is a placeholder, without running it."""
-    if isinstance(value, Definition):
-        return all(map(_does_nothing, value.body))
-    if isinstance(value, ast.Lambda):
-        return _does_nothing(ast.Return(value.body))
     match value:
+        case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.ClassDef():
+            return all(map(_does_nothing, value.body))
+        case ast.Lambda():
+            return _does_nothing(ast.Return(value.body))
+        # A derivation as students receive it: its first line, and then `...`.
         case ast.List([first_line, ast.Constant(rest)]) if not isinstance(first_line, ast.Constant):
             return rest is ...
     return isinstance(value, ast.Constant) and value.value is ...
@@ -143,7 +151,8 @@ def outside_functions(root: ast.AST) -> Iterator[ast.AST]:
     """Walk the nodes that can set a notebook's names, so not those inside a function or class."""
     nodes = [root]
     while nodes:
-        yield (node := nodes.pop())
+        node = nodes.pop()
+        yield node
         if not isinstance(node, Definition | ast.Lambda):
             nodes += ast.iter_child_nodes(node)
 
@@ -164,25 +173,29 @@ def parse_cell(
     try:
         return ast.parse(source, file_name), source
     except SyntaxError:
-        source = _WRAPPING_MAGICS.sub(lambda found: "\n" * found[0].count("\n"), source)
+        source = _WRAPPING_MAGICS.sub(lambda magics: "\n" * magics[0].count("\n"), source)
         source = _TIMED_LINE.sub(r"\1", source)
         # Versions of IPython differ in which stray indents they forgive.
-        if first_line := _FIRST_LINE_OF_CODE.search(source):
+        first_line = _FIRST_LINE_OF_CODE.search(source)
+        if first_line:
             source = re.sub(f"^{first_line[1]}", "", source, flags=re.M)
         code = source.lstrip("\n")
-        source = source.removesuffix(code) + translate(code)
+        blank_lines = source.removesuffix(code)
+        source = blank_lines + translate(code)
         return ast.parse(source, file_name), source
 
 
 def setting_pattern(names: Sequence[str], is_function: bool = False) -> re.Pattern[str]:
     """Match a line that sets one of these names, even in text that is not valid Python."""
     name = f"(?:{'|'.join(map(re.escape, names))})"
+    # The name may be one of several targets, and may have a type.
     assignment = rf"(?:\w+, ?){{0,5}}{name}(?:, ?\w+){{0,5}}(?::[^=\n]{{0,40}})?[ \t]*=(?!=)"
     forms = (
         rf"(?:#+ )?(?:[Dd]ef|class)\s+{name}\b",
         rf"(?:from [\w.]+ )?import (?:[\w.]+(?:, ?| as )){{0,20}}{name} *(?:$|[,#])",
         rf"{assignment} *lambda\b" if is_function else assignment,
     )
+    # Pasted code may be indented with invisible characters.
     return re.compile(rf"^[ \t\xa0\ufeff\u200b]*(?:{'|'.join(forms)})", re.M)
 
 

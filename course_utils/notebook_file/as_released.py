@@ -29,7 +29,7 @@ def is_as_built(cell: Cell) -> bool:
 
 @dataclass(frozen=True)
 class ReleasedNotebook:
-    """What the student folder records of a notebook. The grader's `Suite` explains the rest."""
+    """What the student folder records of a notebook. `engine.suite.Suite` explains most fields."""
 
     setup: str
     demos: list[str]
@@ -46,7 +46,8 @@ class ReleasedNotebook:
 
     @classmethod
     def read(cls, folder: Path, notebook: str) -> "ReleasedNotebook":
-        return cls(**json.loads((folder / CHECKS_FOLDER / notebook / RECORD_FILE).read_bytes()))
+        record = folder / CHECKS_FOLDER / notebook / RECORD_FILE
+        return cls(**json.loads(record.read_bytes()))
 
 
 def released_fingerprints(folder: Path, notebook: str) -> set[int]:

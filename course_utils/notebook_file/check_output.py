@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from enum import Enum
 
 
-class Outcome(Enum):
+class CheckOutcome(Enum):
     """How a student's check ended. Each value is the text that is saved."""
 
     PASSED = "public tests passed"
@@ -24,11 +24,13 @@ class CheckOutput:
     """The facts that a check saves. Notebooks from the first release have no `versions`."""
 
     question: str
-    outcome: Outcome
+    outcome: CheckOutcome
     versions: str = ""
 
 
-_HEADLINE = re.compile(rf"(\w+): ({'|'.join(outcome.value for outcome in Outcome)})$", re.M)
+Outcome = CheckOutcome
+_ANY_OUTCOME = "|".join(outcome.value for outcome in CheckOutcome)
+_HEADLINE = re.compile(rf"(\w+): ({_ANY_OUTCOME})$", re.M)
 _VERSIONS_LABEL = "Checked with "
 _VERSIONS = re.compile(rf"^{_VERSIONS_LABEL}(Python [\w., ]{{1,100}})$", re.M)
 
@@ -41,10 +43,11 @@ def write_check_output(output: CheckOutput, explanation: Sequence[str]) -> str:
 
 def read_check_output(text: str) -> CheckOutput | None:
     """Read a cell's saved result. Return None if it does not come from a check."""
-    if not (headline := _HEADLINE.match(text)):
+    headline = _HEADLINE.match(text)
+    if not headline:
         return None
     versions = _VERSIONS.search(text)
-    return CheckOutput(headline[1], Outcome(headline[2]), versions[1] if versions else "")
+    return CheckOutput(headline[1], CheckOutcome(headline[2]), versions[1] if versions else "")
 
 
 def warnings_in(text: str) -> list[str]:

@@ -1,4 +1,4 @@
-"""Which course notebook a saved file is a copy of, and which of several copies counts."""
+"""Tell which course notebook a saved file is a copy of, and which of several copies counts."""
 
 import re
 from collections import Counter
@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from course_utils.notebook_file import markers
 from course_utils.notebook_file.answered import seems_to_answer, unanswered
 from course_utils.notebook_file.label import CourseLabel
-from course_utils.notebook_file.locating import declared
+from course_utils.notebook_file.locating import declared_name
 from course_utils.notebook_file.manifest import Outline
 from course_utils.notebook_file.reading import Cell
 
@@ -25,13 +25,18 @@ class SavedNotebook:
 
 def identify(cells: Sequence[Cell], outlines: Sequence[Outline]) -> list[Outline]:
     """Find the course notebooks that these cells answer: one, unless a student merged several."""
-    name = (declared(cells) or ("",))[0]
+    name = declared_name(cells)
     text = "\n".join(cell.source for cell in cells)
     prompted = set(markers.PROMPT_END.findall(text))
-    owners = Counter(question.id for outline in outlines for question in outline.questions)
-    unique = {question for question in prompted if owners[question] == 1}
-    found = [o for o in outlines if o.name == name or any(q.id in unique for q in o.questions)]
-    return found or [outline for outline in outlines if _resembles(text, prompted, outline)]
+    # An id that two notebooks share says nothing about which one this is.
+    id_counts = Counter(question.id for outline in outlines for question in outline.questions)
+    telling_ids = {question for question in prompted if id_counts[question] == 1}
+    marked = [
+        outline
+        for outline in outlines
+        if outline.name == name or any(q.id in telling_ids for q in outline.questions)
+    ]
+    return marked or [outline for outline in outlines if _resembles(text, prompted, outline)]
 
 
 def _resembles(text: str, prompted: set[str], outline: Outline) -> bool:
@@ -56,5 +61,5 @@ def best_copy(copies: Sequence[SavedNotebook], outline: Outline) -> SavedNoteboo
 
 def _copy_number(file_name: str) -> int:
     """Read the number that a browser or an LMS gives a later file: `hw (1).ipynb`, `hw-1.ipynb`."""
-    found = re.search(r"[(-](\d{1,2})\)?\.ipynb[^/]*$", file_name, re.I)
-    return int(found[1]) if found else 0
+    number = re.search(r"[(-](\d{1,2})\)?\.ipynb[^/]*$", file_name, re.I)
+    return int(number[1]) if number else 0

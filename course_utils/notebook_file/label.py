@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass
 
-from course_utils.notebook_file.reading import read_document
+from course_utils.notebook_file.reading import metadata_of, read_document
 
 LABEL_KEY = "statml_course"
 
 
 @dataclass(frozen=True)
 class CourseLabel:
-    """It holds no seed, since a seed must change nothing that students receive."""
+    """Names a course. It holds no seed, which must change nothing that students receive."""
 
     title: str
     edition: str
@@ -22,8 +22,7 @@ class CourseLabel:
 
 def read_label(notebook: bytes) -> CourseLabel | None:
     """Return a readable notebook's label. Earlier releases wrote none, and editors may drop it."""
-    metadata = read_document(notebook).get("metadata")
-    match metadata.get(LABEL_KEY) if isinstance(metadata, dict) else None:
+    match metadata_of(read_document(notebook)).get(LABEL_KEY):
         case {"title": str(title), "edition": str(edition), "is_shipped": bool(is_shipped)}:
             return CourseLabel(title, edition, is_shipped)
     return None

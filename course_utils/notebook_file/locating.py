@@ -11,9 +11,21 @@ from course_utils.notebook_file.reading import Cell
 def declared(cells: Sequence[Cell]) -> tuple[str, int] | None:
     """Return the name and format version in a notebook's marker, if it has one."""
     for cell in cells:
-        if found := markers.NOTEBOOK.search(cell.source):
-            return found[1], int(found[2][:9])
+        marker = markers.NOTEBOOK.search(cell.source)
+        if marker:
+            # Python refuses to convert a number of thousands of digits.
+            return marker[1], int(marker[2][:9])
     return None
+
+
+def declared_name(cells: Sequence[Cell]) -> str:
+    """Return the name in a notebook's marker, or "" if it has none."""
+    name, _ = declared(cells) or ("", 0)
+    return name
+
+
+def is_start_page(cells: Sequence[Cell]) -> bool:
+    return declared_name(cells) == markers.START_PAGE
 
 
 def span_after_prompt(cells: Sequence[Cell], question: str) -> range:
@@ -34,15 +46,17 @@ def part_and_prompt(cells: Sequence[Cell], question: str) -> tuple[str, str]:
     """Return a question's part, such as "(a)", and the text of its prompt without the hints."""
     for cell in cells:
         before, prompted, _ = cell.source.partition(markers.prompt_end(question))
-        if prompted and (heading := markers.prompt_heading(question).search(before)):
-            return heading[1].strip(), markers.HINT.sub("", before[heading.end() :]).strip()
+        heading = markers.prompt_heading(question).search(before) if prompted else None
+        if heading:
+            prompt = markers.HINT.sub("", before[heading.end() :])
+            return heading[1].strip(), prompt.strip()
     return "", ""
 
 
 def written_answer(cells: Sequence[Cell], question: str) -> list[Cell] | None:
     """Return the non-empty cells of a written answer, or None if the question is not there."""
     marker, cell_id = markers.prompt_end(question), markers.answer_cell_id(question)
-    own: list[Cell] = []
+    answer: list[Cell] = []
     is_present = is_inside = False
     for cell in cells:
         _, prompted, after = cell.source.rpartition(marker)
@@ -55,9 +69,9 @@ def written_answer(cells: Sequence[Cell], question: str) -> list[Cell] | None:
         if not ended and markers.PROMPT_END.search(text):
             is_inside = False
         if is_inside:
-            own.append(replace(cell, source=text))
+            answer.append(replace(cell, source=text))
         is_inside = is_inside and not ended
-    return [cell for cell in own if _has_content(cell)] if is_present else None
+    return [cell for cell in answer if _has_content(cell)] if is_present else None
 
 
 def _has_content(cell: Cell) -> bool:

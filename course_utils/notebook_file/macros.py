@@ -13,7 +13,10 @@ def macro_sources(notebook: Sequence[Cell], answer: Sequence[Cell]) -> list[str]
 
     Those below the answer come first, so that a definition above it is the one in force.
     """
-    ids = [(cell.id, cell.source) for cell in answer]
-    start = next((n for n, c in enumerate(notebook) if (c.id, c.source) in ids[:1]), len(notebook))
-    others = [*notebook[start + len(answer) :], *notebook[:start]]
-    return [c.source for c in others if c.kind == "markdown" and _DEFINITION.search(c.source)]
+    keys = [(cell.id, cell.source) for cell in notebook]
+    start = len(notebook)
+    if answer and (answer[0].id, answer[0].source) in keys:
+        start = keys.index((answer[0].id, answer[0].source))
+    above, below = notebook[:start], notebook[start + len(answer) :]
+    texts = [cell.source for cell in (*below, *above) if cell.kind == "markdown"]
+    return [text for text in texts if _DEFINITION.search(text)]

@@ -12,13 +12,16 @@ GUESSABLE_KINDS: tuple[Kind, ...] = ("choice", "value")
 DERIVATION_SUFFIX = "_steps"
 # How a course uses a question. docs/instructors.md says what each word means.
 Use = Literal["graded", "off", "practice", "extra", "void"]
-STUDENT_FOLDER = Path(__file__).resolve().parents[2]
 CHECKS_FOLDER = "checks"
 # An update keeps what it replaces here.
 BACKUP_FOLDER = "before_update"
 HAND_IN_FILE = "hand_in.zip"
 WRITTEN_ANSWERS_FILE = "written_answers.html"
 MANIFEST_FILE = f"{CHECKS_FOLDER}/course.json"
+
+
+def points_text(points: float, unit: str = "point") -> str:
+    return f"{points:g} {unit}" if points == 1 else f"{points:g} {unit}s"
 
 
 @dataclass(frozen=True)
@@ -58,7 +61,7 @@ class Question:
         if not self.counts:
             return f"{self.use}, no points"
         points = round(self.weighted(self.points), 2)
-        return f"{points:g} {'extra ' * (self.use == 'extra')}point{'s' * (points != 1)}"
+        return points_text(points, "extra point" if self.use == "extra" else "point")
 
     @property
     def is_guessable(self) -> bool:
@@ -78,7 +81,7 @@ class Outline:
         """What the notebook's questions earn together, in words for students."""
         possible = round(sum(question.possible for question in self.questions), 2)
         extra = round(sum(q.weighted(q.points) for q in self.questions if q.use == "extra"), 2)
-        return f"{possible:g} point{'s' * (possible != 1)}" + f" and {extra:g} extra" * bool(extra)
+        return f"{points_text(possible)} and {extra:g} extra" if extra else points_text(possible)
 
     @classmethod
     def from_dict(cls, data: dict[str, Any]) -> "Outline":
@@ -88,8 +91,11 @@ class Outline:
 
 @dataclass(frozen=True)
 class Manifest:
+    """The course, as `MANIFEST_FILE` describes it to a student's folder."""
+
     title: str
     notebooks: tuple[Outline, ...]
+    # The names of each track's notebooks, and of the notebooks that earn no points.
     tracks: dict[str, list[str]]
     uncounted: list[str]
     # A Colab notebook carries a manifest of itself alone.
@@ -101,9 +107,5 @@ class Manifest:
     @classmethod
     def read(cls, folder: Path) -> "Manifest":
         data = json.loads((folder / MANIFEST_FILE).read_text(encoding="utf-8"))
-        return cls(**data | {"notebooks": tuple(map(Outline.from_dict, data["notebooks"]))})
-
-
-def homework_folder() -> Path:
-    """Find the folder to act on: the working folder if it is a homework's, or else this one's."""
-    return Path.cwd() if Path(MANIFEST_FILE).is_file() else STUDENT_FOLDER
+        data["notebooks"] = tuple(map(Outline.from_dict, data["notebooks"]))
+        return cls(**data)

@@ -8,6 +8,7 @@ import re
 
 NOTEBOOK_FORMAT = 1
 START_PAGE = "start_here"
+ANSWER_ID_ENDING = "-answer"
 NOTEBOOK = re.compile(r"<!-- statml notebook (\S+), format (\d+) -->")
 PROMPT_END = re.compile(r"<!-- the answer to (\w+) follows -->")
 HINT = re.compile(r"<details><summary>Hint \d.*?</details>", re.S)
@@ -39,7 +40,18 @@ def answer_comment(question: str) -> str:
 
 
 def answer_cell_id(question: str) -> str:
-    return f"{question[:50]}-answer"
+    # A cell's id may have only 64 characters.
+    return question[:50] + ANSWER_ID_ENDING
+
+
+def taken_out(question: str) -> str:
+    """Mark the note above a student's work on a question that an update has withdrawn."""
+    return f"<!-- work on {question}, which was taken out -->"
+
+
+def corrected_stub(question: str, fingerprint: int) -> str:
+    """Mark the note that shows a corrected stub beside the student's own cell."""
+    return f"<!-- {question} starts from stub {fingerprint:08x} -->"
 
 
 def check_call(question: str) -> re.Pattern[str]:

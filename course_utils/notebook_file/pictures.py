@@ -35,9 +35,11 @@ def drawable_url(image: Image) -> str:
     data = "".join(image.base64.split())
     if not re.fullmatch(r"[A-Za-z0-9+/]{2,}={0,2}", data):
         return ""
+    # Filled up with zeros, so that the start decodes however short the data is.
     start = base64.b64decode(data[:40].rstrip("=").ljust(40, "A"))
     kinds = (kind for kind, pattern in _SIGNATURES.items() if re.match(pattern, start, re.S))
-    kind = next(kinds, image.media_type.lower().replace("jpg", "jpeg"))
+    declared_kind = image.media_type.lower().replace("jpg", "jpeg")
+    kind = next(kinds, declared_kind)
     return f"data:{kind};base64,{data}" if kind in _SIGNATURES and kind != _NOT_DRAWN else ""
 
 
@@ -52,7 +54,7 @@ def _svg_url(text: str) -> str:
 
 def pictures_in(cell: Cell) -> list[Image]:
     """List the pictures that were pasted into a cell."""
-    in_text = (Image("a pasted picture", *found) for found in DATA_URL.findall(cell.source))
+    in_text = (Image("a pasted picture", *parts) for parts in DATA_URL.findall(cell.source))
     return [*cell.attachments, *in_text]
 
 
@@ -61,7 +63,7 @@ def addresses_outside(cell: Cell) -> Iterator[str]:
     attached = {unquote(image.name) for image in cell.attachments}
     texts = [cell.source] if cell.kind == "markdown" else []
     texts += [output.content for output in cell.outputs if output.media_type in (HTML, MARKDOWN)]
-    for found in _ADDRESS.finditer("\n".join(texts)):
-        address = unquote(found[1] or found[2]).strip()
+    for link in _ADDRESS.finditer("\n".join(texts)):
+        address = unquote(link[1] or link[2]).strip()
         if not address.startswith("data:") and address.removeprefix("attachment:") not in attached:
             yield address

@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from course_utils.notebook_file.decoding import decode
 from course_utils.notebook_file.markers import PACKED_FILES
 
 
@@ -31,6 +30,8 @@ class Output(NamedTuple):
 
 @dataclass(frozen=True)
 class Cell:
+    """A notebook's cell. `kind` is "code", "markdown" or "raw"."""
+
     kind: str
     source: str
     id: str = ""
@@ -41,18 +42,21 @@ class Cell:
     outputs: tuple[Output, ...] = ()
 
 
+# The most characters that are kept of a stretch of plain output.
 MOST_PRINTED = 5_000
 PLAIN, HTML, MARKDOWN, LATEX = "text/plain", "text/html", "text/markdown", "text/latex"
+_PICTURES = ("image/png", "image/jpeg", "image/gif", "image/webp", "image/svg+xml")
 # An output may be saved in several forms. The first of these that it has is kept.
-_BEST_FORMS = (
-    *("image/png", "image/jpeg", "image/gif", "image/webp", "image/svg+xml"),
-    *(HTML, MARKDOWN, LATEX, "application/pdf", PLAIN),
-)
+_BEST_FORMS = (*_PICTURES, HTML, MARKDOWN, LATEX, "application/pdf", PLAIN)
 # JupyterLab cannot open any of these files, so no remedy may start there.
 _WRONG_FILE = "Hand in the .ipynb file that you worked in."
 _RESTORE = (
     "Hand in the notebook again. If your own copy does not open either, look for an earlier "
     "one in the hidden folder .ipynb_checkpoints beside it."
+)
+_SAVE_AS_UTF_8 = (
+    "Open it in a plain text editor, and save it with the encoding UTF-8. Check that the notebook "
+    "opens, then hand it in again."
 )
 _RESOLVE = (
     "Open it in a plain text editor. At each conflict keep one of the two versions, and delete "
@@ -68,7 +72,8 @@ def read_cells(data: bytes) -> list[Cell]:
 def stored_cells(document: dict[str, Any]) -> list[dict[str, Any]]:
     """Return a notebook's cells as its file holds them."""
     cells = document.get("cells")
-    if isinstance(sheets := document.get("worksheets"), list):  # nbformat 3
+    sheets = document.get("worksheets")
+    if isinstance(sheets, list):  # nbformat 3
         cells = [cell for sheet in _mappings(sheets) for cell in _mappings(sheet.get("cells"))]
     if not isinstance(cells, list):
         raise Unreadable(f"is JSON, but not a notebook. {_WRONG_FILE}")
@@ -77,13 +82,16 @@ def stored_cells(document: dict[str, Any]) -> list[dict[str, Any]]:
 
 def read_document(data: bytes) -> dict[str, Any]:
     try:
-        document = json.loads(decode(data).text, strict=False)
-    except (ValueError, RecursionError):
-        raise Unreadable(_why_not_json(data)) from None
-    return document if isinstance(document, dict) else {}
+        return _mapping(json.loads(data, strict=False))
+    except (ValueError, RecursionError) as error:
+        raise Unreadable(_why_not_json(data, error)) from None
 
 
-def _why_not_json(data: bytes) -> str:
+def metadata_of(document_or_cell: dict[str, Any]) -> dict[str, Any]:
+    return _mapping(document_or_cell.get("metadata"))
+
+
+def _why_not_json(data: bytes, error: Exception) -> str:
     start = data[:200].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n")
     if not start:
         return f"is empty. {_RESTORE}"
@@ -93,9 +101,15 @@ def _why_not_json(data: bytes) -> str:
         return f"holds git conflict markers. {_RESOLVE}"
     if start.startswith(b"<"):
         return f"is a web page (HTML), not a notebook. {_WRONG_FILE}"
-    if start.startswith(b"{"):
-        return f"is cut short or damaged. {_RESTORE}"
-    return f"is not a notebook. {_WRONG_FILE}"
+    if not start.startswith(b"{"):
+        return f"is not a notebook. {_WRONG_FILE}"
+    if isinstance(error, UnicodeDecodeError) and data.rstrip().endswith(b"}"):
+        return f"is not in the encoding UTF-8. {_SAVE_AS_UTF_8}"
+    return f"is cut short or damaged. {_RESTORE}"
+
+
+def _mapping(value: object) -> dict[str, Any]:
+    return value if isinstance(value, dict) else {}
 
 
 def _mappings(items: object) -> list[dict[str, Any]]:
@@ -112,8 +126,7 @@ def _text(value: object) -> str:
 
 def _image(name: str, bundle: object) -> Image | None:
     """Return the first picture in a MIME bundle, which may hold one picture in several forms."""
-    forms = bundle.items() if isinstance(bundle, dict) else ()
-    for kind, data in forms:
+    for kind, data in _mapping(bundle).items():
         if kind.startswith(("image/", "application/pdf")):
             return Image(_text(name), _text(kind), _text(data))
     return None
@@ -126,7 +139,8 @@ def _best_form(output: dict[str, Any]) -> Output:
     if not isinstance(bundle, dict):
         return Output(PLAIN, _text(output.get("text")))
     for media_type in _BEST_FORMS:
-        if content := _text(bundle.get(media_type)):
+        content = _text(bundle.get(media_type))
+        if content:
             return Output(media_type, f"{content}\n" if media_type == PLAIN else content)
     return Output(PLAIN, "")
 
@@ -137,7 +151,9 @@ def _shown(outputs: list[dict[str, Any]]) -> tuple[Output, ...]:
     for is_plain, group in groupby(map(_best_form, outputs), lambda o: o.media_type == PLAIN):
         if not is_plain:
             shown += group
-        elif text := "".join(output.content for output in group):
+            continue
+        text = "".join(output.content for output in group)
+        if text:
             shown.append(Output(PLAIN, text[:MOST_PRINTED]))
     return tuple(shown)
 
@@ -145,14 +161,13 @@ def _shown(outputs: list[dict[str, Any]]) -> tuple[Output, ...]:
 def read_cell(cell: dict[str, Any]) -> Cell:
     outputs = _mappings(cell.get("outputs"))
     bundles = _mappings([output.get("data") for output in outputs])
-    attached = (
-        attachments.items() if isinstance(attachments := cell.get("attachments"), dict) else ()
-    )
+    images = [_image(name, bundle) for name, bundle in _mapping(cell.get("attachments")).items()]
+    source = _text(cell.get("source", cell.get("input")))  # nbformat 3 calls it "input".
     return Cell(
         kind=_text(cell.get("cell_type")),
-        source=PACKED_FILES.sub("", _text(cell.get("source", cell.get("input")))),
+        source=PACKED_FILES.sub("", source),
         id=_text(cell.get("id")),
-        attachments=tuple(filter(None, (_image(name, bundle) for name, bundle in attached))),
+        attachments=tuple(filter(None, images)),
         result=_text(bundles[-1].get("text/plain")) if bundles else "",
         outputs=_shown(outputs),
     )

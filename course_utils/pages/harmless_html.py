@@ -36,14 +36,14 @@ _TAG_OR_BRACKET = re.compile(
 )
 
 
-def _harmless(_tag: str, _attribute: str, value: str) -> str | None:
+def _value_if_harmless(_tag: str, _attribute: str, value: str) -> str | None:
     return value if _VALUE.fullmatch(value) else None
 
 
 clean_text = nh3.Cleaner(
     tags=_TEXT_TAGS,
     attributes={"*": _TEXT_ATTRIBUTES},
-    attribute_filter=_harmless,
+    attribute_filter=_value_if_harmless,
     filter_style_properties=_TEXT_STYLES,
     # A sheet of paper cannot be unfolded.
     set_tag_attribute_values={"details": {"open": ""}},
@@ -51,11 +51,11 @@ clean_text = nh3.Cleaner(
 clean_maths = nh3.Cleaner(
     tags=_MATHS_TAGS,
     attributes={"*": _MATHS_ATTRIBUTES},
-    attribute_filter=_harmless,
+    attribute_filter=_value_if_harmless,
     filter_style_properties=_MATHS_STYLES,
 ).clean
 
 
 def escape_other_tags(markup: str) -> str:
     """Turn into text the tags that `clean_text` would drop, so that they can still be read."""
-    return _TAG_OR_BRACKET.sub(lambda found: "&lt;" if found[0] == "<" else found[0], markup)
+    return _TAG_OR_BRACKET.sub(lambda match: "&lt;" if match[0] == "<" else match[0], markup)

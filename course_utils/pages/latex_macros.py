@@ -12,15 +12,18 @@ from course_utils.pages.latex_tokens import Reader, tokens_of
 
 # In tokens. The second is shared by all the formulas of an answer.
 _MOST_IN_A_FORMULA, _MOST_IN_ALL = 10_000, 200_000
-# Follows a command that means what it did before it was redefined.
+# \let puts this after a built-in command, so that a later redefinition does not reach the copy.
 _ORIGINAL = "\0"
+_MOST_ARGUMENTS = 9
 
 
 class Macro(NamedTuple):
     body: list[str]
     # For each argument, the tokens that end it. Only \def can give any.
     endings: tuple[tuple[str, ...], ...] = ()
+    # The value of an optional first argument.
     default: list[str] | None = None
+    # The tokens that must come before the first argument. Only \def can give any.
     opening: tuple[str, ...] = ()
 
 
@@ -29,11 +32,14 @@ class Macros:
 
     def __init__(self, given: Mapping[str, Macro] | None = None) -> None:
         self._given = given or {}
-        self.own: dict[str, Macro] = {}
-        self._left = _MOST_IN_ALL
+        self.defined: dict[str, Macro] = {}
+        self._tokens_left = _MOST_IN_ALL
 
     def expand(self, latex: str) -> list[str]:
-        reader, expanded, added = Reader(tokens_of(latex)), [], 0
+        """Return a formula's tokens with no macro or definition left. It may raise ValueError."""
+        reader = Reader(tokens_of(latex))
+        expanded = []
+        added = 0
         while reader:
             token = reader.take()
             if token[0] != "\\":
@@ -42,21 +48,25 @@ class Macros:
             if token in (r"\begin", r"\end"):
                 # A star only turns off numbering, except in a matrix, where it adds an option.
                 token += re.sub(r"(?<!matrix)\*}", "}", f"{{{reader.word()}}}")
-            if macro := self._meaning(token):
-                if token in self.own and self._left < 0:
+            macro = self._meaning(token)
+            if macro:
+                if token in self.defined and self._tokens_left < 0:
                     raise ValueError("its macros expand too far")
                 body = _filled(macro, reader, _MOST_IN_A_FORMULA - added)
                 added += len(body) + 1
-                self._left -= len(body) + 1 if self.own else 0
+                # The given macros are harmless until the text has defined one of its own.
+                if self.defined:
+                    self._tokens_left -= len(body) + 1
                 reader.put_back(body)
             elif not self._define(token, reader):
                 expanded.append(token.removesuffix(_ORIGINAL))
         return expanded
 
     def _meaning(self, name: str) -> Macro | None:
-        return self.own.get(name) or self._given.get(name)
+        return self.defined.get(name) or self._given.get(name)
 
     def _define(self, command: str, reader: Reader) -> bool:
+        """Read the definition that this command begins. Return False if it begins none."""
         match command[1:]:
             case "newcommand" | "renewcommand" | "providecommand":
                 reader.skip("*")
@@ -64,9 +74,9 @@ class Macros:
             case "newenvironment" | "renewenvironment":
                 environment, macro = reader.word(), _latex_definition(reader)
                 name = rf"\begin{{{environment}}}"
-                self.own[rf"\end{{{environment}}}"] = Macro(reader.argument())
+                self.defined[rf"\end{{{environment}}}"] = Macro(reader.argument())
             case "DeclareMathOperator":
-                star = ["*"] * reader.skip("*")
+                star = ["*"] if reader.skip("*") else []
                 name = reader.word()
                 macro = Macro([r"\operatorname", *star, "{", *reader.argument(), "}"])
             case "def" | "gdef":
@@ -80,18 +90,22 @@ class Macros:
             case _:
                 return False
         # MathJax lets a new command's name go without its backslash.
-        self.own["\\" + name.removeprefix("\\")] = macro
+        self.defined["\\" + name.removeprefix("\\")] = macro
         return True
 
 
 def _latex_definition(reader: Reader) -> Macro:
-    count, default = int("".join(reader.option() or "0")), reader.option()
-    return Macro(reader.argument(), ((),) * min(count, 9), default)
+    r"""Read what follows the name in \newcommand: `[count][default]{body}`."""
+    count = int("".join(reader.option() or "0"))
+    default = reader.option()
+    endings = tuple(() for _ in range(min(count, _MOST_ARGUMENTS)))
+    return Macro(reader.argument(), endings, default)
 
 
 def _tex_definition(reader: Reader) -> Macro:
+    r"""Read what follows the name in \def: a pattern such as `(#1,#2)`, and then `{body}`."""
     parts: list[list[str]] = [[]]
-    while (token := reader.take()) != "{":
+    for token in iter(reader.take, "{"):
         if token == "#":
             reader.take()
             parts.append([])
@@ -108,10 +122,12 @@ def _filled(macro: Macro, reader: Reader, room: int) -> list[str]:
     values = {"#": ["#"]}
     for number, ending in enumerate(macro.endings, 1):
         if number == 1 and macro.default is not None:
-            values["1"] = macro.default if (given := reader.option()) is None else given
+            option = reader.option()
+            values["1"] = macro.default if option is None else option
         else:
             values[str(number)] = reader.until(*ending) if ending else reader.argument()
-    filled, body = [], iter(macro.body)
+    filled = []
+    body = iter(macro.body)
     for token in body:
         if token == "#":
             after = next(body, "#")

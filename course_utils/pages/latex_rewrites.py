@@ -1,4 +1,4 @@
-"""Rewrite what MathJax accepts and math-core does not, where a macro cannot do it."""
+"""Rewrite the LaTeX that MathJax accepts, that math-core does not, and that no macro can mend."""
 
 import re
 import unicodedata
@@ -7,8 +7,11 @@ from course_utils.pages.latex_tokens import Reader, latex_of, tokens_of
 
 # The converter recurses, as deep as once for each command, and overflowing its stack is fatal.
 _DEEPEST = 400
+_DEPTH_OF_A_GROUP = 4
 _LONGEST_TAG = 200
-# Its time doubles with each bracket that is never closed, unless the bracket has its own group.
+# Closes a whole formula, as a brace closes a group.
+_END = ""
+# The converter's time doubles with each bracket that is never closed, unless it is in a group.
 _MOST_BARE_BRACKETS = 8
 _OPENING = re.compile(
     r"[⌜⌞⎰]|\\(\{|[ul]lcorner|ll?([aA]ng(le)?|[bB]rac(e|k|ket)|[vV]ert|ceil|floor|group|moustache"
@@ -23,7 +26,7 @@ _ROW_GAP = re.compile(r"\[ ?-?[\d.]+ ?[a-z]{2} ?\]")
 
 
 class Rewriter:
-    """Rewrites one formula. `labels` holds the tags that formulas can refer to, and gains more."""
+    """Rewrites one formula. `labels` maps each \\label so far to its tag, and gains this one's."""
 
     def __init__(self, block: bool, labels: dict[str, str]) -> None:
         self._block, self._labels = block, labels
@@ -34,24 +37,26 @@ class Rewriter:
         return self._maths(tokens) + self._pending_tag()
 
     def _maths(self, tokens: list[str]) -> str:
-        return self._lines(Reader([*tokens, ""]), "")
+        return self._lines(Reader([*tokens, _END]), _END)
 
     def _lines(self, reader: Reader, closer: str) -> str:
         """Stack the lines of something that is no table, which the converter would run together."""
         rows = [row for row in self._rows(reader, closer) if row.strip()]
-        return _table("gathered", rows) if rows[1:] else "".join(rows)
+        return _table("gathered", rows) if len(rows) > 1 else "".join(rows)
 
     def _rows(self, reader: Reader, closer: str) -> list[str]:
-        rows, outside = [""], self._depth
-        self._deepen(4)
-        while (token := reader.take()) != closer:
+        """Rewrite the tokens up to `closer`, and split them at each line break."""
+        rows = [""]
+        outside = self._depth
+        self._deepen(_DEPTH_OF_A_GROUP)
+        for token in iter(reader.take, closer):
             if token == r"\\":
                 _skip_row_gap(reader)
                 rows[-1] += self._pending_tag()
                 rows.append("")
-                self._depth = outside + 4
+                self._depth = outside + _DEPTH_OF_A_GROUP
             else:
-                self._deepen(token.startswith("\\"))
+                self._deepen(1 if token.startswith("\\") else 0)
                 rows[-1] += self._piece(token, reader)
         self._depth = outside
         return rows
@@ -67,17 +72,16 @@ class Rewriter:
             return f"{{{self._lines(reader, '}')}}}"
         if _OPENING.fullmatch(token) or unicodedata.category(token[:1] or " ") == "Ps":
             self._brackets += 1
-            return (
-                token + " "
-                if self._brackets <= _MOST_BARE_BRACKETS
-                else rf"\mathopen{{{{}}{token}}}"
-            )
+            if self._brackets <= _MOST_BARE_BRACKETS:
+                return token + " "
+            return rf"\mathopen{{{{}}{token}}}"
         if not token.startswith("\\"):
             return token
-        if _TAKES_AN_OPTION.fullmatch(token) and (option := reader.option()) is not None:
+        option = reader.option() if _TAKES_AN_OPTION.fullmatch(token) else None
+        if option is not None:
             return f"{token}[{self._maths(option)}]"
         if token.startswith(r"\begin{"):
-            return self._environment(token[7:-1], reader)
+            return self._environment(token.removeprefix(r"\begin{").removesuffix("}"), reader)
         if token in _TEXT_COMMANDS:
             return self._text(token, reader.argument())
         if _SIZED.fullmatch(token):
@@ -90,7 +94,7 @@ class Rewriter:
                 self._label = reader.word()
             case "ref" | "eqref":
                 label = reader.word()
-                tag = self._labels.get(label) or "(" + self._text(r"\text", tokens_of(label)) + ")"
+                tag = self._labels.get(label) or self._unknown_tag(label)
                 return tag if token == r"\eqref" else tag.removeprefix("(").removesuffix(")")
             case "mathop" | "operatorname":
                 return self._operator(token, reader)
@@ -102,45 +106,57 @@ class Rewriter:
                 return latex_of([token])
         return ""
 
+    def _unknown_tag(self, label: str) -> str:
+        return "(" + self._text(r"\text", tokens_of(label)) + ")"
+
     def _pending_tag(self) -> str:
         """Give the tag of the row that has just ended, wherever in the row it was typed."""
-        tag, label, self._tag, self._label = self._tag, self._label, "", ""
+        tag, label = self._tag, self._label
+        self._tag = self._label = ""
         # A tag can quote other tags, and so double in length each time.
         if label and 0 < len(tag) <= _LONGEST_TAG:
             self._labels[label] = tag
-        return tag and rf"\qquad{{{tag}}}"
+        return rf"\qquad{{{tag}}}" if tag else ""
 
     def _environment(self, name: str, reader: Reader) -> str:
         columns = ""
         if name.endswith("array"):
             reader.option()
-            columns = "{" + (re.sub(r"\{.*?\}|[^lcr|:]", "", reader.word()) or "c") + "}"
+            # The converter knows only alignments and rules, and no widths.
+            alignments = re.sub(r"\{.*?\}|[^lcr|:]", "", reader.word()) or "c"
+            columns = f"{{{alignments}}}"
         # A tag that was typed before a table is not that of its first row.
-        outer, self._tag, self._label = (self._tag, self._label), "", ""
+        outer = self._tag, self._label
+        self._tag = self._label = ""
         rows = self._rows(reader, rf"\end{{{name}}}")
         rows[-1] += self._pending_tag()
         self._tag, self._label = outer
-        if rows[1:] and not rows[-1].strip():
+        if len(rows) > 1 and not rows[-1].strip():
             rows.pop()
         return _table(name, rows, columns)
 
     def _bracket(self, size: str, reader: Reader) -> str:
-        if len(tokens := reader.argument()) != 1:
+        r"""Rewrite a bracket after a command such as \left or \big."""
+        tokens = reader.argument()
+        if len(tokens) != 1:
             raise ValueError(f"{size} needs one bracket")
         bracket = tokens[0]
         sized = latex_of([size, _ANGLES.get(bracket, bracket)])
         if size == r"\left":
             return sized + self._lines(reader, r"\right") + self._bracket(r"\right", reader)
-        return "" if bracket == "." and size[1] in "bB" else sized
+        is_invisible = bracket == "." and size.lower().startswith(r"\big")
+        return "" if is_invisible else sized
 
     def _text(self, command: str, tokens: list[str]) -> str:
         """Close the text around any maths inside it, and spell out what is special in maths."""
-        reader, pieces, words = Reader(tokens), [], list[str]()
+        reader = Reader(tokens)
+        pieces = []
+        words: list[str] = []
         self._deepen(1)
         while reader:
             token = reader.take()
             if token in ("$", r"\(") or token in _TEXT_COMMANDS:
-                pieces.append(f"{command}{{{latex_of(words)}}}" if words else "")
+                pieces.append(_words_in(command, words))
                 words = []
                 if token in _TEXT_COMMANDS:
                     pieces.append(self._text(token, reader.argument()))
@@ -149,16 +165,18 @@ class Rewriter:
             else:
                 words.append(_PLAIN_IN_TEXT.get(token, token))
         self._depth -= 1
-        pieces.append(f"{command}{{{latex_of(words)}}}" if words else "")
+        pieces.append(_words_in(command, words))
         return f"{{{''.join(pieces)}}}"
 
     def _operator(self, command: str, reader: Reader) -> str:
         """Set an operator's limits, which the converter allows only on those with a plain name."""
         has_limits = reader.skip("*") or command == r"\mathop"
         name = self._maths(reader.argument())
-        is_stacked = reader.skip(r"\limits") or (
-            not reader.skip(r"\nolimits") and has_limits and self._block
-        )
+        is_stacked = has_limits and self._block
+        if reader.skip(r"\limits"):
+            is_stacked = True
+        elif reader.skip(r"\nolimits"):
+            is_stacked = False
         if command == r"\operatorname":
             is_plain = re.fullmatch(r"([a-zA-Z ]|\\[, ])+", name)
             name = rf"\operatorname{{{name}}}" if is_plain else rf"\mathop{{\mathrm{{{name}}}}}"
@@ -166,18 +184,24 @@ class Rewriter:
                 return name
         while is_stacked and reader.peek() in ("_", "^"):
             stack = r"\underset" if reader.take() == "_" else r"\overset"
-            reader.peek()
+            reader.peek()  # To pass over spaces.
             name = f"{stack}{{{self._piece(reader.take(), reader)}}}{{{name}}}"
         return rf"\mathop{{{name}}}"
 
     def _plain_cases(self, tokens: list[str]) -> str:
         r"""Rewrite \cases{...}, whose second column is text."""
-        reader, rows = Reader([*tokens, r"\\"]), []
+        reader = Reader([*tokens, r"\\"])
+        rows = []
         while reader:
             row = Reader([*reader.until(r"\\"), "&"])
-            value, condition = self._maths(row.until("&")), row.until("&") if row.peek() else []
+            value = self._maths(row.until("&"))
+            condition = row.until("&") if row.peek() else []
             rows.append(value + "&" + self._text(r"\text", condition))
         return _table("cases", [row for row in rows if row.strip() != "&{}"])
+
+
+def _words_in(command: str, words: list[str]) -> str:
+    return f"{command}{{{latex_of(words)}}}" if words else ""
 
 
 def _table(name: str, rows: list[str], columns: str = "") -> str:
@@ -185,7 +209,9 @@ def _table(name: str, rows: list[str], columns: str = "") -> str:
 
 
 def _skip_row_gap(reader: Reader) -> None:
-    if gap := _ROW_GAP.match("".join(reader.ahead(20))):
+    """Drop the extra space that a line break may ask for, such as `[2pt]`."""
+    gap = _ROW_GAP.match("".join(reader.ahead(20)))
+    if gap:
         for _ in gap[0]:
             reader.take()
 
@@ -196,5 +222,7 @@ def _colour(model: str, name: str) -> str:
 
     code = str(CSS4_COLORS.get(name, name))
     if code.startswith("#"):
-        model, name = "HTML", re.sub("(.)", r"\1\1", code[1:]) if len(code) == 4 else code[1:]
+        model, name = "HTML", code.removeprefix("#")
+        if len(name) == 3:  # Short for six digits.
+            name = "".join(digit * 2 for digit in name)
     return rf"\color[{model}]{{{name}}}" if model else rf"\color{{{name}}}"

@@ -3,15 +3,28 @@
 import re
 from collections.abc import Iterable
 
-_TOKEN = re.compile(r"%.*\s*|(\\[a-zA-Z]+)\s*|(\\.|\\\n)|(\s)\s*|(.)")
+# How each brace changes the depth of nesting.
+BRACE_DEPTH = {"{": 1, "}": -1}
+_TOKEN = re.compile(
+    r"""
+      %.*\s*                      # A comment.
+    | (\\[a-zA-Z]+) \s*           # A command's name, which swallows the spaces after it.
+    | (\\.|\\\n)                  # A backslash and any other character.
+    | (\s) \s*                    # Many spaces count as one.
+    | (.)
+    """,
+    re.VERBOSE,
+)
 
 
 def tokens_of(latex: str) -> list[str]:
-    found = (word or re.sub(r"\s", " ", "".join(rest)) for word, *rest in _TOKEN.findall(latex))
-    return list(filter(None, found))
+    # At most one group has matched, and none for a comment.
+    tokens = ["".join(groups) for groups in _TOKEN.findall(latex)]
+    return [re.sub(r"\s", " ", token) for token in tokens if token]
 
 
 def latex_of(tokens: Iterable[str]) -> str:
+    """Join tokens. A space after each command's name keeps it apart from a letter that follows."""
     return "".join(f"{token} " if token[1:].isalpha() else token for token in tokens)
 
 
@@ -19,6 +32,7 @@ class Reader:
     """Hands out tokens from the front. Raises ValueError if they end too soon."""
 
     def __init__(self, tokens: list[str]) -> None:
+        # Reversed, so that the next token can be popped.
         self._rest = tokens[::-1]
 
     def __bool__(self) -> bool:
@@ -39,25 +53,34 @@ class Reader:
         return self._rest[-1] if self._rest else ""
 
     def ahead(self, count: int) -> list[str]:
+        """Give up to so many of the next tokens, without taking them."""
         return self._rest[: -count - 1 : -1]
 
     def skip(self, token: str) -> bool:
-        return self.peek() == token and bool(self.take())
+        """Take this token if it comes next, and tell whether it did."""
+        if self.peek() != token:
+            return False
+        self.take()
+        return True
 
     def until(self, *closer: str) -> list[str]:
         """Take the tokens before a closer that is outside braces, and drop the closer."""
         tokens, depth = [], 0
         while True:
-            tokens.append(token := self.take())
+            token = self.take()
+            tokens.append(token)
             if not depth and token == closer[-1] and tuple(tokens[-len(closer) :]) == closer:
                 return tokens[: -len(closer)]
-            depth += (token == "{") - (token == "}")
+            depth += BRACE_DEPTH.get(token, 0)
 
     def argument(self) -> list[str]:
+        """Take a command's argument: a group in braces, or else one token."""
         return self.until("}") if self.skip("{") else [self.take()]
 
     def word(self) -> str:
+        """Take an argument as text."""
         return "".join(self.argument()).strip()
 
     def option(self) -> list[str] | None:
+        """Take an argument in square brackets, if one comes next."""
         return self.until("]") if self.skip("[") else None

@@ -1,4 +1,8 @@
-"""Convert LaTeX to MathML, which browsers typeset without a script."""
+"""Convert LaTeX to MathML, which browsers typeset without a script.
+
+`latex_macros` expands a formula, and `latex_rewrites` puts it in the terms of the converter,
+math-core. Then `maths_drawing` adjusts the MathML for Chromium, and `maths_fitting` breaks it up.
+"""
 
 import contextlib
 import re
@@ -37,13 +41,15 @@ class Typesetter:
         except (ValueError, LatexError, ParseError, RecursionError) as error:
             raise ValueError(f"cannot typeset {latex!r}: {error}") from error
         markup = "<wbr>".join(pieces)
-        return f'<span class="long-formula">{markup}</span>' if block and pieces[1:] else markup
+        if block and len(pieces) > 1:
+            return f'<span class="long-formula">{markup}</span>'
+        return markup
 
     def _rewritten(self, latex: str, block: bool) -> str:
         latex = Rewriter(block, self._labels).formula(self._macros.expand(latex))
         if len(latex) > _LONGEST:
             raise ValueError("it is too long")
-        # One that was disguised by \let would escape the limits on expansion.
+        # A definition that \let has disguised would escape the limits on expansion.
         if _DEFINITION.search(latex):
             raise ValueError("it hides a definition")
         return latex

@@ -9,9 +9,10 @@ _DRAWN = {
     ("mover", "\N{COMBINING CIRCUMFLEX ACCENT}"): "hat",
     ("mover", "~"): "tilde",
 }
-# It sets a combining accent to the left of its letter.
-_SPACING = {"\N{COMBINING RIGHT ARROW ABOVE}": "→", "\N{COMBINING THREE DOTS ABOVE}": "…"}
-_PRIMES, _BRACKETS = set("′″‴⁗"), set("()[]{}⟨⟩|‖⌊⌋⌈⌉")
+# Chromium sets a combining accent to the left of its letter.
+_SPACING_ACCENTS = {"\N{COMBINING RIGHT ARROW ABOVE}": "→", "\N{COMBINING THREE DOTS ABOVE}": "…"}
+_PRIMES = set("′″‴⁗")
+_BRACKETS = set("()[]{}⟨⟩|‖⌊⌋⌈⌉")
 _TALL = ("mfrac", "mtable", "munder", "munderover", "msqrt", "mroot")
 _BARELY_BIGGER = "1.2em"
 
@@ -29,12 +30,15 @@ def adjust(formula: Element) -> None:
 
 def _adjust_accent(node: Element) -> None:
     mark = node[-1]
-    if notation := _DRAWN.get((node.tag, mark.text or "")):
-        node.tag, node.attrib = "mrow", {"notation": notation}
+    notation = _DRAWN.get((node.tag, mark.text or ""))
+    if notation:
+        node.tag = "mrow"
+        node.attrib = {"notation": notation}
         node.remove(mark)
         SubElement(node, "mrow", {"class": "accent"})
-    elif mark.text in _SPACING:
-        mark.text, mark.attrib = _SPACING[mark.text], {"stretchy": "false", "mathsize": "60%"}
+    elif mark.text in _SPACING_ACCENTS:
+        mark.text = _SPACING_ACCENTS[mark.text]
+        mark.attrib = {"stretchy": "false", "mathsize": "60%"}
 
 
 def _unstretch_brackets(row: Element) -> None:

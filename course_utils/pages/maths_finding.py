@@ -8,6 +8,9 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from course_utils.pages.latex_tokens import BRACE_DEPTH
+
+# A block of code, code in backticks, a blank line, or a delimiter or brace, escaped or not.
 _MARK = re.compile(
     r"""
       ^(?P<fence>`{3,}+|~{3,}+) [^`\n]*+ \n (?s:.*?) (?:^(?P=fence)|\Z)
@@ -21,12 +24,15 @@ _CLOSERS = {"$": "$", "$$": "$$", r"\\(": r"\\)", r"\\[": r"\\]"}
 
 
 class Formula(NamedTuple):
+    """A formula with its delimiters and without them. A `block` stands on a line of its own."""
+
     typed: str
     latex: str
     block: bool
 
 
 def text_and_formulas(source: str) -> Iterator[str | Formula]:
+    """Split Markdown into its formulas and the text between them."""
     done = place = 0
     while mark := _MARK.search(source, place):
         start, place = mark.span()
@@ -47,7 +53,10 @@ def text_and_formulas(source: str) -> Iterator[str | Formula]:
 
 def _end(source: str, start: int, closer: str) -> tuple[int, bool]:
     """Give the end of a formula, or else of its paragraph, and whether the formula is closed."""
-    depth, inside_braces, paragraph_end = 0, 0, len(source)
+    depth = 0
+    paragraph_end = len(source)
+    # If the braces never balance, the last closer inside them ends the formula.
+    end_inside_braces = 0
     while mark := _MARK.search(source, start):
         # Inside braces a backtick is a quotation mark, as in \text{`a'}.
         start = mark.end("ticks") if mark["ticks"] and depth else mark.end()
@@ -57,6 +66,6 @@ def _end(source: str, start: int, closer: str) -> tuple[int, bool]:
         if source.startswith(closer, mark.start()):
             if not depth:
                 return mark.start() + len(closer), True
-            inside_braces = mark.start() + len(closer)
-        depth = max(0, depth + (mark[0] == "{") - (mark[0] == "}"))
-    return inside_braces or paragraph_end, bool(inside_braces)
+            end_inside_braces = mark.start() + len(closer)
+        depth = max(0, depth + BRACE_DEPTH.get(mark[0], 0))
+    return (end_inside_braces, True) if end_inside_braces else (paragraph_end, False)

@@ -15,7 +15,8 @@ from course_utils.pages.maths_drawing import stretches
 _LINE, _LONGEST_INLINE = 42, 18
 _SCRIPT_SCALE = 0.75
 _RELATION = re.compile("[=<>≠≤≥≈≡∼≃∝∈∉⊂⊆←-⇿⟵-⟿]")
-_NARROW, _WIDE = set("()[]|.,;:!'′fijlrt\N{NO-BREAK SPACE}"), set("mwMW∑∏∫∞")
+_NARROW = set("()[]|.,;:!'′fijlrt\N{NO-BREAK SPACE}")
+_WIDE = set("mwMW∑∏∫∞")
 
 
 def fitted_pieces(formula: Element) -> list[Element]:
@@ -28,12 +29,15 @@ def fitted_pieces(formula: Element) -> list[Element]:
         formula = formula[0]
         style |= formula.attrib
     runs = _cut(_ungrouped(formula))
+    if is_block and len(runs) == 1:
+        style["display"] = "block"
     pieces = []
     for place, run in enumerate(runs):
-        piece = Element("math", style | ({"display": "block"} if is_block and not runs[1:] else {}))
+        piece = Element("math", style)
         # Without something before it, a leading sign would be spaced as a prefix.
         SubElement(piece, "mrow").extend([Element("mi"), *run] if place else run)
-        if (width := _width(piece)) > _LINE:
+        width = _width(piece)
+        if width > _LINE:
             piece[0].set("mathsize", f"{100 * _LINE / width:.1f}%")
         pieces.append(piece)
     return pieces
@@ -54,8 +58,9 @@ def _ungrouped(row: Element) -> list[Element]:
             nodes += _ungrouped(node)
         elif is_long and node.tag == "mtext" and not len(node):
             for word in re.findall(r"\s*\S+\s*", node.text or ""):
-                nodes.append(Element("mtext", node.attrib))
-                nodes[-1].text = word
+                word_node = Element("mtext", node.attrib)
+                word_node.text = word
+                nodes.append(word_node)
         else:
             nodes.append(node)
     return nodes
@@ -65,11 +70,11 @@ def _cut(nodes: list[Element]) -> list[list[Element]]:
     """Cut at relations and wide spaces. If need be, cut at signs, then commas, then anywhere."""
     runs = _split(nodes, _between_statements)
     for may_cut in (_before_sign, _after_comma, lambda *_: True):
-        runs = [
-            part
-            for run in runs
-            for part in (_split(run, may_cut) if sum(map(_width, run)) > _LINE else [run])
-        ]
+        shorter = []
+        for run in runs:
+            is_too_long = sum(map(_width, run)) > _LINE
+            shorter += _split(run, may_cut) if is_too_long else [run]
+        runs = shorter
     return runs
 
 
@@ -120,12 +125,12 @@ def _width(node: Element) -> float:
 
 
 def _letter_width(letter: str) -> float:
-    if unicodedata.category(letter) in ("Cf", "Mn"):
+    if unicodedata.category(letter) in ("Cf", "Mn"):  # Invisible, or an accent.
         return 0
     if letter in _NARROW:
         return 0.42
     if letter in _WIDE or "⟵" <= letter <= "⟿":
-        return 1.4 if letter > "z" else 1.05
+        return 1.05 if letter.isascii() else 1.4
     return 0.56 if letter.islower() or letter.isdigit() else 0.82
 
 

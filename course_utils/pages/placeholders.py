@@ -15,6 +15,8 @@ _PART = re.compile(rf"{_TAG}|{_PLACEHOLDER.pattern}|(?P<dollar>\\\$)")
 
 
 class Placeholders:
+    """The formulas and ready HTML of one text, each of which is replaced by a placeholder."""
+
     def __init__(self, typeset: Callable[[Formula], str]) -> None:
         self._typeset = typeset
         self._held: list[Formula | str] = []
@@ -25,10 +27,12 @@ class Placeholders:
         return f"@{_KEY}{len(self._held) - 1}@"
 
     def without_maths(self, source: str) -> str:
+        """Replace each formula in Markdown by a placeholder."""
         pieces = text_and_formulas(source)
         return "".join(piece if isinstance(piece, str) else self.hold(piece) for piece in pieces)
 
     def as_typed(self, text: str) -> str:
+        """Put the formulas back without typesetting them."""
         return _PLACEHOLDER.sub(self._typed, text)
 
     def _typed(self, placeholder: re.Match[str]) -> str:
@@ -39,15 +43,15 @@ class Placeholders:
         """Put everything back. A formula in code, or inside a tag, goes back as it was typed."""
         open_code = 0
 
-        def fill(found: re.Match[str]) -> str:
+        def fill(part: re.Match[str]) -> str:
             nonlocal open_code
-            if found["name"] in ("code", "pre"):
-                open_code += -1 if found["closing"] else 1
-            if found["name"]:
-                return _PLACEHOLDER.sub(lambda inner: html.escape(self._typed(inner)), found[0])
-            if found["dollar"]:  # Typed with two backslashes: one for Markdown, one for MathJax.
-                return found[0] if open_code else "$"
-            item = self._held[int(found["number"])]
+            if part["name"] in ("code", "pre"):
+                open_code += -1 if part["closing"] else 1
+            if part["name"]:
+                return _PLACEHOLDER.sub(lambda inner: html.escape(self._typed(inner)), part[0])
+            if part["dollar"]:  # Typed with two backslashes: one for Markdown, one for MathJax.
+                return part[0] if open_code else "$"
+            item = self._held[int(part["number"])]
             if isinstance(item, str):
                 return item
             return html.escape(item.typed) if open_code else self._typeset(item)

@@ -6,6 +6,8 @@ from pathlib import Path
 
 import jinja2
 
+from course_utils.notebook_file.manifest import points_text as points_text
+
 _FOLDER = Path(__file__).parent
 STYLE = (_FOLDER / "content.css").read_text(encoding="utf-8")
 
@@ -13,10 +15,6 @@ STYLE = (_FOLDER / "content.css").read_text(encoding="utf-8")
 @cache
 def _maths_font() -> str:
     return base64.b64encode((_FOLDER / "font" / "latinmodern-math.woff2").read_bytes()).decode()
-
-
-def points_text(points: float) -> str:
-    return f"{points:g} point{'' if points == 1 else 's'}"
 
 
 def page_templates(*more_folders: Path) -> jinja2.Environment:

@@ -47,7 +47,7 @@ class _Pictures:
 
     def taken_from(self, text: str) -> str:
         """Hold the pictures that a text has as `data:` URLs, and give it names for them instead."""
-        text = _QUOTED_BASE64.sub(lambda found: "".join(found[0].split()), text)
+        text = _QUOTED_BASE64.sub(lambda data: "".join(data[0].split()), text)
         return DATA_URL.sub(self._attach, text)
 
     def _attach(self, data_url: re.Match[str]) -> str:
@@ -56,6 +56,7 @@ class _Pictures:
         return f"attachment:{name}"
 
     def show(self, address: str) -> str:
+        """Return the HTML of the picture at this address. Each is drawn only once."""
         wanted = unquote(address).removeprefix("attachment:")
         for name in (address.removeprefix("attachment:"), wanted, *self._unshown):
             if name in self._unshown and wanted in (name, unquote(name)):
@@ -65,11 +66,13 @@ class _Pictures:
         return _notice(f"picture {reason}: {unquote(address)}")
 
     def rest(self) -> str:
+        """Return the HTML of the pictures that have not been shown."""
         return "".join(map(_picture, self._unshown.values()))
 
 
 def _picture(image: Image) -> str:
-    if not (url := drawable_url(image)):
+    url = drawable_url(image)
+    if not url:
         return _notice(f"{image.name} ({image.media_type}) can be seen only in the notebook itself")
     return f'<img alt="{html.escape(image.name)}" src="{url}">'
 
@@ -115,7 +118,8 @@ def _text_html(source: str, pictures: _Pictures, typesetter: Typesetter) -> str:
     text = held.without_maths(source)
     env = {"picture": lambda address: held.hold(pictures.show(held.as_typed(address)))}
     blocks = _MARKDOWN.parse(text, env)
-    page = held.filled(clean_text(_MARKDOWN.renderer.render(blocks, _MARKDOWN.options, env)))
+    markup = _MARKDOWN.renderer.render(blocks, _MARKDOWN.options, env)
+    page = held.filled(clean_text(markup))
     if _has_lost_text(text, blocks):
         page += _notice("part of this cell cannot be laid out, so here it is as typed")
         page += _preformatted(source)
@@ -160,7 +164,8 @@ def _displayed_html(markup: str, typesetter: Typesetter) -> str:
         return html.escape(held.without_maths(html.unescape(between_tags[0])), quote=False)
 
     # A formula ends at a tag, or "$5" and "$6" in a table would enclose one.
-    page = held.filled(_BETWEEN_TAGS.sub(without_maths, clean_text(text))) + pictures.rest()
+    text = _BETWEEN_TAGS.sub(without_maths, clean_text(text))
+    page = held.filled(text) + pictures.rest()
     if len(markup) > _LONGEST_TEXT:
         return page + _notice("the rest of this output is left out")
     if _NEEDS_THE_NOTEBOOK.search(markup):
@@ -201,4 +206,5 @@ def cells_html(cells: Sequence[Cell], macros: Sequence[str] = ()) -> str:
 
 
 def source_text(cells: Sequence[Cell]) -> str:
+    """Return an answer as it was typed, without the data of its pictures."""
     return DATA_URL.sub("(picture)", "\n\n".join(cell.source for cell in cells))

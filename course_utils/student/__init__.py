@@ -1,1 +1,5 @@
-"""What a student sees and runs: the start of a notebook, feedback, the hand-in and the update."""
+"""What a student sees and runs.
+
+`session` starts a notebook, and `feedback` makes the card that each check shows. `handing_in/`
+writes the zip, and its `messages` has all that the hand-in prints. `updating/` takes a correction.
+"""

@@ -7,8 +7,9 @@ from typing import Any
 
 from course_utils.checking.answers import describe_error
 from course_utils.checking.plain import Raised
-from course_utils.notebook_file import markers
+from course_utils.notebook_file.answer_cells import is_answer_cell
 from course_utils.notebook_file.answered import setting_pattern
+from course_utils.notebook_file.reading import Cell
 
 
 @dataclass
@@ -25,7 +26,8 @@ class ExecutedCell:
             statements = ast.parse(self.source).body
         except SyntaxError:
             return []
-        return [s for s in statements if setting_pattern([name]).search(ast.unparse(s))]
+        pattern = setting_pattern([name])
+        return [statement for statement in statements if pattern.search(ast.unparse(statement))]
 
     def failed_to_set(self, name: str) -> bool:
         """Tell whether the cell raised an error before its last line that sets this name."""
@@ -45,9 +47,11 @@ def watch(shell: Any) -> None:
 
 def last_cell_setting(name: str) -> ExecutedCell | None:
     """Find the latest cell that sets a name, or that is the answer cell of this question id."""
-    pattern, comment = setting_pattern([name]), markers.answer_comment(name)
-    found = (c for c in reversed(_cells) if comment in c.source or pattern.search(c.source))
-    return next(found, None)
+    pattern = setting_pattern([name])
+    for cell in reversed(_cells):
+        if pattern.search(cell.source) or is_answer_cell(Cell("code", cell.source), name):
+            return cell
+    return None
 
 
 def _before_cell(shell: Any, info: Any) -> None:
@@ -67,9 +71,9 @@ def _after_cell(result: Any) -> None:
         cell.error = Raised(type(error).__name__, getattr(error, "msg", ""), where.strip())
         return
     # The traceback starts in IPython, and then enters the cell.
-    entry = error.__traceback__.tb_next
-    if entry and linecache.getlines(entry.tb_frame.f_code.co_filename):
-        cell.error = describe_error(error, entry.tb_frame.f_globals)
-        lines = "".join(linecache.getlines(entry.tb_frame.f_code.co_filename))
-        starts = (s.lineno for s in ast.parse(lines).body if s.lineno <= entry.tb_lineno)
-        cell.stopped_at = max(starts, default=0)
+    in_cell = error.__traceback__.tb_next
+    source = "".join(linecache.getlines(in_cell.tb_frame.f_code.co_filename)) if in_cell else ""
+    if source:
+        cell.error = describe_error(error, in_cell.tb_frame.f_globals)
+        starts = [statement.lineno for statement in ast.parse(source).body]
+        cell.stopped_at = max((line for line in starts if line <= in_cell.tb_lineno), default=0)

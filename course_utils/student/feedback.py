@@ -12,26 +12,24 @@ from pathlib import Path
 from typing import Any
 
 from course_utils.cards import GREY, card, line_html
-from course_utils.checking.answers import recent_failures
+from course_utils.checking import last_verdicts
 from course_utils.checking.derivations import last_reviews
 from course_utils.checking.derivations.typing_slips import SYMPYS_DIFF, typing_slip
 from course_utils.checking.expressions.trees import written_lines
 from course_utils.checking.slips import POWER, slip_in_answer_cell
 from course_utils.checking.verdict import Line, Verdict
-from course_utils.notebook_file.check_output import CheckOutput, Outcome, write_check_output
+from course_utils.notebook_file.check_output import CheckOutcome, CheckOutput, write_check_output
 from course_utils.notebook_file.manifest import DERIVATION_SUFFIX
 from course_utils.packages import lacking_message, lacking_packages, names_used
 from course_utils.student.cell_history import last_cell_setting
-from course_utils.versions.advice import name_warnings, syntax_warning
-from course_utils.versions.deprecations import deprecation_warnings
-from course_utils.versions.installed import installed_versions
+from course_utils.versions import deprecation_warnings, installed_versions
 
 # The symbol, words and colour of a card's headline.
 _HEADLINES = {
-    Outcome.PASSED: ("✓", "public tests passed", "#009E73"),
-    Outcome.WELL_FORMED: ("✓", "well formed", "#0072B2"),
-    Outcome.BLANK: ("…", "waiting", GREY),
-    Outcome.FAILED: ("✗", "not yet", "#D55E00"),
+    CheckOutcome.PASSED: ("✓", "public tests passed", "#009E73"),
+    CheckOutcome.WELL_FORMED: ("✓", "well formed", "#0072B2"),
+    CheckOutcome.BLANK: ("…", "waiting", GREY),
+    CheckOutcome.FAILED: ("✗", "not yet", "#D55E00"),
 }
 _HIDDEN_TESTS = Line(
     "footnote", "Hidden tests try more inputs at grading, including each edge case in the question."
@@ -40,6 +38,9 @@ _HIDDEN_CHOICE = Line(
     "footnote", "This checks only the form of your answer. A hidden test marks it at grading."
 )
 _NEVER_SET = Line("prose", "Your answer was not set, because its cell stopped.")
+_CHECK_CRASHED = (
+    "The check itself has failed. If you have just taken an update, restart the kernel."
+)
 _OUT_OF_DATE = Line(
     "warning", "Warning: this result is for an earlier answer. Your newest one raised an error:"
 )
@@ -50,7 +51,7 @@ class Report:
     """All that a student is told about one check."""
 
     question: str
-    outcome: Outcome
+    outcome: CheckOutcome
     lines: list[Line]
     # A derivation's lines, in LaTeX, to show above the card.
     maths: str = ""
@@ -61,6 +62,7 @@ class Report:
         return write_check_output(facts, [line.text for line in self.lines])
 
     def html(self) -> str:
+        """Return the card that the notebook shows."""
         symbol, words, colour = _HEADLINES[self.outcome]
         title = f"<b>{symbol} <code>{html.escape(self.question)}</code>: {words}</b>"
         return card(title + "".join(map(line_html, self.lines)), colour)
@@ -68,56 +70,63 @@ class Report:
 
 def report_on(test_file: Any, namespace: dict[str, Any]) -> Report:
     """Report on one of otter's test files, which has just been run in this namespace."""
+    question = test_file.name
     # A choice's public test is worth nothing, since it sees only the form of the answer.
-    question, is_choice = test_file.name, not test_file.possible
+    is_choice = not test_file.possible
     verdict = _first_failure(test_file)
     if verdict is None and is_choice:
-        outcome, lines = Outcome.WELL_FORMED, [_HIDDEN_CHOICE]
+        outcome, lines = CheckOutcome.WELL_FORMED, [_HIDDEN_CHOICE]
     elif verdict is None:
-        outcome, lines = Outcome.PASSED, [_HIDDEN_TESTS]
+        outcome, lines = CheckOutcome.PASSED, [_HIDDEN_TESTS]
     elif verdict.status == "blank":
-        outcome, lines = Outcome.BLANK, verdict.lines()
+        outcome, lines = CheckOutcome.BLANK, verdict.lines()
     else:
-        outcome, lines = Outcome.FAILED, verdict.lines()
+        outcome, lines = CheckOutcome.FAILED, verdict.lines()
         if not is_choice:
             lines += _caret_in_formula(question, namespace)
             lines += [*_earlier_answers(test_file, namespace), _HIDDEN_TESTS]
     maths = ""
-    if question in last_reviews and outcome is not Outcome.BLANK:
-        maths, progress = _on_derivation(question, namespace)
-        lines = [*(verdict.lines() if verdict else []), *progress]
-        if verdict and (cell := last_cell_setting(question)) and "sp.diff(" in cell.source:
-            lines.insert(1, SYMPYS_DIFF.line())
-    if error := _error_in_answer_cell(question, is_choice):
-        if outcome is Outcome.BLANK:
-            return Report(question, Outcome.FAILED, [_NEVER_SET, *error])
+    if question in last_reviews and outcome is not CheckOutcome.BLANK:
+        maths, lines = _on_derivation(question, verdict, namespace)
+    error = _error_in_answer_cell(question, is_choice)
+    if error and outcome is CheckOutcome.BLANK:
+        return Report(question, CheckOutcome.FAILED, [_NEVER_SET, *error])
+    if error:
         lines = [_OUT_OF_DATE, *error, *lines]
     return Report(question, outcome, _differences_in_the_grader(question, namespace) + lines, maths)
 
 
-def _on_derivation(question: str, namespace: dict[str, Any]) -> tuple[str, list[Line]]:
-    """Typeset a derivation as far as its first false line, and list the forms that it has."""
+def _first_failure(test_file: Any) -> Verdict | None:
+    """Return the verdict of the first test case that failed, if any did."""
+    for number, result in enumerate(test_file.test_case_results):
+        if not result.passed:
+            crash = Verdict("error", f"{result.message}\n{_CHECK_CRASHED}")
+            return last_verdicts.get((test_file.name, number), crash)
+    return None
+
+
+def _on_derivation(
+    question: str, verdict: Verdict | None, namespace: dict[str, Any]
+) -> tuple[str, list[Line]]:
+    """Typeset a derivation as far as its first false line, and list the forms that it reaches."""
     # Imported late, since SymPy is slow to load.
     from course_utils.algebra.typesetting import chain_latex
 
     review, forms = last_reviews[question]
-    lines = written_lines(namespace[question])
-    maths = chain_latex(lines, review.lines_that_hold, has_fault=bool(review.false_values))
-    reached = zip(forms, review.lines_of_forms, strict=True)
-    progress = [f"✓ line {n}: {form}" if n else f"☐ not yet: {form}" for form, n in reached]
-    return maths if review.lines_that_hold else "", [Line("prose", "\n".join(progress))]
-
-
-def _first_failure(test_file: Any) -> Verdict | None:
-    """Return the verdict of the first test case that failed, if any did."""
-    failed = next((result for result in test_file.test_case_results if not result.passed), None)
-    if failed is None:
-        return None
-    # Otter keeps only an exception's text, less any outer quotes, so that identifies the verdict.
-    known = (v for v in reversed(recent_failures) if failed.message.endswith(v.text().strip("'")))
-    # Without a verdict, the test itself has crashed.
-    remedy = "The check itself has failed. If you have just taken an update, restart the kernel."
-    return next(known, Verdict("error", f"{failed.message}\n{remedy}"))
+    maths = ""
+    if review.lines_that_hold:
+        steps = written_lines(namespace[question])
+        maths = chain_latex(steps, review.lines_that_hold, has_fault=bool(review.false_values))
+    progress = [
+        f"✓ line {number}: {form}" if number else f"☐ not yet: {form}"
+        for form, number in zip(forms, review.lines_of_forms, strict=True)
+    ]
+    lines = verdict.lines() if verdict else []
+    lines.append(Line("prose", "\n".join(progress)))
+    cell = last_cell_setting(question)
+    if verdict and cell and "sp.diff(" in cell.source:
+        lines.insert(1, SYMPYS_DIFF.line())
+    return maths, lines
 
 
 def _error_in_answer_cell(question: str, is_choice: bool) -> list[Line]:
@@ -143,15 +152,11 @@ def _caret_in_formula(question: str, namespace: dict[str, Any]) -> list[Line]:
 
 def _differences_in_the_grader(question: str, namespace: dict[str, Any]) -> list[Line]:
     """Warn of each reason why an answer, or a helper of it, may work here and fail at grading."""
-    found = list(map(lacking_message, lacking_packages(namespace.get(question), namespace)))
-    for name in [question, *names_used(namespace.get(question), namespace)]:
-        missing_names = []
-        if (cell := last_cell_setting(name)) and (statements := cell.statements_setting(name)):
-            found.append(syntax_warning(cell.source))
-            missing_names = name_warnings(statements[-1], namespace)
-        # A name that is gone from newer versions is deprecated too, and once is enough to say so.
-        found += missing_names or deprecation_warnings(namespace.get(name))
-    return [Line("warning", f"Warning: {text}") for text in dict.fromkeys(found) if text]
+    answer = namespace.get(question)
+    reasons = [lacking_message(package) for package in lacking_packages(answer, namespace)]
+    for name in [question, *names_used(answer, namespace)]:
+        reasons += deprecation_warnings(namespace.get(name))
+    return [Line("warning", f"Warning: {reason}") for reason in dict.fromkeys(reasons)]
 
 
 def _earlier_answers(test_file: Any, namespace: dict[str, Any]) -> list[Line]:

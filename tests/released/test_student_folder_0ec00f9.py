@@ -7,6 +7,7 @@ import os
 import shutil
 import subprocess
 import sys
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -82,6 +83,14 @@ def test_its_own_code_takes_the_first_update_and_the_new_code_carries_on(folder,
     require_updated(folder, files)
     assert answers_in(folder) == answers
     assert [read_label((folder / name).read_bytes()) for name in NOTEBOOKS] == [label, label]
+
+
+def test_a_kernel_that_has_loaded_the_old_hand_in_still_zips_the_work(folder, correction):
+    calls = "import course_utils as c; c.hand_in; c.update('new.zip'); c.hand_in()"
+    assert "4 of 4 answered" in python(folder, "-c", calls)
+    with zipfile.ZipFile(folder / "hand_in.zip") as archive:
+        assert archive.read(NOTEBOOKS[0]) == (folder / NOTEBOOKS[0]).read_bytes()
+    require_updated(folder, correction[1])
 
 
 def test_the_new_code_updates_it_from_another_folder(folder, correction, tmp_path):

@@ -5,14 +5,15 @@
 
 from pathlib import Path
 
+from course_utils.files import write_whole
 from course_utils.notebook_file import markers
-from course_utils.notebook_file.manifest import Manifest, homework_folder
+from course_utils.notebook_file.manifest import Manifest
 from course_utils.notebook_file.reading import Unreadable
-from course_utils.notebook_file.releases import HISTORY_FILE, releases_json, releases_taken
-from course_utils.notebook_file.whole_files import write_whole
+from course_utils.student.folder import homework_folder
+from course_utils.student.releases import HISTORY_FILE, releases_json, releases_taken
 from course_utils.student.updating.new_release import (
     WrongZip,
-    described,
+    description_of,
     read_release,
     refuse_step_back,
 )
@@ -40,25 +41,33 @@ def update(zip_file: str | Path, instead_of: str = "") -> None:
 
     A zip that would undo a correction is refused. The refusal says when to use `instead_of`.
     """
-    print(report_and_update(zip_file, homework_folder(), instead_of)[0])
+    report, _ = report_and_update(zip_file, homework_folder(), instead_of)
+    print(report)
 
 
 def report_and_update(zip_file: str | Path, folder: Path, instead_of: str = "") -> tuple[str, bool]:
     """Update a homework's folder. Return a report, and whether the folder is now up to date."""
     if not zip_file:
         return _NO_ZIP, False
-    given, taken = Path(zip_file).expanduser(), releases_taken(folder)
+    path = Path(zip_file).expanduser()
+    if not path.exists():
+        path = folder / path
+    taken = releases_taken(folder)
     try:
-        release = read_release(given if given.exists() else folder / given, Manifest.read(folder))
-        latest = described(release)
+        release = read_release(path, Manifest.read(folder))
+        latest = description_of(release)
         refuse_step_back(zip_file, latest, taken, instead_of)
         history = [*(earlier for earlier in taken if earlier != latest), latest]
         notebooks = new_notebooks(folder, release, history)
-    except (WrongZip, Unreadable) as error:
-        reason = error if isinstance(error, WrongZip) else f"A notebook in {zip_file} {error}"
-        return f"{reason}\nNothing was changed.", False
-    files = notebooks.files | {n: d for n, d in release.items() if not _is_courses_notebook(n)}
-    lines, changed = notebooks.report, differing(folder, files)
+    except WrongZip as error:
+        return f"{error}\nNothing was changed.", False
+    except Unreadable as error:
+        return f"A notebook in {zip_file} {error}\nNothing was changed.", False
+
+    other_files = {name: data for name, data in release.items() if not _is_courses_notebook(name)}
+    files = notebooks.files | other_files
+    changed = differing(folder, files)
+    lines = notebooks.report
     try:
         if history != taken:
             write_whole(folder / HISTORY_FILE, releases_json(history))

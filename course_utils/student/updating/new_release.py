@@ -2,19 +2,24 @@
 
 import json
 import zipfile
-import zlib
 from pathlib import Path, PureWindowsPath
 
 from course_utils.notebook_file.manifest import MANIFEST_FILE, Manifest, Outline, Question
 from course_utils.notebook_file.markers import START_PAGE
-from course_utils.notebook_file.releases import RELEASE_FILE, Release, is_step_back, parse_releases
+from course_utils.student.releases import (
+    RELEASE_FILE,
+    ZIP_ERRORS,
+    Release,
+    is_step_back,
+    parse_releases,
+)
 from course_utils.student.updating.colab import COLAB_FILE
 
 _REMEDY = "Give the student.zip that your instructor sent."
 
 
 class WrongZip(Exception):
-    """The message names the cause and the remedy."""
+    """The update cannot take this zip. The message names the cause and the remedy."""
 
 
 def read_release(path: Path, current: Manifest) -> dict[str, bytes]:
@@ -23,7 +28,7 @@ def read_release(path: Path, current: Manifest) -> dict[str, bytes]:
         raise WrongZip(f"There is no file {path}. Put the new zip there, or give its whole path.")
     try:
         files = _files_in(path)
-    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OSError) as error:
+    except ZIP_ERRORS as error:
         raise WrongZip(f"{path} cannot be read as a zip ({error}). Download it again.") from None
     # A zip that was made again from the folder has that folder at its top.
     tops = [name.removesuffix(MANIFEST_FILE) for name in files if name.endswith(MANIFEST_FILE)]
@@ -40,13 +45,17 @@ def _files_in(path: Path) -> dict[str, bytes]:
         if not (path / MANIFEST_FILE).is_file():
             return {}
         paths = {inner.relative_to(path).as_posix(): inner for inner in path.rglob("*")}
-        return {n: p.read_bytes() for n, p in paths.items() if p.is_file() and not _is_clutter(n)}
+        return {
+            name: file.read_bytes()
+            for name, file in paths.items()
+            if file.is_file() and not _is_clutter(name)
+        }
     with zipfile.ZipFile(path) as archive:
-        return {e.filename: archive.read(e) for e in archive.infolist() if not e.is_dir()}
+        return {name: archive.read(name) for name in archive.namelist() if not name.endswith("/")}
 
 
 def _is_clutter(name: str) -> bool:
-    """Tell a system's own files. A path that would leave the folder counts as one too."""
+    """Tell whether a file is hidden or a cache, or has a path that would leave the folder."""
     path = PureWindowsPath(name)
     return bool(path.anchor) or any(part.startswith((".", "__pycache__")) for part in path.parts)
 
@@ -63,7 +72,7 @@ def outlines_in(files: dict[str, bytes]) -> list[Outline]:
     return outlines
 
 
-def described(files: dict[str, bytes]) -> Release:
+def description_of(files: dict[str, bytes]) -> Release:
     releases = parse_releases(files[RELEASE_FILE])
     if not releases:
         raise WrongZip(f"The zip has a damaged {RELEASE_FILE}. Download it again.")
@@ -73,7 +82,10 @@ def described(files: dict[str, bytes]) -> Release:
 def refuse_step_back(
     zip_file: str | Path, release: Release, taken: list[Release], instead_of: str
 ) -> None:
-    """`instead_of` names the release to leave, so a call that stays in a cell works only once."""
+    """Refuse a release that would undo a correction, unless the student confirms it.
+
+    `instead_of` must name the release to leave, so a call that stays in a cell works only once.
+    """
     if is_step_back(release, taken) and instead_of != taken[-1].id:
         raise WrongZip(
             f"{zip_file} would undo a correction: it only brings back what this folder had before. "
@@ -99,5 +111,6 @@ def _refuse_unless_newer(path: Path, files: dict[str, bytes], current: Manifest)
 
 
 def _require(path: Path, files: dict[str, bytes], needed: list[str]) -> None:
-    if lacking := [name for name in needed if name not in files]:
-        raise WrongZip(f"{path} is not the whole homework: it lacks {lacking[0]}. {_REMEDY}")
+    for name in needed:
+        if name not in files:
+            raise WrongZip(f"{path} is not the whole homework: it lacks {name}. {_REMEDY}")

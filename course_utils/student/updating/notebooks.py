@@ -9,13 +9,19 @@ from course_utils.notebook_file import markers
 from course_utils.notebook_file.answered import unanswered
 from course_utils.notebook_file.as_released import released_fingerprints
 from course_utils.notebook_file.copies import identify
-from course_utils.notebook_file.folder import notebook_paths
 from course_utils.notebook_file.label import LABEL_KEY
-from course_utils.notebook_file.locating import declared
+from course_utils.notebook_file.locating import is_start_page
 from course_utils.notebook_file.manifest import CHECKS_FOLDER, MANIFEST_FILE, Manifest, Outline
-from course_utils.notebook_file.reading import Unreadable, read_cells, read_document, stored_cells
-from course_utils.notebook_file.releases import Release, versions_of
-from course_utils.notebook_file.versions import STAMP_KEY, corrected_stubs, possible_versions
+from course_utils.notebook_file.reading import (
+    Unreadable,
+    metadata_of,
+    read_cells,
+    read_document,
+    stored_cells,
+)
+from course_utils.student.folder import notebook_paths
+from course_utils.student.notebook_versions import STAMP_KEY, corrected_stubs, possible_versions
+from course_utils.student.releases import Release, versions_of
 from course_utils.student.updating.colab import ColabParts
 from course_utils.student.updating.merging import Background, Merged, merge
 from course_utils.student.updating.new_release import outlines_in
@@ -34,48 +40,59 @@ class NewNotebooks:
 
 def new_notebooks(folder: Path, release: dict[str, bytes], taken: list[Release]) -> NewNotebooks:
     """Merge each copy of each notebook with the release, which is the last of `taken`."""
-    outlines = {outline.name: outline for outline in (_START_PAGE, *outlines_in(release))}
-    known = {outline.name: outline for outline in Manifest.read(folder).notebooks}
-    known = {outline.name: outline for outline in outlines_in(release)} | known
-    result, present = NewNotebooks(), set()
+    new_outlines = {outline.name: outline for outline in (_START_PAGE, *outlines_in(release))}
+    # A file is recognised by the questions that it had, unless only the release knows its name.
+    all_outlines = (*outlines_in(release), *Manifest.read(folder).notebooks)
+    old_outlines = list({outline.name: outline for outline in all_outlines}.values())
+    notebooks = NewNotebooks()
+    report = notebooks.report
+    present = set()
     for path in notebook_paths(folder):
         file = path.relative_to(folder).as_posix()
         try:
             data = path.read_bytes()
             cells = read_cells(data)
         except (Unreadable, OSError):
-            result.report.append(f"WARNING: {file} cannot be read, so it is left as it is.")
+            report.append(f"WARNING: {file} cannot be read, so it is left as it is.")
             continue
-        is_start_page = (declared(cells) or ("",))[0] == _START_PAGE.name
-        found = [_START_PAGE] if is_start_page else identify(cells, list(known.values()))
+        copy_of = [_START_PAGE] if is_start_page(cells) else identify(cells, old_outlines)
         # A correction that a browser unzipped into the folder has every notebook.
         if path.parent == folder or not (path.parent / MANIFEST_FILE).is_file():
-            present |= {outline.name for outline in found}
-        if len(found) > 1:
-            result.report.append(
-                f"WARNING: {file} joins several notebooks, so it is left as it is."
-            )
-        elif found and found[0].name not in outlines:
-            result.report.append(f"{file} is no longer part of the homework, and is left as it is.")
-        elif found:
-            outline, result.as_read[file] = outlines[found[0].name], data
-            result.files[file], merged = _merged_file(data, outline, folder, release, taken)
-            if changes := list(_changes(merged, found[0], folder, release)):
-                result.report += [f"{file}:", *(f"    {line}" for line in changes)]
-            elif [c.source for c in read_cells(result.files[file])] != [c.source for c in cells]:
-                result.report.append(f"{file}: only the text or code around the questions is new.")
-    for name, outline in outlines.items():
+            present |= {outline.name for outline in copy_of}
+        match copy_of:
+            case [_, _, *_]:
+                report.append(f"WARNING: {file} joins several notebooks, so it is left as it is.")
+            case [old] if old.name not in new_outlines:
+                report.append(f"{file} is no longer part of the homework, and is left as it is.")
+            case [old]:
+                new_data, merged = _merged_file(
+                    data, new_outlines[old.name], folder, release, taken
+                )
+                notebooks.as_read[file] = data
+                notebooks.files[file] = new_data
+                changes = [f"    {line}" for line in _changes(merged, old, folder, release)]
+                if changes:
+                    report += [f"{file}:", *changes]
+                elif _texts(new_data) != _texts(data):
+                    report.append(f"{file}: only the text or code around the questions is new.")
+    for name, outline in new_outlines.items():
         file = f"{name}.ipynb"
         if name not in present and not (folder / file).exists():
-            result.files[file], _ = _merged_file(release[file], outline, folder, release, taken)
-            result.report.append(f"{file} is new in this folder.")
-    return result
+            notebooks.files[file], _ = _merged_file(release[file], outline, folder, release, taken)
+            report.append(f"{file} is new in this folder.")
+    return notebooks
+
+
+def _texts(notebook: bytes) -> list[str]:
+    return [cell.source for cell in read_cells(notebook)]
 
 
 def _merged_file(
     data: bytes, outline: Outline, folder: Path, release: dict[str, bytes], taken: list[Release]
 ) -> tuple[bytes, Merged]:
-    document, new = read_document(data), read_document(release[f"{outline.name}.ipynb"])
+    """Merge one notebook's file with the release. Return its new contents, and what changed."""
+    document = read_document(data)
+    new = read_document(release[f"{outline.name}.ipynb"])
     versions = versions_of(outline.name, folder, taken)
     possible = possible_versions(document, versions)
     blank = unanswered(read_cells(data), outline)
@@ -85,7 +102,8 @@ def _merged_file(
         corrected_stubs=corrected_stubs(possible, versions[-1]),
         is_unrecorded=len(versions) == 1 and not released_fingerprints(folder, outline.name),
     )
-    old_cells, colab = stored_cells(document), ColabParts.of(release)
+    old_cells = stored_cells(document)
+    colab = ColabParts.of(release)
     if colab.is_in(old_cells):
         released = {cell for version in versions for cell in version.cells}
         merged = merge(colab.taken_off(old_cells, released), stored_cells(new), background)
@@ -93,7 +111,7 @@ def _merged_file(
     else:
         merged = merge(old_cells, stored_cells(new), background)
 
-    metadata = dict(document.get("metadata") or new["metadata"])
+    metadata = dict(metadata_of(document) or new["metadata"])
     if LABEL_KEY in new["metadata"]:
         metadata[LABEL_KEY] = new["metadata"][LABEL_KEY]
     if len(versions) > 1:

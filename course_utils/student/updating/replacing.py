@@ -5,8 +5,9 @@ import shutil
 from collections.abc import Mapping
 from pathlib import Path
 
+from course_utils.files import write_whole
 from course_utils.notebook_file.manifest import CHECKS_FOLDER
-from course_utils.notebook_file.whole_files import new_backup_folder, write_whole
+from course_utils.student.folder import new_backup_folder
 
 _LIBRARY = "course_utils"
 # Python prefers a package to a module of the same name, so this runs only while there is none.
@@ -48,27 +49,27 @@ def replace_files(folder: Path, files: Mapping[str, bytes], as_read: Mapping[str
 
     `as_read` holds the student's notebooks from which the new ones were made.
     """
-    changed, backup = differing(folder, files), new_backup_folder(folder)
+    changed = differing(folder, files)
+    backup = new_backup_folder(folder)
     drafts = backup / "new"
     # Half of one library and half of another might not start, so it is replaced as a whole.
-    is_new_library = any(name.startswith(f"{_LIBRARY}/") for name in changed)
-    library = {
-        n: data for n, data in files.items() if is_new_library and n.startswith(f"{_LIBRARY}/")
-    }
-    single = [name for name in changed if name not in library]
-    for name in single:
+    library = {name: data for name, data in files.items() if name.startswith(f"{_LIBRARY}/")}
+    is_new_library = not library.keys().isdisjoint(changed)
+    outside_library = [name for name in changed if name not in library]
+    for name in outside_library:
         if (folder / name).is_file():
             (backup / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copy2(folder / name, backup / name)
-    for name, data in (changed | library).items():
+    to_write = changed | library if is_new_library else changed
+    for name, data in to_write.items():
         (drafts / name).parent.mkdir(parents=True, exist_ok=True)
         (drafts / name).write_bytes(data)
     # The checks go last: their record tells a second try which cells were the old release's.
-    for name in sorted(single, key=lambda name: name.startswith(CHECKS_FOLDER)):
+    for name in sorted(outside_library, key=lambda name: name.startswith(CHECKS_FOLDER)):
         if name in as_read and (folder / name).read_bytes() != as_read[name]:
             raise SavedMeanwhile(f"{name} was saved while it ran")
         _move_into_place(drafts / name, folder / name)
-    if library:
+    if is_new_library:
         _swap_library(folder, backup, drafts)
     shutil.rmtree(drafts, ignore_errors=True)
     return backup

@@ -1,7 +1,7 @@
 import pytest
 
 from course_utils.notebook_file.answered import is_placeholder
-from course_utils.notebook_file.check_output import Outcome
+from course_utils.notebook_file.check_output import CheckOutcome
 from course_utils.student.feedback import report_on
 from tests.kernel import run_as_cell
 
@@ -193,15 +193,15 @@ def test_each_line_has_the_kind_of_its_source_whatever_its_words(run_public):
     assert report.lines[0].text == "`centre` raised ValueError: Warning: x\ngot: y"
 
 
-def test_a_result_that_is_shown_after_later_checks_keeps_its_own_verdict(run_public):
-    runs = [run_public("centre", centre(body)) for body in ("...", "return x")]
-    assert [report_on(*run).outcome for run in runs] == [Outcome.BLANK, Outcome.FAILED]
+def test_a_result_that_is_shown_after_other_questions_checks_keeps_its_own_verdict(run_public):
+    runs = [run_public("spread", "def spread(x): ..."), run_public("centre", centre("return x"))]
+    assert [report_on(*run).outcome for run in runs] == [CheckOutcome.BLANK, CheckOutcome.FAILED]
 
 
 def test_a_test_that_crashes_is_shown_as_a_failure_with_its_error(run_public, monkeypatch):
     monkeypatch.setattr("course_utils.checking.functions.faults_in", lambda *_: 1 / 0)
     report = report_on(*run_public("centre", centre("return x")))
-    assert report.outcome is Outcome.FAILED
+    assert report.outcome is CheckOutcome.FAILED
     assert "ZeroDivisionError" in report.text()
 
 

@@ -8,7 +8,7 @@ from autograder.release.packing import write_files
 from course_utils.engine.runner.notebook_run import grade_notebook
 from course_utils.engine.sandbox.limits import Limits
 from course_utils.notebook_file.answered import is_placeholder, unanswered
-from course_utils.notebook_file.check_output import Outcome
+from course_utils.notebook_file.check_output import CheckOutcome
 from course_utils.notebook_file.reading import Cell
 from course_utils.student.feedback import report_on
 from tests.kernel import run_as_cell
@@ -80,7 +80,7 @@ def test_all_three_agree(
     shell.run_cell(source).raise_error()
     test = ExceptionTestFile.from_file(f"{question}.py")
     test.run(shell.user_ns)
-    check = report_on(test, shell.user_ns).outcome is Outcome.BLANK
+    check = report_on(test, shell.user_ns).outcome is CheckOutcome.BLANK
 
     (mark,) = grade_notebook(cells, suite, best_launcher, Limits(10, False), only=[question])
     assert [hand_in, check, mark.status == "blank"] == [(question, source) in PLACEHOLDERS] * 3

@@ -1,8 +1,8 @@
 import pytest
 
 from course_utils.notebook_file.check_output import (
+    CheckOutcome,
     CheckOutput,
-    Outcome,
     read_check_output,
     write_check_output,
 )
@@ -10,7 +10,7 @@ from course_utils.notebook_file.check_output import (
 VERSIONS = "Python 3.11, numpy 2.1"
 
 
-@pytest.mark.parametrize("outcome", Outcome)
+@pytest.mark.parametrize("outcome", CheckOutcome)
 def test_what_is_written_is_read_back(outcome):
     output = CheckOutput("centre", outcome, VERSIONS)
     assert read_check_output(write_check_output(output, ["other: not yet"])) == output
@@ -19,10 +19,10 @@ def test_what_is_written_is_read_back(outcome):
 @pytest.mark.parametrize(
     ("text", "outcome", "versions"),
     [
-        ("centre: public tests passed\nHidden tests try more inputs.", Outcome.PASSED, ""),
-        ("centre: well formed\nThis checks only the form.", Outcome.WELL_FORMED, ""),
-        ("centre: waiting", Outcome.BLANK, ""),
-        (f"centre: not yet\ngot:      1\nChecked with {VERSIONS}", Outcome.FAILED, VERSIONS),
+        ("centre: public tests passed\nHidden tests try more inputs.", CheckOutcome.PASSED, ""),
+        ("centre: well formed\nThis checks only the form.", CheckOutcome.WELL_FORMED, ""),
+        ("centre: waiting", CheckOutcome.BLANK, ""),
+        (f"centre: not yet\ngot:      1\nChecked with {VERSIONS}", CheckOutcome.FAILED, VERSIONS),
     ],
 )
 def test_output_in_notebooks_that_students_already_hold(text, outcome, versions):

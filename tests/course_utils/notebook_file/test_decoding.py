@@ -4,8 +4,7 @@ import random
 
 import pytest
 
-from course_utils.notebook_file.decoding import decode
-from course_utils.notebook_file.reading import read_cells
+from course_utils.notebook_file.reading import Unreadable, read_cells
 
 TEXTS = {
     "plain": "id,name\n1,Ann\n",
@@ -17,25 +16,27 @@ TEXTS = {
 }
 
 
+def notebook_text(prose):
+    return json.dumps({"cells": [{"source": prose}]}, ensure_ascii=False) + "\r\n"
+
+
 @pytest.mark.parametrize("text", TEXTS.values(), ids=TEXTS)
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32"])
+@pytest.mark.parametrize(
+    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
+)
 def test_unicode_is_read_however_messy_it_looks(text, encoding):
-    assert decode(text.encode(encoding)) == (text, False)
-
-
-@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
-def test_utf_16_needs_no_byte_order_mark(encoding):
-    text = json.dumps(TEXTS, ensure_ascii=False)
-    assert decode(text.encode(encoding)) == (text, False)
-
-
-def test_other_bytes_are_read_as_cp1252():
-    assert decode("“Peña” – 5 €".encode("cp1252")) == ("“Peña” – 5 €", True)
+    assert read_cells(notebook_text(text).encode(encoding))[0].source == text
 
 
 @pytest.mark.parametrize(
-    "prose", ["Ответ".encode("cp1251"), "答案".encode("gbk"), "、答え".encode("shift_jis"), b"\x9d"]
+    ("prose", "encoding"),
+    [("“Peña” – 5 €", "cp1252"), ("Ответ", "cp1251"), ("答案", "gbk"), ("、答え", "shift_jis")],
 )
-def test_a_notebook_keeps_its_code_whatever_bytes_its_prose_holds(prose):
-    data = b'{"cells": [{"source": "%s"}, {"source": "x = 1"}]}' % prose
-    assert read_cells(data)[1].source == "x = 1"
+def test_a_code_page_is_refused_with_the_remedy(prose, encoding):
+    with pytest.raises(Unreadable, match="save it with the encoding UTF-8"):
+        read_cells(notebook_text(prose).encode(encoding))
+
+
+def test_a_file_that_ends_inside_a_character_is_called_cut_short():
+    with pytest.raises(Unreadable, match="is cut short"):
+        read_cells('{"cells": [{"source": "é'.encode()[:-1])

@@ -5,7 +5,8 @@ import re
 
 import pytest
 
-from autograder.gradebook.store.answers import answers_in, cells_of_answer
+from autograder.gradebook.store.answers import cells_of_answer
+from autograder.grading.answers import answers_in
 from course_utils.notebook_file.manifest import Outline, Question
 from course_utils.notebook_file.pictures import addresses_outside
 from course_utils.notebook_file.reading import read_cells

@@ -1,14 +1,12 @@
 """In a real kernel, a check reports errors and warnings from the answer's own cell."""
 
-import sys
-
 import pytest
 
 from course_utils.engine.runner.notebook_run import grade_notebook
 from course_utils.engine.sandbox.limits import Limits
 from course_utils.notebook_file.check_output import read_check_output
 from course_utils.notebook_file.reading import Cell
-from course_utils.versions.installed import installed_versions
+from course_utils.versions import installed_versions
 from tests.kernel import Kernel, student_folder
 from tests.support import RIGHT
 
@@ -69,12 +67,6 @@ def test_the_saved_output_records_the_versions(feedback):
     assert read_check_output(feedback("centre", RIGHT["centre"])).versions == installed_versions()
 
 
-def test_a_name_that_other_versions_lack_gets_a_warning(feedback):
-    helper = "def middle(x): return np.cumulative_sum(x)[-1] / len(x)"
-    text = feedback("centre", helper, "def centre(x): return x - middle(x)")
-    assert "passed\nWarning: the grader may have a version without `numpy.cumulative_sum`" in text
-
-
 def test_a_deprecation_gets_a_warning_even_if_the_student_hides_warnings(feedback):
     source = (
         "def centre(x):\n"
@@ -84,11 +76,3 @@ def test_a_deprecation_gets_a_warning_even_if_the_student_hides_warnings(feedbac
     text = feedback("centre", "import warnings\nwarnings.filterwarnings('ignore')", source)
     assert "passed\nWarning: the grader may have a newer version" in text
     assert "It is going away." in text
-
-
-def test_newer_syntax_gets_a_warning_or_fails_here_too(feedback):
-    text = feedback("centre", RIGHT["centre"] + '\nprint(f"{dict(a=1)["a"]}")')
-    assert ("may have Python 3.11" if sys.version_info >= (3, 12) else "SyntaxError") in text
-    assert "Warning" not in feedback(
-        "centre", RIGHT["centre"] + "\nprint(f\"{dict(a=1)['a']:>{3}}\\n\")"
-    )

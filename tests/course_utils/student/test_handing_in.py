@@ -15,22 +15,25 @@ from autograder.release.student_folder import student_files
 from course_utils.notebook_file.markers import PLACEHOLDER
 from course_utils.student import handing_in
 from course_utils.student.handing_in import report_and_zip
-from course_utils.student.handing_in.rehearsal import Rehearsal
+from course_utils.student.handing_in.public_grading import PublicGrading
 from tests.support import RIGHT, TOY, solved, solved_bytes
 
 
 @pytest.fixture(autouse=True)
-def no_rehearsal(monkeypatch):
-    """It takes seconds, and test_rehearsal.py covers it."""
-    monkeypatch.setattr(handing_in, "rehearse", lambda *_: Rehearsal())
+def no_public_grading(monkeypatch):
+    """It takes seconds, and test_public_grading.py covers it."""
+    monkeypatch.setattr(handing_in, "grade_with_public_tests", lambda *_: PublicGrading())
+
+
+@pytest.fixture(scope="module")
+def files(toy):
+    files = student_files(read_course(TOY), toy)
+    return {name: data for name, data in files.items() if "course_utils" not in name}
 
 
 @pytest.fixture
-def folder(tmp_path, toy):
-    files = student_files(read_course(TOY), toy)
-    write_files(
-        tmp_path, {name: data for name, data in files.items() if "course_utils" not in name}
-    )
+def folder(tmp_path, files):
+    write_files(tmp_path, files)
     return tmp_path
 
 
@@ -199,7 +202,7 @@ def test_the_earlier_zip_is_kept_and_what_only_it_has_is_named(folder, toy, dama
 @pytest.mark.parametrize("name", ["hand_in.zip", "written_answers.html"])
 def test_on_a_full_disk_the_earlier_file_stays_whole(folder, toy, monkeypatch, name):
     def write_bytes(path, data, write=Path.write_bytes):
-        if path.parent != folder or not path.name.startswith(name):
+        if path.parent != folder or name not in path.name:
             return write(path, data)
         write(path, data[:100])
         raise OSError(errno.ENOSPC, "No space left on device")

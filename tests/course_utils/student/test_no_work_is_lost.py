@@ -26,7 +26,7 @@ from autograder.release.assigning import assign, with_stable_ids
 from autograder.release.packing import write_files, zip_bytes
 from course_utils.notebook_file.reading import read_cells
 from course_utils.student import handing_in
-from course_utils.student.handing_in.rehearsal import Rehearsal
+from course_utils.student.handing_in.public_grading import PublicGrading
 from course_utils.student.updating import report_and_update
 from tests.support import TOY, add_settings
 
@@ -54,11 +54,11 @@ def editions(toy, tmp_path_factory):
     shorter = assign(load_problem(course.entries[0]), course.seed)
     library = {"course_utils/__init__.py": b"", "course_utils/student/updating/__init__.py": b""}
     with pytest.MonkeyPatch.context() as patch:
-        # The real library, rehearsal and page would take most of the time.
+        # The real library, grading and page would take most of the time.
         patch.setattr(student_folder, "course_utils_files", lambda: library)
 
-        patch.setattr(handing_in, "rehearse", lambda *_: Rehearsal())
-        patch.setattr(handing_in, "write_page", lambda *_: [])
+        patch.setattr(handing_in, "grade_with_public_tests", lambda *_: PublicGrading())
+        patch.setattr(handing_in, "_write_page", lambda *_: [])
         yield course, [toy[0], shorter]
 
 

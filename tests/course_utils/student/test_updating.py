@@ -15,11 +15,12 @@ import pytest
 
 from autograder.course.problem.loading import load_problem
 from autograder.course.settings.config import read_course
-from autograder.gradebook.store.answers import answers_in, cells_of_answer
+from autograder.gradebook.store.answers import cells_of_answer
+from autograder.grading.answers import answers_in
 from autograder.release.assigning import assign
 from autograder.release.colab import colab_notebook
 from autograder.release.description import release_file
-from autograder.release.packing import write_files, zip_bytes
+from autograder.release.packing import course_utils_files, write_files, zip_bytes
 from autograder.release.student_folder import manifest_of, student_files
 from course_utils.engine.runner.misplaced import doubts_of_written
 from course_utils.engine.runner.notebook_run import grade_notebook
@@ -31,11 +32,12 @@ from course_utils.notebook_file.manifest import Manifest
 from course_utils.notebook_file.markers import PACKED_FILES, PLACEHOLDER, WRITTEN_END, prompt_end
 from course_utils.notebook_file.reading import Cell, read_cells
 from course_utils.student import handing_in, updating
-from course_utils.student.handing_in.rehearsal import Rehearsal
+from course_utils.student.handing_in.public_grading import PublicGrading
 from course_utils.student.updating import report_and_update
 from tests.support import RIGHT, TOY, add_settings, solved
 
 NOTEBOOK = "1_spread.ipynb"
+LIBRARYS_PACKAGE = re.compile(r"course_utils/\w+/")
 CORRECTIONS = [
     ("notebook.py", "# # Spread", "# # Spread and centre"),
     ("notebook.py", "Subtract the mean.", "Take away the mean."),
@@ -52,7 +54,7 @@ def release_of(folder):
 
 
 @pytest.fixture(scope="module")
-def corrected(tmp_path_factory):
+def whole_correction(tmp_path_factory):
     """The toy course with new text, a new stub and a new test, and one question off."""
     course = shutil.copytree(TOY, tmp_path_factory.mktemp("corrected") / "course")
     for file, old, new in CORRECTIONS:
@@ -63,13 +65,39 @@ def corrected(tmp_path_factory):
     return release_of(course) | {"course_utils/added.py": b""}
 
 
+@pytest.fixture(scope="module")
+def whole_original(toy):
+    return student_files(read_course(TOY), toy)
+
+
 @pytest.fixture
-def folder(tmp_path, toy, corrected):
+def whole_library():
+    """Ask for this to run a folder's own code. Copying the library takes most of a test's time."""
+
+
+def trimmed(release, request):
+    if "whole_library" in request.fixturenames:
+        return release
+    return {name: data for name, data in release.items() if not LIBRARYS_PACKAGE.match(name)}
+
+
+@pytest.fixture
+def original(whole_original, request):
+    return trimmed(whole_original, request)
+
+
+@pytest.fixture
+def corrected(whole_correction, request):
+    return trimmed(whole_correction, request)
+
+
+@pytest.fixture
+def folder(tmp_path, toy, original, corrected):
     """A student's folder in mid-work, with a cell of their own after every cell."""
     notebook = solved(toy[0], spread=stub_of(toy, "spread"))
     own = (nbformat.v4.new_code_cell(f"mine_{n} = {n}") for n in itertools.count())
     notebook["cells"] = [cell for given in notebook["cells"] for cell in (given, next(own))]
-    files = student_files(read_course(TOY), toy) | {NOTEBOOK: json.dumps(notebook).encode()}
+    files = original | {NOTEBOOK: json.dumps(notebook).encode()}
     write_files(tmp_path / "work", files | {"new.zip": zip_bytes(corrected)})
     return tmp_path / "work"
 
@@ -160,9 +188,9 @@ def code_to_take(name, folder):
     return re.search(r"--instead-of (\w+)", report)[1]
 
 
-def test_a_question_that_comes_back_is_listed_as_new(folder, toy):
+def test_a_question_that_comes_back_is_listed_as_new(folder, original):
     report_and_update("new.zip", folder)
-    (folder / "first.zip").write_bytes(zip_bytes(student_files(read_course(TOY), toy)))
+    (folder / "first.zip").write_bytes(zip_bytes(original))
     report, _ = report_and_update("first.zip", folder, code_to_take("first.zip", folder))
     assert "new questions: robust_centre" in report
     assert not any("taken out" in cell.source for cell in cells_in(folder))
@@ -231,6 +259,7 @@ def test_a_kill_at_any_move_loses_nothing_and_a_second_try_finishes(folder, tmp_
     assert allowed > 5
 
 
+@pytest.mark.usefixtures("whole_library")
 @pytest.mark.parametrize("way", ["terminal", "start page"])
 def test_after_a_kill_between_the_librarys_two_renames_a_rerun_finishes(folder, monkeypatch, way):
     def rename(path, target, really=Path.rename):
@@ -252,6 +281,7 @@ def test_after_a_kill_between_the_librarys_two_renames_a_rerun_finishes(folder, 
     assert own_work(folder) == work
 
 
+@pytest.mark.usefixtures("whole_library")
 def test_a_kernel_that_outlives_an_update_hands_in_with_the_new_library(folder, corrected):
     added = {
         "course_utils/notebook_file/markers.py": b"NEW = 'new'.upper",
@@ -268,7 +298,7 @@ def test_a_kernel_that_outlives_an_update_hands_in_with_the_new_library(folder, 
 
 @pytest.fixture
 def hand_in(monkeypatch):
-    monkeypatch.setattr(handing_in, "rehearse", lambda *_: Rehearsal())
+    monkeypatch.setattr(handing_in, "grade_with_public_tests", lambda *_: PublicGrading())
     return lambda folder: handing_in.report_and_zip("", folder)[0]
 
 
@@ -344,8 +374,8 @@ def with_changes(release, changes, folder):
     return zip_bytes(files | release_file(Manifest.read(folder), files))
 
 
-def test_an_earlier_zip_is_refused_until_the_student_confirms_it(folder, toy):
-    (folder / "student.zip").write_bytes(zip_bytes(student_files(read_course(TOY), toy)))
+def test_an_earlier_zip_is_refused_until_the_student_confirms_it(folder, original):
+    (folder / "student.zip").write_bytes(zip_bytes(original))
     report_and_update("new.zip", folder)
     shutil.rmtree(folder / "before_update")
     code = code_to_take("student.zip", folder)
@@ -377,12 +407,12 @@ def test_every_notebook_gets_the_new_label(folder, corrected):
     assert vars(read_label((folder / "2_signs.ipynb").read_bytes())) == label
 
 
+@pytest.mark.usefixtures("whole_library")
 @pytest.mark.parametrize("first_cell", ["untouched", "typed in", "lost"])
 def test_a_colab_file_still_runs_alone_with_the_new_checks(
-    folder, toy, corrected, tmp_path, first_cell
+    folder, toy, original, corrected, tmp_path, first_cell
 ):
-    course = read_course(TOY)
-    given = colab_notebook(toy[0], manifest_of(course, toy), student_files(course, toy))
+    given = colab_notebook(toy[0], manifest_of(read_course(TOY), toy), original)
     cells = [cell | {"source": "".join(cell["source"])} for cell in json.loads(given)["cells"]]
     for cell in cells:
         cell["source"] = RIGHT.get(cell.pop("id").removesuffix("-answer"), cell["source"])
@@ -407,10 +437,22 @@ def test_a_colab_file_still_runs_alone_with_the_new_checks(
     assert zipfile.ZipFile(io.BytesIO(base64.b64decode(packed))).read(check) == corrected[check]
     (tmp_path / "alone.py").write_text(
         f"{notebook.cells[0].source}\nfrom course_utils.notebook_file import manifest\n"
-        "assert manifest.Manifest.read(manifest.STUDENT_FOLDER).is_on_colab"
+        "from course_utils.student.folder import STUDENT_FOLDER\n"
+        "assert manifest.Manifest.read(STUDENT_FOLDER).is_on_colab"
     )
     temporary = os.environ | {"TMPDIR": str(tmp_path)}
     subprocess.run([sys.executable, "-IS", "alone.py"], cwd=tmp_path, env=temporary, check=True)
+
+
+def test_a_colab_file_holds_all_of_the_librarys_code_and_no_unused_asset(toy, whole_original):
+    unused_figures = {"course_utils/demos/of_another_problem.py": b""}
+    manifest = manifest_of(read_course(TOY), toy)
+    notebook = colab_notebook(toy[0], manifest, whole_original | unused_figures)
+    (packed,) = PACKED_FILES.findall("".join(json.loads(notebook)["cells"][0]["source"]))
+    names = set(zipfile.ZipFile(io.BytesIO(base64.b64decode(packed))).namelist())
+    left_out = course_utils_files().keys() - names
+    assert {Path(name).suffix for name in left_out} == {".csv", ".woff2"}
+    assert names.isdisjoint(unused_figures)
 
 
 @pytest.fixture

@@ -7,9 +7,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from course_utils.notebook_file import markers
 from course_utils.notebook_file.as_released import RECORD_FILE, fingerprint
 from course_utils.notebook_file.manifest import BACKUP_FOLDER, CHECKS_FOLDER
-from course_utils.notebook_file.reading import Cell
+from course_utils.notebook_file.reading import Cell, metadata_of
 
 # An update puts a version's stamp in the metadata. Saving an open notebook over it takes it out.
 STAMP_KEY = "statml_version"
@@ -32,12 +33,12 @@ class Version:
         """Read a notebook's `RECORD_FILE`. Each stub follows its prompt."""
         record = json.loads(data)
         cells, prompts = record["fingerprints"], record["prompt_cells"]
-        stubs = {q: cells[cells.index(fingerprint(text)) + 1] for q, text in prompts.items()}
-        return cls(cells, stubs)
+        places = {question: cells.index(fingerprint(text)) for question, text in prompts.items()}
+        return cls(cells, {question: cells[place + 1] for question, place in places.items()})
 
 
 def stored_versions(folder: Path, notebook: str) -> list[Version]:
-    """Read the records in the folder and its backups. The first updates kept no other history."""
+    """Read the records in the folder and its backups. Release 0ec00f9 kept no other history."""
     versions = []
     for place in (*sorted(folder.glob(f"{BACKUP_FOLDER}/*")), folder):
         with suppress(OSError, ValueError):
@@ -48,8 +49,7 @@ def stored_versions(folder: Path, notebook: str) -> list[Version]:
 
 def possible_versions(document: dict[str, Any], versions: Sequence[Version]) -> list[Version]:
     """Narrow the versions to the one that a notebook is stamped with, if it has a stamp."""
-    metadata = document.get("metadata")
-    stamp = metadata.get(STAMP_KEY) if isinstance(metadata, dict) else None
+    stamp = metadata_of(document).get(STAMP_KEY)
     return [version for version in versions if version.stamp == stamp] or list(versions)
 
 
@@ -63,11 +63,6 @@ def corrected_stubs(earlier: Sequence[Version], latest: Version) -> set[str]:
     }
 
 
-def stub_marker(question: str, stub: int) -> str:
-    """Mark the note that shows a corrected stub beside the student's own cell."""
-    return f"<!-- {question} starts from stub {stub:08x} -->"
-
-
 def lacks_corrections(cells: Sequence[Cell], earlier: Sequence[Version], latest: Version) -> bool:
     """Tell whether a notebook still differs from the latest text where an earlier one did."""
     present = {fingerprint(cell.source) for cell in cells}
@@ -77,5 +72,8 @@ def lacks_corrections(cells: Sequence[Cell], earlier: Sequence[Version], latest:
         if removed & present or added - present:
             return True
     text = "\n".join(cell.source for cell in cells)
-    stubs = {question: latest.stubs[question] for question in corrected_stubs(earlier, latest)}
-    return any(s not in present and stub_marker(q, s) not in text for q, s in stubs.items())
+    for question in corrected_stubs(earlier, latest):
+        stub = latest.stubs[question]
+        if stub not in present and markers.corrected_stub(question, stub) not in text:
+            return True
+    return False

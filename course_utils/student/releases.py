@@ -5,22 +5,29 @@ it changes anything else.
 """
 
 import json
+import zipfile
+import zlib
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
+from typing import Any
 
-from course_utils.notebook_file.versions import Version, stored_versions
+from course_utils.student.notebook_versions import Version, stored_versions
 
 # It is inside the library, which an update replaces last and in one step.
 RELEASE_FILE = "course_utils/release.json"
 HISTORY_FILE = ".releases.json"
+# What reading a damaged or encrypted zip may raise.
+ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OSError)
 
 
 @dataclass(frozen=True)
 class Release:
+    """One build of the student folder."""
+
     # A digest of all its files.
     id: str
-    # A checksum of each file, but for those that `notebooks` describes.
+    # A checksum of each file, except those that `notebooks` describes.
     files: list[int]
     notebooks: dict[str, Version]
 
@@ -37,16 +44,17 @@ def releases_json(releases: Sequence[Release]) -> bytes:
 def parse_releases(data: bytes) -> list[Release]:
     """Read a release's description, or a history. A damaged one names no release."""
     try:
-        return [
-            Release(
-                entry["id"],
-                entry["files"],
-                {name: Version(v["cells"], v["stubs"]) for name, v in entry["notebooks"].items()},
-            )
-            for entry in json.loads(data)
-        ]
+        return [_release(stored) for stored in json.loads(data)]
     except (ValueError, KeyError, TypeError):
         return []
+
+
+def _release(stored: dict[str, Any]) -> Release:
+    notebooks = {
+        name: Version(version["cells"], version["stubs"])
+        for name, version in stored["notebooks"].items()
+    }
+    return Release(stored["id"], stored["files"], notebooks)
 
 
 def _read(file: Path) -> list[Release]:
@@ -60,6 +68,7 @@ def releases_taken(folder: Path) -> list[Release]:
 
 
 def is_half_updated(folder: Path) -> bool:
+    """Tell whether the last release that the folder began to take is not yet its library's."""
     return releases_taken(folder)[-1:] != _read(folder / RELEASE_FILE)
 
 
@@ -77,4 +86,7 @@ def versions_of(notebook: str, folder: Path, taken: Sequence[Release]) -> list[V
     """List the texts that this notebook has had in the folder. The latest comes last."""
     versions = stored_versions(folder, notebook)
     versions += [release.notebooks[notebook] for release in taken if notebook in release.notebooks]
-    return [v for place, v in enumerate(versions) if v not in versions[place + 1 :]]
+    # A text that came back counts only at its last place.
+    return [
+        version for place, version in enumerate(versions) if version not in versions[place + 1 :]
+    ]
