@@ -43,9 +43,12 @@ def main() -> None:
     course = read_course(SHIPPED_COURSE)
     for problem in map(load_problem, course.entries):
         for question in (q for q in problem.questions if q.kind == "derivation"):
-            public = codec.dumps(stored_tests(problem, question, course.seed)[0].stored)
-            for label, lines in chains(lines_in(question.reference)).items():
-                taken = seconds(question.id, with_lines(question.reference, lines), public)
+            public = stored_tests(problem, question, course.seed)[0].stored
+            for number, (label, lines) in enumerate(chains(lines_in(question.reference)).items()):
+                # A check remembers the lines that it has judged. A new text starts it afresh.
+                afresh = public | {"derivation": public["derivation"] + " " * number}
+                source = with_lines(question.reference, lines)
+                taken = seconds(question.id, source, codec.dumps(afresh))
                 print(f"{question.id}, {label}: {taken:.2f} s")
 
 

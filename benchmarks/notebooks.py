@@ -2,14 +2,12 @@
 
 import os
 import statistics
-import subprocess
 import tempfile
 import time
 from contextlib import chdir
 from pathlib import Path
 from typing import Any
 
-import first_release
 import nbformat
 
 from autograder.course.problem.model import Problem
@@ -35,14 +33,18 @@ def redraw_seconds(explorer: Explorer) -> float:
     """The median over moves of each control to its extremes, from the answer's call to the PNG."""
     moves = explorer.extremes()
     explorer.first_picture().png()
-    return statistics.median(seconds(lambda m: explorer.draw(**m).png(), m) for m in moves * 2)
+
+    def redraw(settings: dict[str, Any]) -> None:
+        explorer.draw(**settings).png()
+
+    return statistics.median(seconds(redraw, move) for move in moves * 2)
 
 
 def explorers_of(problem: Problem) -> list[Explorer]:
     shown: list[object] = []
     namespace: dict[str, Any] = {}
     answers = [question.reference for question in problem.questions]
-    set_demo_handler(lambda demo, *a: shown.append(demo.build(*a)))
+    set_demo_handler(lambda demo, *arguments: shown.append(demo.build(*arguments)))
     with chdir(problem.folder):
         for source in (*problem.sources("setup"), *answers, *problem.sources("demo")):
             exec(source, namespace)
@@ -51,40 +53,25 @@ def explorers_of(problem: Problem) -> list[Explorer]:
 
 def run_all_seconds(dist: Path, name: str) -> float:
     """Time an answer key in a new kernel, beside the student folder of the same build."""
-    return seconds(
-        execute, nbformat.read(dist / "answer_key" / f"{name}.ipynb", 4), dist / "student"
-    )
+    notebook = nbformat.read(dist / "answer_key" / f"{name}.ipynb", 4)
+    return seconds(execute, notebook, dist / "student")
 
 
 def main() -> None:
     # A student's Python keeps its compiled files.
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     with tempfile.TemporaryDirectory() as name, without_warnings():
-        before, now = Path(name, "before"), Path(name, "now")
-        source = first_release.unpack(Path(name, "source"))
-        command = first_release.statml("build", "--out", before)
-        subprocess.run(
-            command, env=first_release.environment(source), check=True, capture_output=True
-        )
-        built = build(read_course(SHIPPED_COURSE), now)
+        dist = Path(name)
+        built = build(read_course(SHIPPED_COURSE), dist)
         plot = statistics.median(seconds(empty_plot) for _ in range(9))
         print(f"An empty plot: {plot:.3f} s.\n")
-        heads = [
-            f"Run All at {first_release.COMMIT}",
-            "Now",
-            "Ratio",
-            "Explorers",
-            "Slowest redraw",
-        ]
-        print(f"| Notebook | {' | '.join(heads)} | × empty plot |\n|---|---|---|---|---|---|---|")
+        print("| Notebook | Run All | Explorers | Slowest redraw | × empty plot |")
+        print("|---|---|---|---|---|")
         for problem in (built_problem.problem for built_problem in built):
-            pairs = [
-                [run_all_seconds(dist, problem.name) for dist in (before, now)] for _ in range(3)
-            ]
-            old, new = map(statistics.median, zip(*pairs, strict=True))
+            run_all = statistics.median(run_all_seconds(dist, problem.name) for _ in range(3))
             redraws = [redraw_seconds(explorer) for explorer in explorers_of(problem)]
             print(
-                f"| {problem.name} | {old:.1f} s | {new:.1f} s | {new / old:.2f} | {len(redraws)} "
+                f"| {problem.name} | {run_all:.1f} s | {len(redraws)} "
                 f"| {max(redraws):.2f} s | {max(redraws) / plot:.1f} |"
             )
 

@@ -28,23 +28,22 @@ _released: list[Files] = []
 
 
 def with_seed(built: Sequence[BuiltProblem], seed: int) -> list[BuiltProblem]:
-    return [
-        dataclasses.replace(
-            a,
-            seed=seed,
-            tests={q.id: stored_tests(a.problem, q, seed) for q in a.problem.questions if q.check},
-        )
-        for a in built
-    ]
+    reseeded = []
+    for built_problem in built:
+        problem = built_problem.problem
+        tests = {q.id: stored_tests(problem, q, seed) for q in problem.questions if q.check}
+        reseeded.append(dataclasses.replace(built_problem, seed=seed, tests=tests))
+    return reseeded
 
 
 def try_seed(seed: int) -> tuple[list[str], float]:
     """The leaks that the audit reports, and the chance of the least likely match."""
     audit = LeakAudit(with_seed(_built, seed))
-    chances = [
-        c for files in _released for c in audit.hidden_results.chances(texts_in(files)).values()
-    ]
-    leaks = [f"seed {seed}: {leak}" for files in _released for leak in audit.find_leaks(files)]
+    leaks: list[str] = []
+    chances: list[float] = []
+    for files in _released:
+        leaks += [f"seed {seed}: {leak}" for leak in audit.find_leaks(files)]
+        chances += audit.hidden_results.chances(texts_in(files)).values()
     return leaks, min(chances, default=math.inf)
 
 

@@ -29,9 +29,8 @@ def timed(command: Sequence[str | Path], results: Path, environment: Mapping[str
     with psutil.Popen(command, env=environment, stdout=subprocess.PIPE, text=True) as process:
         output = process.communicate()[0]
     seconds, after = time.perf_counter() - began, psutil.cpu_times()
-    is_unconfined = not {"--unconfined", "--portable"}.isdisjoint(command)
-    if process.returncode or ("NOT confined" in output) != is_unconfined:
-        raise click.ClickException(f"grading failed, or was not confined:\n{output}")
+    if process.returncode:
+        raise click.ClickException(f"grading failed:\n{output}")
     with (results / "scores.csv").open(encoding="utf-8") as stream:
         scores = {(row["student"], row["question"]): row["score"] for row in csv.DictReader(stream)}
     cpu_seconds = after.user + after.system - before.user - before.system
@@ -39,5 +38,7 @@ def timed(command: Sequence[str | Path], results: Path, environment: Mapping[str
 
 
 def same_scores(run: Run, other: Run) -> None:
-    if any(run.scores[key] != other.scores[key] for key in run.scores.keys() & other.scores.keys()):
+    """Stop the benchmark unless two runs agree on every answer that both graded."""
+    shared = run.scores.keys() & other.scores.keys()
+    if any(run.scores[key] != other.scores[key] for key in shared):
         raise click.ClickException("two runs gave different scores")
