@@ -3,6 +3,8 @@
 import csv
 import io
 import json
+import re
+import zipfile
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -12,6 +14,11 @@ Rows = list[list[str]]
 _SEPARATORS = (",", ";", "\t", "|")
 _MOST_MEGABYTES = 20
 _MOST_BYTES = _MOST_MEGABYTES * 2**20
+# Such as 50, 12,5 or 1,000.00. The mark between thousands differs from that before decimals.
+_POINTS = re.compile(
+    r"(?P<whole>\d+|[1-9]\d{0,2}(?P<mark>[,.'’\s])\d{3}(?:(?P=mark)\d{3})*)"
+    r"(?:(?!(?P=mark))[.,](?P<decimals>\d{1,2}))?"
+)
 
 
 def read_sheets(file: Path) -> tuple[dict[str, Rows], str]:
@@ -23,15 +30,15 @@ def read_sheets(file: Path) -> tuple[dict[str, Rows], str]:
         data = stream.read(_MOST_BYTES + 1)
     if len(data) > _MOST_BYTES:
         raise _too_large(file)
-    if data.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")):
+    if zipfile.is_zipfile(io.BytesIO(data)):
         return _workbook(file, data), ","
     try:
         text = data.decode(json.detect_encoding(data))
     except UnicodeDecodeError:
         raise UserError(
-            f"{file} is not in the encoding UTF-8. It may be in cp1252, cp1250 or another code "
-            "page, and does not say which, so its names could be garbled. Open it in your "
-            'spreadsheet program, and save it as "CSV UTF-8" or xlsx.'
+            f"{file} is not a whole xlsx file, and is not in the encoding UTF-8. It may be an old "
+            ".xls file, or text in a code page such as cp1252, whose names could be garbled. Open "
+            'it in your spreadsheet program, and save it as "CSV UTF-8" or xlsx.'
         ) from None
 
     def rows(separator: str, strict: bool = False) -> Rows:
@@ -55,6 +62,7 @@ def read_sheets(file: Path) -> tuple[dict[str, Rows], str]:
 
 
 def _workbook(file: Path, data: bytes) -> dict[str, Rows]:
+    # Imported late, since Gradescope's container has this module but not openpyxl.
     from autograder.workbooks import TooLarge, read_workbook
 
     try:
@@ -70,6 +78,16 @@ def _too_large(file: Path) -> UserError:
         f"{file} is too large: it holds over {_MOST_MEGABYTES} MB, or cells far beyond a class's "
         "table. Copy just the table into a new file."
     )
+
+
+def read_points(text: str) -> float:
+    """Read what an assignment is out of, in any locale's marks. Give 0 if that is unclear."""
+    match = _POINTS.fullmatch(text)
+    # 1.250 means 1250, since decimals do not end in a zero there. 12.125 could mean either.
+    if not match or re.fullmatch(r"\d+[.,]\d\d[1-9]", text):
+        return 0
+    whole = re.sub(r"\D", "", match["whole"])
+    return float(f"{whole}.{match['decimals'] or 0}")
 
 
 def as_text(value: object) -> object:

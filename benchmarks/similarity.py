@@ -7,7 +7,6 @@ its phrases. Each source of a copy also has one function of their own.
 
 import argparse
 import random
-import re
 import tempfile
 import time
 from collections import defaultdict
@@ -16,24 +15,31 @@ from pathlib import Path
 
 from autograder.course.problem.model import AuthoredQuestion
 from autograder.course.settings.config import SHIPPED_COURSE, read_course
-from autograder.gradebook.store.answers import Answer, answers_in
+from autograder.gradebook.store.answers import Answer
 from autograder.gradebook.store.copies import NewCopy
 from autograder.gradebook.store.database import open_gradebook
 from autograder.gradebook.store.gradebook import Gradebook
 from autograder.gradebook.store.texts import Surroundings
+from autograder.grading.answers import answers_in
 from autograder.grading.own_course import homework_of
 from autograder.records.homework import Homework
-from autograder.records.uploads import GradedNotebook, Member, Origin, Upload
+from autograder.records.uploads import NO_LMS, GradedNotebook, Member, Origin, Upload
 from autograder.release.dist import audited_student_files
 from autograder.release.suites import suite_of
-from autograder.reports.similarity.page import alike_pairs, write_similarity
+from autograder.reports.similarity.page import alike_pairs, similarity_page
 from course_utils.engine.marks import Mark, Status
 from course_utils.notebook_file.manifest import Outline
 from course_utils.notebook_file.markers import answer_cell_id
 from course_utils.notebook_file.reading import Cell
 
 Work = dict[str, str]
-DISGUISES = ("a proof", "a proof, 1 word in 10 changed", "a proof, 1 word in 4 changed", "code")
+# The share of its words that each disguise changes.
+DISGUISES = {
+    "a proof": 0,
+    "a proof, 1 word in 10 changed": 1 / 10,
+    "a proof, 1 word in 4 changed": 1 / 4,
+    "code": 0,
+}
 _STEPS = (
     "{} = np.abs({}) + {n}",
     "{} = np.where({} > {n}, 1, 0)",
@@ -71,24 +77,24 @@ def plant(
         source[question.id] = f"def {question.id}(own_b):\n    " + "\n    ".join(lines)
         copier[question.id] = source[question.id].replace("own_", "my").replace("\n", "  # mine\n")
     else:
-        share = 1 / int(found[1]) if (found := re.search(r"in (\d+)", disguise)) else 0
+        share = DISGUISES[disguise]
         words = source[question.id].split()
         copier[question.id] = " ".join("thus" if rng.random() < share else word for word in words)
 
 
 def store(gradebook: Gradebook, homework: Homework, works: dict[str, Work]) -> None:
     """Save the answers as grading would, without running them."""
-    uploads = [Upload(name, [], Origin("folder", (Member(name),))) for name in works]
+    uploads = [Upload(name, [], Origin(NO_LMS, (Member(name),))) for name in works]
     gradebook.begin_run(homework, {}, uploads)
     with gradebook.transaction():
         for name, work in works.items():
             for notebook in homework.notebooks:
-                own = [q for q in homework.questions_of(notebook) if q.id in work]
+                answered = [q for q in homework.questions_of(notebook) if q.id in work]
                 answers: list[Answer] = []
-                for q in own:
+                for q in answered:
                     cell = Cell("code" if q.names else "markdown", work[q.id], answer_cell_id(q.id))
                     answers += answers_in([cell], Outline(notebook, "", (q,)))
-                marks = [Mark(q.id, Status.UNMARKED, None, q.points) for q in own]
+                marks = [Mark(q.id, Status.UNMARKED, None, q.points) for q in answered]
                 graded = GradedNotebook(name, notebook, "file", (), "", "", "")
                 gradebook.save_copies([NewCopy(graded, [], answers, Surroundings([], {}))])
                 gradebook.save_marks(graded, marks, "")
@@ -104,15 +110,17 @@ def main() -> None:
     for size, copies in ((40, 2), (250, 10), (1000, 10)):
         works = {f"{n:04}": {q.id: honest_answer(q, rng) for q in questions} for n in range(size)}
         names, planted = iter(works), {}
-        for disguise in DISGUISES * copies:
-            planted[pair := (next(names), next(names))] = disguise
+        for disguise in list(DISGUISES) * copies:
+            pair = (next(names), next(names))
+            planted[pair] = disguise
             plant(disguise, questions, [works[name] for name in pair], rng)
         with tempfile.TemporaryDirectory() as name, open_gradebook(Path(name), True) as gradebook:
             store(gradebook, homework_of(course, Path(name), list(map(suite_of, built))), works)
             began = time.perf_counter()
-            write_similarity(gradebook, Path(name) / "similarity.html")
+            pairs = alike_pairs(gradebook)
+            similarity_page(gradebook, pairs)
             seconds = time.perf_counter() - began
-            listed = {evidence.pair for evidence in alike_pairs(gradebook)}
+            listed = {evidence.pair for evidence in pairs}
         found = [planted[pair] for pair in listed & planted.keys()]
         cells = " | ".join(f"{found.count(disguise)} of {copies}" for disguise in DISGUISES)
         print(f"| {size:,} | {cells} | {len(listed) - len(found)} | {seconds:.0f} s |", flush=True)

@@ -1,4 +1,8 @@
-"""`statml export`: its options, and which writer each target calls."""
+"""`statml export`: its options, and which writer each target calls.
+
+Each LMS is a target by way of `autograder.lms.SYSTEMS`. The reports are imported late, since they
+load Matplotlib and the templates, which would slow the start of every command.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,6 +11,7 @@ from typing import Any
 
 import click
 
+from autograder import lms
 from autograder.cli.common import FILE, console, show_list
 from autograder.cli.own_course import check_course
 from autograder.cli.results_folder import (
@@ -23,27 +28,31 @@ from autograder.gradebook.merging.marks_file import MARKS_FILE, marks_bytes
 from autograder.gradebook.store.database import only_run_in, open_gradebook
 from autograder.gradebook.store.gradebook import Gradebook
 from autograder.gradebook.writing import replace_files
-from autograder.lms.moodle import NAME as MOODLE
-from autograder.lms.moodle import Worksheet, read_worksheet
+from autograder.lms.exports import Export, GradeFile, Worksheet
+from autograder.reports.totals import grade_of, grades_csv
 from autograder.roster.headings import is_roster_heading
-from autograder.spreadsheets import guarded_csv
+from autograder.roster.matching import people_of
 from course_utils.errors import UserError
 from course_utils.notes import text_of
 
-_OUTPUTS = {
-    "canvas": "canvas.csv",
-    "moodle": "moodle.csv",
-    "brightspace": "brightspace.csv",
-    "blackboard": "blackboard.csv",
+_LMS_TARGETS = {system.name.lower(): system for system in lms.SYSTEMS if system.takes_grades}
+_OUTPUTS = {target: f"{target}.csv" for target in sorted(_LMS_TARGETS)} | {
     "csv": "grades.csv",
     "feedback": "feedback",
     "report": "report.html",
     "marks": MARKS_FILE,
     "similarity": "similarity.html",
 }
-_WORKSHEETS = {"moodle": "the assignment's grading worksheet", "blackboard": "the Grade Center"}
-# Canvas's file says what its grades are out of, so any number will do there.
-_CANVAS_POINTS = 100
+
+
+def _lms_help(option: str, meaning: str) -> str:
+    """Write an option's help: the systems that read it, its meaning, and their remarks on it."""
+    remarks = {
+        target: system.export_options[option]
+        for target, system in sorted(_LMS_TARGETS.items())
+        if option in system.export_options
+    }
+    return " ".join([f"{', '.join(remarks)}:", meaning, *filter(None, remarks.values())])
 
 
 @dataclass(frozen=True)
@@ -70,19 +79,17 @@ class _Options:
 )
 @click.option(
     "--assignment",
-    help="canvas, brightspace, blackboard: the column to fill. Default: the one that starts like "
-    "the course's title.",
+    help=_lms_help(
+        "--assignment", "the column to fill. Default: the one that starts like the course's title."
+    ),
 )
 @click.option(
     "--out-of",
     type=click.FloatRange(min=0, min_open=True),
-    help="canvas, brightspace: its points. Default: the roster's, or else 100 for Canvas.",
+    help=_lms_help("--out-of", "the assignment's points. Default: the roster's."),
 )
 @click.option(
-    "--worksheet",
-    type=FILE,
-    help="moodle, blackboard: the downloaded sheet to fill in. Moodle's also gives teams and times "
-    "to the other targets.",
+    "--worksheet", type=FILE, help=_lms_help("--worksheet", "the downloaded sheet to fill in.")
 )
 @click.option(
     "--release",
@@ -97,9 +104,12 @@ class _Options:
 @moved_course_option
 def export(folder: Path, target: str, course: Path | None, **given: Any) -> None:
     """Write grades for an LMS, feedback, a report or marks to share, into DIR."""
-    options, out, detail = _Options(**given), folder / _OUTPUTS[target], ""
-    if target in _WORKSHEETS and not options.worksheet:
-        raise UserError(f"Download {_WORKSHEETS[target]}, and give it as --worksheet.")
+    options, out = _Options(**given), folder / _OUTPUTS[target]
+    system = _LMS_TARGETS.get(target)
+    if system and system.required_worksheet and not options.worksheet:
+        raise UserError(f"Download {system.required_worksheet}, and give it as --worksheet.")
+    # Each writer may give the end of the last sentence that is printed.
+    detail = ""
     with only_run_in(folder), open_gradebook(folder) as gradebook:
         gradebook.require_sound()
         check_course(gradebook, folder, course, target not in ("marks", "similarity"))
@@ -107,96 +117,112 @@ def export(folder: Path, target: str, course: Path | None, **given: Any) -> None
         if target == "marks":
             replace_files({out: marks_bytes(gradebook)})
         elif target == "similarity":
-            from autograder.reports.similarity.page import write_similarity
-
-            detail = f". Pairs to look at: {write_similarity(gradebook, out)}."
+            detail = _write_similarity(gradebook, out)
         else:
-            detail = _export_results(gradebook, target, out, options)
+            detail = _write_from_totals(gradebook, target, out, options)
     console.print(f"Wrote {out}{detail}")
 
 
-def _export_results(gradebook: Gradebook, target: str, out: Path, options: _Options) -> str:
-    """Write a target that needs everyone's total. Return the end of the sentence that says so."""
-    from autograder.reports import blackboard, brightspace, canvas, columns, moodle, report, totals
+def _write_similarity(gradebook: Gradebook, out: Path) -> str:
+    from autograder.reports.similarity.page import alike_pairs, similarity_page
 
+    pairs = alike_pairs(gradebook)
+    replace_files({out: similarity_page(gradebook, pairs).encode("utf-8")})
+    return f". Pairs to look at: {len(pairs)}."
+
+
+def _write_from_totals(gradebook: Gradebook, target: str, out: Path, options: _Options) -> str:
+    """Write any of the targets that need everyone's total."""
+    if options.worksheet:
+        _complete_roster(gradebook, target, _worksheet(options.worksheet))
     homework = gradebook.homework()
-    if sheet := _moodle_worksheet(gradebook, target, options.worksheet):
-        uploads = gradebook.uploads()
-        completed = moodle.roster_with_worksheet(gradebook.roster(), uploads, sheet)
-        with gradebook.transaction():
-            gradebook.rosters.keep_completed(completed, uploads)
-            note_timed_work(gradebook)
-    tally, allowed = write_tables(gradebook, out.parent), options.allow_unfinished
+    tally = write_tables(gradebook, out.parent)
     everyone = list(results_of(gradebook, options.track))
     results = [result for result in everyone if not result.person.is_left_out]
-    left_out, detail = [], ""
     if target != "report":
-        stop_if_unfinished(gradebook, results, allowed, options.track)
-    if target in ("canvas", "brightspace"):
-        known = gradebook.lms_assignments()
-        title, points = columns.choose_column(
-            known, homework.title, options.assignment, options.out_of
-        )
-        if target == "canvas":
-            points = points or _CANVAS_POINTS
-            left_out = canvas.write_canvas(gradebook, results, out, (title, points), allowed)
-        else:
-            left_out = brightspace.write_brightspace(
-                gradebook, results, out, (title, points), allowed
-            )
-        detail = f", for the assignment {title!r}, out of {points:g}"
-    elif target == "moodle" and sheet:
-        left_out, cut = moodle.write_moodle(homework, results, out, sheet, allowed)
-        for line in cut:
-            console.print(f"Moodle takes no grade above its maximum: {line}.")
-    elif target == "blackboard" and options.worksheet:
-        left_out = blackboard.write_blackboard(
-            homework, results, out, options.worksheet, options.assignment, allowed
-        )
-    elif target == "csv":
-        replace_files({out: guarded_csv(totals.grades_table(homework, results), "utf-8-sig")})
-        left_out = list(totals.withheld(results).values())
+        stop_if_unfinished(gradebook, results, options.allow_unfinished, options.track)
+    detail = ""
+    if target == "report":
+        from autograder.reports.report import class_report
+
+        replace_files({out: class_report(homework, results, tally).encode("utf-8")})
     elif target == "feedback":
-        _export_feedback(gradebook, results, sheet, out, options)
+        _write_feedback(gradebook, results, out, options)
+    elif target == "csv":
+        detail = _write_grades(grades_csv(homework, results), out)
     else:
-        report.write_report(homework, results, tally, out)
-    others = (result.person for result in everyone if result.person.is_left_out)
-    left_out += [f"{person.upload} {text_of(person.notes)}" for person in others]
-    for line in left_out:
-        console.print(f"No grade written: {line.removesuffix('.')}.")
+        grade_file = _LMS_TARGETS[target].grade_file(_export_of(gradebook, results, options))
+        detail = _write_grades(grade_file, out)
+    for result in everyone:
+        if result.person.is_left_out:
+            _show_left_out(f"{result.person.upload} {text_of(result.person.notes)}")
     return detail
 
 
-def _moodle_worksheet(gradebook: Gradebook, target: str, file: Path | None) -> Worksheet | None:
-    if not file or target == "blackboard":
-        return None
-    is_from_moodle = any(origin.system == MOODLE for origin in gradebook.uploads().values())
-    return read_worksheet(file, is_roster_heading) if is_from_moodle or target == "moodle" else None
+def _worksheet(file: Path) -> Worksheet:
+    return Worksheet(file, is_roster_heading, people_of)
 
 
-def _export_feedback(
-    gradebook: Gradebook,
-    results: Sequence[Result],
-    sheet: Worksheet | None,
-    out: Path,
-    options: _Options,
+def _complete_roster(gradebook: Gradebook, target: str, worksheet: Worksheet) -> None:
+    """Keep what a worksheet adds to the roster. It is the target's, or else the download's."""
+    uploads = gradebook.uploads()
+    downloaded_from = {origin.system for origin in uploads.values()}
+    systems = [system for system in lms.SYSTEMS if system.name in downloaded_from]
+    if target in _LMS_TARGETS and _LMS_TARGETS[target].required_worksheet:
+        systems = [_LMS_TARGETS[target]]
+    for system in systems:
+        completed = system.roster_with_worksheet(gradebook.roster(), uploads, worksheet)
+        if completed is not None:
+            with gradebook.transaction():
+                gradebook.rosters.keep_completed(completed, uploads)
+                note_timed_work(gradebook)
+
+
+def _export_of(gradebook: Gradebook, results: Sequence[Result], options: _Options) -> Export:
+    homework = gradebook.homework()
+    return Export(
+        course_title=homework.title,
+        grades=[grade_of(homework, result) for result in results],
+        uploads=gradebook.uploads(),
+        roster=gradebook.roster(),
+        assignment_points=gradebook.lms_assignments(),
+        assignment=options.assignment,
+        out_of=options.out_of,
+        worksheet=_worksheet(options.worksheet) if options.worksheet else None,
+        allow_unfinished=options.allow_unfinished,
+    )
+
+
+def _write_grades(grade_file: GradeFile, out: Path) -> str:
+    replace_files({out: grade_file.content})
+    for remark in grade_file.remarks:
+        console.print(remark)
+    for sentence in grade_file.left_out:
+        _show_left_out(sentence)
+    if not grade_file.column:
+        return ""
+    heading, points = grade_file.column
+    return f", for the assignment {heading!r}, out of {points:g}"
+
+
+def _show_left_out(sentence: str) -> None:
+    console.print(f"No grade written: {sentence.removesuffix('.')}.")
+
+
+def _write_feedback(
+    gradebook: Gradebook, results: Sequence[Result], out: Path, options: _Options
 ) -> None:
-    from autograder.reports.feedback import TO_SEND, stop_if_too_early, write_feedback
+    from autograder.reports.feedback import TO_SEND, write_feedback
     from autograder.reports.feedback_page import FeedbackPages
-    from autograder.reports.moodle import participants_of
-    from autograder.reports.routes import Routes
 
     pages = FeedbackPages(gradebook, gradebook.homework(), options.release, not options.hide_missed)
-    stop_if_too_early(pages, results)
-    listed = [*gradebook.roster(), *(participants_of(sheet) if sheet else ())]
-    routes = Routes(gradebook.uploads(), results, listed)
-    delivery = write_feedback(pages, results, routes, out)
+    delivery = write_feedback(pages, results, _export_of(gradebook, results, options), out)
     for name, count in delivery.sent.items():
         console.print(f"To send: {out.with_name(TO_SEND) / name}. Students: {count}.")
-    for reason, count in routes.diverted.items():
+    for reason, count in delivery.diverted.items():
         console.print(f"By email, since {reason}. Students: {count}.")
     show_list(
         "Drafts with no address, as the roster has none of their own", delivery.without_address
     )
-    for line in delivery.held_back:
-        console.print(f"No feedback to send: {line.removesuffix('.')}.")
+    for sentence in delivery.held_back:
+        console.print(f"No feedback to send: {sentence.removesuffix('.')}.")

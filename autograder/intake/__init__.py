@@ -5,5 +5,5 @@
 3. `grouping.group_by_student` makes one upload for each student.
 4. `choosing.choose_notebooks` picks, in one upload, the file to grade as each notebook.
 
-How each LMS names its files is in the package `autograder.lms`.
+How each LMS names its files is in that system's file, in `autograder.lms`.
 """

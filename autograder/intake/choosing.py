@@ -1,7 +1,7 @@
 """Step 4 of intake: choose which of an upload's files is graded as each of the notebooks."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from autograder.intake.stray_files import fuller_hidden_copies, notes_on_stray_files
@@ -61,7 +61,7 @@ def choose_from(contents: Contents, outlines: Sequence[Outline]) -> dict[str, Ch
         matches = identify(notebook.cells, outlines)
         for outline in matches:
             copies[outline.name].append(notebook)
-        if not matches and (declared(notebook.cells) or ("",))[0] != markers.START_PAGE:
+        if not matches and not _is_start_page(notebook):
             foreign.append(notebook.name)
     bad_files = defaultdict(list)
     for bad in contents.bad_files:
@@ -69,29 +69,52 @@ def choose_from(contents: Contents, outlines: Sequence[Outline]) -> dict[str, Ch
             bad_files[_notebook_meant(bad, outlines)].append(bad)
     choices = {}
     for outline in outlines:
-        own, unplaced = bad_files[outline.name], bad_files[""]
-        if found := copies.get(outline.name):
-            chosen = _choose_among(found, outline, own + unplaced)
-        else:
-            chosen = _absent(foreign, own or unplaced)
-        denied = [bad for bad in own + unplaced if bad.is_denied and bad.could_be_a_notebook]
-        if denied and len(unanswered(chosen.cells, outline)) == len(outline.questions):
-            # This is no fault of the student's, so it must not score nothing.
-            chosen = ChosenNotebook(status=Status.UNGRADED, notes=_notes_on(denied))
-        else:
+        chosen = _choose(outline, copies.get(outline.name, []), foreign, bad_files)
+        if chosen.status != Status.UNGRADED:
             chosen = chosen.with_notes(*notes_on_stray_files(contents, chosen.cells, outline))
-        if hidden := fuller_hidden_copies(contents, chosen.cells, outline, outlines):
-            chosen = chosen.with_notes(Note(NoteKind.HIDDEN_COPIES, files=[h.name for h in hidden]))
-            chosen = replace(chosen, others=[*chosen.others, *hidden[:_MOST_DRAFTS]])
+        hidden = fuller_hidden_copies(contents, chosen.cells, outline, outlines)
+        if hidden:
+            note = Note(NoteKind.HIDDEN_COPIES, files=[copy.name for copy in hidden])
+            others = [*chosen.others, *hidden[:_MOST_DRAFTS]]
+            chosen = replace(chosen.with_notes(note), others=others)
         choices[outline.name] = chosen
-    if copies or foreign or any(bad_files.values()):
+    if copies or foreign or bad_files:
         return choices
     return {name: chosen.with_notes(Note(NoteKind.NO_NOTEBOOK)) for name, chosen in choices.items()}
 
 
+def _is_start_page(notebook: SavedNotebook) -> bool:
+    name, _ = declared(notebook.cells) or ("", 0)
+    return name == markers.START_PAGE
+
+
+def _choose(
+    outline: Outline,
+    copies: Sequence[SavedNotebook],
+    foreign: Sequence[str],
+    bad_files: Mapping[str, list[BadFile]],
+) -> ChosenNotebook:
+    """`bad_files` are by the notebook that each is meant to be, or under "" if that is unknown."""
+    meant, unplaced = bad_files.get(outline.name, []), bad_files.get("", [])
+    if copies:
+        chosen = _choose_among(copies, outline, meant + unplaced)
+    else:
+        chosen = _absent(foreign, meant or unplaced)
+    denied = [bad for bad in meant + unplaced if bad.is_denied and bad.could_be_a_notebook]
+    if denied and not _has_answers(chosen.cells, outline):
+        # This is no fault of the student's, so it must not score nothing.
+        return ChosenNotebook(status=Status.UNGRADED, notes=_notes_on(denied))
+    return chosen
+
+
+def _has_answers(cells: Sequence[Cell], outline: Outline) -> bool:
+    return len(unanswered(cells, outline)) < len(outline.questions)
+
+
 def _notebook_meant(bad: BadFile, outlines: Sequence[Outline]) -> str:
     """Name the notebook that a bad file's remains, or else its name, point to. It may be none."""
-    names, file_name = [outline.name for outline in outlines], bad.name.rpartition("/")[2].lower()
+    names = [outline.name for outline in outlines]
+    file_name = bad.name.rpartition("/")[2].lower()
     if bad.declared_name in names:
         return bad.declared_name
     return next((name for name in names if name in file_name), "")
@@ -115,13 +138,14 @@ def _choose_among(
 ) -> ChosenNotebook:
     best, notes = best_copy(copies, outline), list(_notes_on(bad_files))
     different = (copy for copy in copies if copy is not best and _content(copy) != _content(best))
-    others = [c for c in different if len(unanswered(c.cells, outline)) < len(outline.questions)]
+    others = [copy for copy in different if _has_answers(copy.cells, outline)]
     if others:
         if _look_like_several_students([best, *others]):
             notes.append(Note(NoteKind.SEVERAL_STUDENTS))
         left_out = sorted(copy.name for copy in others)
         notes.append(Note(NoteKind.SEVERAL_COPIES, file=best.name, left_out=left_out))
-    if (declared(best.cells) or ("", 0))[1] > markers.NOTEBOOK_FORMAT:
+    _, notebook_format = declared(best.cells) or ("", 0)
+    if notebook_format > markers.NOTEBOOK_FORMAT:
         notes.append(Note(NoteKind.FROM_NEWER_RELEASE, file=best.name))
     return ChosenNotebook(best.name, best.cells, notes=tuple(notes), others=others[:_MOST_DRAFTS])
 
@@ -133,10 +157,9 @@ def _content(copy: SavedNotebook) -> list[object]:
 def _look_like_several_students(copies: Sequence[SavedNotebook]) -> bool:
     """Tell a class from one student's drafts, which seldom have a folder or LMS name each."""
     paths = [copy.name.split("/") for copy in copies]
-    shared = len(shared_start(paths))
-    places = {
-        path[shared]
-        for path in paths
-        if path[shared + 1 :] or (shared > 1 and path[shared:] and is_lms_name(path[shared]))
-    }
-    return len(places) > 1 or len(copies) > _MOST_DRAFTS
+    depth = len(shared_start(paths))
+    below_shared = [path[depth:] for path in paths if path[depth:]]
+    folders = {path[0] for path in below_shared if len(path) > 1}
+    # At the top of an upload, one student's own files have an LMS's names too.
+    lms_names = {path[0] for path in below_shared if depth > 1 and is_lms_name(path[0])}
+    return len(folders | lms_names) > 1 or len(copies) > _MOST_DRAFTS

@@ -8,15 +8,14 @@ from dataclasses import dataclass, replace
 
 from autograder.intake.layout import UPLOAD_SUFFIX, Layout, recognise_layout, without_suffix
 from autograder.intake.listing import Listing
-from autograder.records.uploads import Entries, Member, Origin, Upload
+from autograder.records.uploads import NO_LMS, Entries, Member, Origin, Upload
 from course_utils.engine.upload import file_types, limits
 from course_utils.engine.upload.files import File
 from course_utils.errors import UserError
 from course_utils.notebook_file.manifest import HAND_IN_FILE
 from course_utils.text import printable
 
-# The system of an upload that came from no LMS.
-PLAIN = "folder"
+PLAIN = NO_LMS
 # What students add to a name to get a file past an upload form.
 _ADDED_SUFFIX = re.compile(r"(?<=.)(\.json|\.txt|(\.tar)?\.(xz|bz2|gz|zst)|\.zip\b.*)$", re.I)
 
@@ -29,11 +28,12 @@ class Download:
 
 
 def group_by_student(layout: Layout) -> Download:
-    listing, system, own = layout.listing, layout.system, layout.system_entries
+    listing, system = layout.listing, layout.system
     if layout.single_student:
         files = [file for entry in listing.entries.values() for file in entry] or listing.files
         return Download([plain_upload(layout.single_student, files)], [])
-    by_student, ignored = _by_name(listing, [name for name in listing.entries if name not in own])
+    other_names = [name for name in listing.entries if name not in layout.system_entries]
+    by_student, ignored = _by_name(listing, other_names)
     downloads = [student for student, files in by_student.items() if _is_zipped_download(files)]
     if system:
         # The download itself is often left where it was unzipped.
@@ -45,10 +45,11 @@ def group_by_student(layout: Layout) -> Download:
             f"{printable(listing.name)} holds a download of several students: {names}. "
             "Grade that zip itself, after taking it out of any zip around it."
         )
+    from_lms = system.read_uploads(layout.system_entries) if system else []
     # A folder that a TA adds under a student's id joins that student's upload.
     uploads = [
         replace(upload, files=upload.files + by_student.pop(upload.student, []))
-        for upload in _of_this_homework(system.read_uploads(own) if system else [], layout)
+        for upload in _of_this_homework(from_lms, layout)
     ]
     uploads += [plain_upload(student, files) for student, files in by_student.items()]
     return Download(sorted(uploads, key=lambda upload: upload.student), ignored)
@@ -59,9 +60,8 @@ def _of_this_homework(uploads: list[Upload], layout: Layout) -> list[Upload]:
     assignments = {upload.assignment for upload in uploads}
     if len(assignments) < 2:
         return uploads
-    names = {(u.assignment, without_suffix(file.parts[-1])) for u in uploads for file in u.files}
-    ours = {own for own, name in names if name in layout.notebook_names}
-    ours = ours or {own for own, name in names if name == without_suffix(HAND_IN_FILE)}
+    ours = _assignments_with(layout.notebook_names, uploads)
+    ours = ours or _assignments_with([without_suffix(HAND_IN_FILE)], uploads)
     if len(ours) != 1:
         raise UserError(
             f"{printable(layout.listing.name)} holds several assignments: "
@@ -71,8 +71,17 @@ def _of_this_homework(uploads: list[Upload], layout: Layout) -> list[Upload]:
     return [upload for upload in uploads if upload.assignment in ours]
 
 
+def _assignments_with(stems: Sequence[str], uploads: Sequence[Upload]) -> set[str]:
+    """Find the assignments that have a file with one of these names, whatever its suffix."""
+    return {
+        upload.assignment
+        for upload in uploads
+        if any(without_suffix(file.parts[-1]) in stems for file in upload.files)
+    }
+
+
 def plain_upload(student: str, files: list[File]) -> Upload:
-    return Upload(student, files, Origin(PLAIN, (Member(student),)))
+    return Upload(student, files, Origin(NO_LMS, (Member(student),)))
 
 
 def _by_name(listing: Listing, names: Sequence[str]) -> tuple[Entries, list[str]]:
@@ -100,7 +109,7 @@ def _is_zipped_download(files: Sequence[File]) -> bool:
         # The zip may be a student's, so an LMS's module may read only the start of each file.
         starts = [replace(file, size=min(file.size, limits.MEGABYTE)) for file in inside]
         layout = recognise_layout(Listing(files[0].name, starts), notebook_names=[])
-        if system := layout.system:
-            uploads = system.read_uploads(layout.system_entries)
-            return len({u.origin.members[0].name or u.student for u in uploads}) > 1
+        if layout.system:
+            uploads = layout.system.read_uploads(layout.system_entries)
+            return len({upload.origin.members[0].name or upload.student for upload in uploads}) > 1
     return False

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from autograder import lms
 from autograder.intake.listing import Listing
-from autograder.lms import nbgrader
+from autograder.lms.system import System
 from autograder.records.uploads import Entries
 from course_utils.notebook_file.manifest import HAND_IN_FILE
 from course_utils.notebook_file.markers import START_PAGE
@@ -28,11 +28,11 @@ class Layout:
     # Without the folders around the whole class, which zipping or unzipping it often adds.
     listing: Listing
     # The LMS whose download it is, and the entries that it wrote.
-    system: lms.System | None = None
+    system: System | None = None
     system_entries: Entries = field(default_factory=dict)
     # Whose work it is, if all of it is one student's.
     single_student: str = ""
-    # The course's own, to tell its assignment from others in the download.
+    # The course's notebooks, to tell its assignment from others in the download.
     notebook_names: Sequence[str] = ()
 
 
@@ -56,8 +56,8 @@ def _without_outer_folders(listing: Listing, notebook_names: Sequence[str]) -> L
     """Go down through lone folders, as far as the last that holds a class."""
     inner = listing
     for _ in range(_MOST_OUTER_FOLDERS):
-        # Further down, a lone student's id would be lost.
-        if not (folder := _lone_folder(inner)) or nbgrader.own_entries(inner.entries):
+        folder = _lone_folder(inner)
+        if not folder:
             break
         inner = inner.inside(folder)
         if _is_a_class(inner, notebook_names):
@@ -68,12 +68,16 @@ def _without_outer_folders(listing: Listing, notebook_names: Sequence[str]) -> L
 def _lone_folder(listing: Listing) -> str:
     notebooks, bundles = _notebooks_and_bundles(listing)
     folders = list(filter(listing.has_files_under, listing.entries))
-    is_alone = not notebooks and len(folders) == 1 and bundles == folders
-    return folders[0] if is_alone and not lms.is_lms_name(folders[0]) else ""
+    if notebooks or len(folders) != 1 or bundles != folders:
+        return ""
+    # A folder that an LMS made may be a lone student's, whose id would be lost further down.
+    _, system_entries = lms.recognise(listing.entries)
+    return "" if folders[0] in system_entries or lms.is_lms_name(folders[0]) else folders[0]
 
 
 def _is_a_class(listing: Listing, notebook_names: Sequence[str]) -> bool:
-    if any(map(lms.is_lms_name, listing.entries)) or nbgrader.own_entries(listing.entries):
+    system, _ = lms.recognise(listing.entries)
+    if system or any(map(lms.is_lms_name, listing.entries)):
         return True
     notebooks, bundles = _notebooks_and_bundles(listing)
     is_many = len(bundles) > 1 or len(notebooks) > 2 * len(notebook_names) + 2
@@ -84,9 +88,9 @@ def _is_one_students(listing: Listing, notebook_names: Sequence[str]) -> bool:
     """Tell whether the course's notebooks lie loose under their own names, with little else."""
     notebooks, bundles = _notebooks_and_bundles(listing)
     stems = [_SIGN_OF_A_COPY.sub("", without_suffix(name)) for name in notebooks]
-    own = set(stems) & set(notebook_names)
-    strangers = len(bundles) + sum(stem not in own for stem in stems)
-    return strangers < min(len(own), 2)
+    course_notebooks = set(stems) & set(notebook_names)
+    other_count = len(bundles) + sum(stem not in course_notebooks for stem in stems)
+    return other_count < min(len(course_notebooks), 2)
 
 
 def _notebooks_and_bundles(listing: Listing) -> tuple[list[str], list[str]]:
@@ -97,5 +101,7 @@ def _notebooks_and_bundles(listing: Listing) -> tuple[list[str], list[str]]:
         if any(UPLOAD_SUFFIX.search(file.parts[-1]) for file in files if not file.is_hidden)
         and (listing.has_files_under(name) or not _BY_PRODUCT.match(name))
     ]
-    notebooks = [n for n in names if not listing.has_files_under(n) and ".ipynb" in n.lower()]
+    notebooks = [
+        name for name in names if ".ipynb" in name.lower() and not listing.has_files_under(name)
+    ]
     return notebooks, [name for name in names if name not in notebooks]

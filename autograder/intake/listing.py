@@ -42,7 +42,9 @@ class Listing:
         return self.has_files_under(name) or (name,) in self.folders
 
     def inside(self, folder: str) -> "Listing":
-        files = [replace(f, parts=f.parts[1:]) for f in self.entries[folder] if len(f.parts) > 1]
+        files = [
+            replace(file, parts=file.parts[1:]) for file in self.entries[folder] if file.parts[1:]
+        ]
         folders = [parts[1:] for parts in self.folders if parts[:1] == (folder,)]
         return Listing(folder, files, folders)
 
@@ -53,7 +55,9 @@ def open_listing(path: Path) -> Iterator[Listing]:
     path = path.resolve()
     if path.is_dir():
         yield list_folder(path)
-    elif _is_zip(file := _file(path, (path.name,), path.stat())):
+        return
+    file = _file(path, (path.name,), path.stat())
+    if _is_zip(file):
         with path.open("rb") as stream:
             try:
                 files = in_zip(stream, (), whole_class=True)
@@ -102,12 +106,10 @@ def list_folder(root: Path) -> Listing:
 def _names_worth_a_look(folder: Path, is_hidden: bool) -> list[str]:
     names = sorted(os.listdir(folder), reverse=True)  # noqa: PTH208
     in_environment = clutter.is_environment(names)
-    return [
-        name
-        for name in names
-        # Nearly all of course_utils is code, which is not worth a look at the disk.
-        if not (clutter.is_never_work(name, in_environment) or (is_hidden and name.endswith(".py")))
-    ]
+    if is_hidden:
+        # A student's copy of course_utils is hidden, and its many modules are never work.
+        names = [name for name in names if not name.endswith(".py")]
+    return [name for name in names if not clutter.is_never_work(name, in_environment)]
 
 
 def _open(path: Path) -> IO[bytes]:

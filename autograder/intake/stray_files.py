@@ -20,7 +20,8 @@ def notes_on_stray_files(contents: Contents, graded: Sequence[Cell], outline: Ou
     notes = []
     if contents.other_files and unanswered(graded, outline):
         notes.append(Note(NoteKind.STRAY_FILES, files=sorted(contents.other_files)))
-    if linked := [name for name in contents.other_files if _is_linked(name, graded, outline)]:
+    linked = [name for name in contents.other_files if _is_linked(name, graded, outline)]
+    if linked:
         notes.append(Note(NoteKind.LINKED_FILES, files=sorted(linked)))
     return tuple(notes)
 
@@ -29,7 +30,9 @@ def fuller_hidden_copies(
     contents: Contents, graded: Sequence[Cell], outline: Outline, outlines: Sequence[Outline]
 ) -> list[SavedNotebook]:
     """Jupyter keeps a hidden copy of every notebook, so one matters only if it has more answers."""
-    hidden = [h for h in contents.hidden_notebooks if outline in identify(h.cells, outlines)]
+    hidden = [
+        copy for copy in contents.hidden_notebooks if outline in identify(copy.cells, outlines)
+    ]
     blank = set(unanswered(graded, outline)) if hidden else set()
     return [copy for copy in hidden if not blank <= set(unanswered(copy.cells, outline))]
 
@@ -38,5 +41,6 @@ def _is_linked(path: str, cells: Sequence[Cell], outline: Outline) -> bool:
     """Tell whether a written answer names this file, other than as a picture pasted into it."""
     name = path.rpartition("/")[2]
     link = re.compile(rf"(?<!attachment:){re.escape(name)}")
-    answers = (written_answer(cells, q.id) or [] for q in outline.questions if q.kind == "written")
+    written = [question for question in outline.questions if question.kind == "written"]
+    answers = (written_answer(cells, question.id) or [] for question in written)
     return "." in name and any(link.search(cell.source) for answer in answers for cell in answer)

@@ -1,51 +1,56 @@
-"""What each learning management system (LMS) writes and reads: one module for each system.
+"""All that we know of each learning management system (LMS), in one file for each system.
 
-To read another system's download:
+To add a system:
 
-1. Write a module with the three functions of `System`. `blackboard.py` is a small one to copy.
-2. Add it to `SYSTEMS`, and to `SYSTEMS_WITH_OWN_NUMBERS` if that describes it.
-3. Give it a test in tests/autograder/lms, and a row in the table of downloads in docs/tas.md.
+1. Write `autograder/lms/NAME.py`, with one subclass of `System`. `system.py` explains each method,
+   from the download through the roster and the grade file to the feedback. `ExampleSystem` in
+   tests/autograder/lms/test_adding_a_system.py is a short, complete one to copy.
+2. Import it here, and add it to `SYSTEMS`.
 
-Uploads are then matched to a roster by the ids, emails and names in their `Origin`.
+No other code changes: `statml grade`, `statml export --to NAME` and its help all follow that list.
+Then add a test in tests/autograder/lms, and list the system in docs/tas.md and docs/reference.md.
+
+Three files here serve all the systems: `system.py`, `downloads.py` and `exports.py`.
+
+Gradescope's container imports this package. So it takes plain records, never imports the gradebook
+or the pages, and may use only the packages in autograder/gradescope/image/pins.
 """
 
-from typing import Protocol
-
-from autograder.lms import blackboard, brightspace, canvas, gradescope, moodle, nbgrader
-from autograder.records.uploads import Entries, Upload
-
-
-class System(Protocol):
-    def is_own_name(self, name: str) -> bool:
-        """Tell whether one file's or folder's name is by itself a sign of this system.
-
-        Intake asks this to find a download inside other folders.
-        """
-
-    def own_entries(self, entries: Entries) -> Entries:
-        """Pick out all that this system wrote, even an index page, if this is its download.
-
-        Return nothing if it is not. Entries that are left out are read as a TA's additions.
-        """
-
-    def read_uploads(self, entries: Entries) -> list[Upload]:
-        """Turn this system's own entries into one upload for each student or group."""
-
+from autograder.lms.blackboard import Blackboard
+from autograder.lms.brightspace import Brightspace
+from autograder.lms.canvas import Canvas
+from autograder.lms.gradescope import Gradescope
+from autograder.lms.moodle import Moodle
+from autograder.lms.nbgrader import Nbgrader
+from autograder.lms.system import System
+from autograder.records.uploads import Entries, Origin
 
 # The first that recognises a download reads it, so looser patterns of names come later.
-SYSTEMS: tuple[System, ...] = (gradescope, nbgrader, moodle, brightspace, blackboard, canvas)
-# These name an upload by a number of their own, which no student knows. They also send a group's
-# work once, under the group's name, without saying who is in it.
-SYSTEMS_WITH_OWN_NUMBERS = {brightspace.NAME, canvas.NAME, moodle.NAME}
+SYSTEMS: list[System] = [
+    Gradescope(),
+    Nbgrader(),
+    Moodle(),
+    Brightspace(),
+    Blackboard(),
+    Canvas(),
+]
+# The system whose download `statml demo` imitates.
+DEMO_SYSTEM = Canvas()
+
+
+def system_of(origin: Origin) -> System:
+    """Find the system that an upload came from. A plain folder gets the defaults of `System`."""
+    return next((system for system in SYSTEMS if system.name == origin.system), System())
 
 
 def recognise(entries: Entries) -> tuple[System | None, Entries]:
     """Find the system whose download this is, if any, and the entries that it wrote."""
     for system in SYSTEMS:
-        if own := system.own_entries(entries):
-            return system, own
+        recognised = system.recognised_entries(entries)
+        if recognised:
+            return system, recognised
     return None, {}
 
 
 def is_lms_name(name: str) -> bool:
-    return any(system.is_own_name(name) for system in SYSTEMS)
+    return any(system.recognises_name(name) for system in SYSTEMS)

@@ -1,4 +1,7 @@
-"""The templates of the pages that staff tools write."""
+"""The pages that staff tools write. `render_page` fills one of the files in templates/.
+
+`typed_text` and `messages` word what both the marking page and the feedback show.
+"""
 
 from pathlib import Path
 from typing import Any

@@ -15,8 +15,11 @@ def _inline_html(markdown: str) -> str:
 
 def typed_html(text: str) -> str:
     """Typeset a TA's $maths$ and `code`. The rest stays as typed: stars, brackets and prices."""
+    # Splitting leaves the maths and the code at the odd places.
     pieces = enumerate(MATHS_OR_CODE.split(text))
-    return "".join(_inline_html(piece) if n % 2 else html.escape(piece) for n, piece in pieces)
+    return "".join(
+        _inline_html(piece) if place % 2 else html.escape(piece) for place, piece in pieces
+    )
 
 
 def item_html(item: RubricItem) -> str:

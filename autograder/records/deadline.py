@@ -6,9 +6,11 @@ from datetime import UTC, datetime, timedelta
 from zoneinfo import ZoneInfo
 
 from autograder.records.people import Enrolled
+from autograder.records.times import in_named_zone
 
 
 def lacks_zone(time: str) -> bool:
+    """Tell whether a time is given, but with neither an offset nor a zone's abbreviation."""
     return bool(time) and " " not in time and not datetime.fromisoformat(time).tzinfo
 
 
@@ -39,20 +41,16 @@ class Deadline:
         stamp, _, abbreviation = handed_in.partition(" ")
         if not stamp:
             return None
-        time = datetime.fromisoformat(stamp)
-        if abbreviation:
-            readings = [time.replace(tzinfo=zone, fold=fold) for fold in (0, 1)]
-            time = next((reading for reading in readings if reading.tzname() == abbreviation), time)
-            if abbreviation in ("UTC", "GMT") and time.tzinfo is None:
-                time = time.replace(tzinfo=UTC)
-        if time.tzinfo is None:
+        time: datetime | None = datetime.fromisoformat(stamp)
+        if time and abbreviation:
+            time = in_named_zone(time, abbreviation, zone)
+        if not time or not time.tzinfo:
             return None
         # Clock time on both sides, so that a change to or from summer time moves no deadline.
         clock = time.astimezone(zone).replace(tzinfo=None)
         allowed = timedelta(days=extension_days, minutes=self.grace_minutes)
-        return max(
-            0, math.ceil((clock - datetime.fromisoformat(self.due) - allowed) / timedelta(days=1))
-        )
+        overdue = clock - datetime.fromisoformat(self.due) - allowed
+        return max(0, math.ceil(overdue / timedelta(days=1)))
 
     def days_until(self, time: str) -> float:
         """Measure an extension that ends at this time on the course's clock."""

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from course_utils.engine.upload.files import File
 from course_utils.notes import Notes
 
+# The system of an upload that came from no LMS.
+NO_LMS = "folder"
 # The files under each name at the top of a folder or zip. A loose file is alone under its own.
 Entries = dict[str, list[File]]
 
@@ -19,6 +21,10 @@ class Member:
     # The institution's number for the student, where the download gives it beside its own id.
     student_number: str = ""
 
+    @property
+    def name_or_id(self) -> str:
+        return self.name or self.id
+
 
 @dataclass(frozen=True)
 class Origin:
@@ -31,7 +37,7 @@ class Origin:
     time: str = ""
     flagged_late: bool = False
     is_anonymous: bool = False
-    # The system's own numbers for the files, if they grow with time, as Canvas's do.
+    # The system's own numbers for the files, if they grow with time.
     file_numbers: tuple[int, ...] = ()
 
 
@@ -78,5 +84,5 @@ class GradedNotebook:
 
     @property
     def is_from_earlier_release(self) -> bool:
-        """Such work keeps the version that it had there, until it changes."""
+        """An earlier release stored no `content_digest`, so its work has the other digest."""
         return self.version == self.work_digest

@@ -1,69 +1,91 @@
 """Pack each feedback page in the form that takes it to its student, and to nobody else."""
 
-import io
-import json
 import zipfile
 from collections import Counter
-from collections.abc import Sequence
 from email.message import EmailMessage
 from email.policy import SMTP
 from pathlib import Path
 
+from autograder import lms
 from autograder.gradebook.marks.results import Result
-from autograder.lms import canvas
-from autograder.records.people import Person
+from autograder.lms.exports import PAGE_NAME, Export, Grade, Route
+from autograder.lms.system import System
+from autograder.records.people import Enrolled
 from autograder.reports.feedback_page import FeedbackPages
-from autograder.reports.routes import PAGE, Routes
 
-EMAILS = "emails"
+_EMAILS = "emails"
 # With its list of files, a part stays under an upload limit of 20 MB.
 _PART_SIZE = 19_000_000
+_MEMBER_WAITS = "a group's page would also reach a member whose marks are not final"
+_SHARED_PATH = "the LMS would give several students the same file"
 
 
 class Delivery:
-    """Fills a folder with zips for Canvas and Moodle, and email drafts for the rest."""
+    """Fills a folder with a zip for each LMS that takes feedback, and email drafts for the rest."""
 
-    def __init__(
-        self, pages: FeedbackPages, results: Sequence[Result], routes: Routes, folder: Path
-    ) -> None:
-        self._pages, self._routes, self._folder = pages, routes, folder
-        self._addresses = Counter(result.person.enrolled.email.casefold() for result in results)
+    def __init__(self, pages: FeedbackPages, export: Export, folder: Path) -> None:
+        self._pages, self._export, self._folder = pages, export, folder
+        self._grades = {grade.student.id: grade for grade in export.grades}
+        self._addresses = Counter(grade.student.email.casefold() for grade in export.grades)
+        self._routes: dict[str, Route] = {}
+        for system in lms.SYSTEMS:
+            if export.has_uploads_from(system.name):
+                self._routes |= system.feedback_routes(export)
+        self._paths = Counter(route.path for route in self._routes.values())
         self._zips: dict[str, _ZipInParts] = {}
         # The number of students whom each file or folder reaches.
         self.sent: Counter[str] = Counter()
+        # Why pages go by email and not through their LMS, with the number of students.
+        self.diverted: Counter[str] = Counter()
         self.without_address: list[str] = []
         self.held_back: list[str] = []
 
-    def add(self, result: Result, page: str, stem: str) -> None:
-        if result.why_withheld:
-            self.held_back.append(f"{result.person.enrolled.id} {result.why_withheld}")
-        elif route := self._routes.through_lms(result):
-            if route.reaches_a_group:
+    def add(self, result: Result, page: str, file_stem: str) -> None:
+        grade = self._grades[result.person.enrolled.id]
+        if grade.why_withheld:
+            self.held_back.append(f"{grade.student.id} {grade.why_withheld}")
+            return
+        route = self._routes.get(grade.student.id)
+        risk = self._risk(grade, route) if route else ""
+        if risk:
+            self.diverted[risk] += 1
+        if route and route.path and not risk:
+            if self._export.is_group_work(grade):
                 page = self._pages.page(result, for_group=True)
-            is_canvas = route.system == canvas.NAME
-            data = _in_the_form_of(route.path, page) if is_canvas else page.encode("utf-8")
-            if route.system not in self._zips:
-                self._zips[route.system] = _ZipInParts(self._folder, route.system.lower())
-            self._zips[route.system].add(route.path, data)
+            self._add_to_zip(lms.system_of(self._export.uploads[grade.upload]), route.path, page)
         else:
-            self._add_email(result.person, page, stem)
+            self._add_email(grade.student, page, file_stem)
 
-    def _add_email(self, person: Person, page: str, stem: str) -> None:
-        who, title = person.enrolled, " ".join(self._pages.homework.title.split())
+    def _risk(self, grade: Grade, route: Route) -> str:
+        """Say why a page must not take its route, if so. These rules hold for every LMS."""
+        if any(author.why_withheld for author in self._export.authors[grade.upload]):
+            return _MEMBER_WAITS
+        is_shared = route.path and self._paths[route.path] > 1
+        if is_shared and not self._export.is_group_work(grade):
+            return route.risk or _SHARED_PATH
+        return route.risk
+
+    def _add_to_zip(self, system: System, path: str, page: str) -> None:
+        if system.name not in self._zips:
+            self._zips[system.name] = _ZipInParts(self._folder, system.name.lower())
+        self._zips[system.name].add(path, system.feedback_file(path, page))
+
+    def _add_email(self, student: Enrolled, page: str, file_stem: str) -> None:
         draft = EmailMessage(SMTP)
-        if who.email and self._addresses[who.email.casefold()] == 1:
-            draft["To"] = who.email
+        if student.email and self._addresses[student.email.casefold()] == 1:
+            draft["To"] = student.email
         else:
-            self.without_address.append(who.id)
+            self.without_address.append(student.id)
+        title = " ".join(self._export.course_title.split())
         draft["Subject"] = f"Your feedback on {title}"
         draft["X-Unsent"] = "1"  # Outlook and Thunderbird then open it ready to send.
         draft.set_content(
-            f"The feedback for {who.name or who.id} is attached. Open it in a browser."
+            f"The feedback for {student.name or student.id} is attached. Open it in a browser."
         )
-        draft.add_attachment(page, subtype="html", filename=PAGE)
-        (self._folder / EMAILS).mkdir(exist_ok=True)
-        (self._folder / EMAILS / f"{stem}.eml").write_bytes(draft.as_bytes())
-        self.sent[EMAILS] += 1
+        draft.add_attachment(page, subtype="html", filename=PAGE_NAME)
+        (self._folder / _EMAILS).mkdir(exist_ok=True)
+        (self._folder / _EMAILS / f"{file_stem}.eml").write_bytes(draft.as_bytes())
+        self.sent[_EMAILS] += 1
 
     def close(self) -> None:
         for parts in self._zips.values():
@@ -103,25 +125,3 @@ class _ZipInParts:
 
     def _numbered(self, number: int) -> Path:
         return self._folder / f"{self._name}-{number}.zip"
-
-
-def _in_the_form_of(name: str, page: str) -> bytes:
-    """Make a zip or a notebook, since Canvas hands the file out under the upload's own name."""
-    if name.lower().endswith(".zip"):
-        buffer = io.BytesIO()
-        with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
-            archive.writestr(PAGE, page)
-        return buffer.getvalue()
-    body = page.partition("<body>")[2].rpartition("</body>")[0]
-    cell: dict[str, object] = {
-        "cell_type": "code",
-        "id": "feedback",
-        "metadata": {},
-        "execution_count": None,
-        "source": "# Your feedback is below. Do not run this cell.\n"
-        '# To see its maths in JupyterLab, press Ctrl+Shift+C and choose "Trust Notebook".',
-        "outputs": [{"output_type": "display_data", "metadata": {}, "data": {"text/html": body}}],
-    }
-    return json.dumps(
-        {"cells": [cell], "metadata": {}, "nbformat": 4, "nbformat_minor": 5}
-    ).encode()

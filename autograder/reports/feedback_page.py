@@ -31,14 +31,18 @@ class FeedbackPages:
 
     def page(self, result: Result, for_group: bool = False) -> str:
         """A group's page has the marks of its work, and nothing that is one member's own."""
-        counted, notebooks = self.homework.counted if for_group else result.counted, []
+        counted = self.homework.counted if for_group else result.counted
         excused = () if for_group else result.person.enrolled.excused_notebooks
+        notebooks = []
         for name, title in self.homework.notebooks.items():
-            marks = [(q, final) for q, final in result.marks if q.notebook == name]
+            marks = [
+                (question, final) for question, final in result.marks if question.notebook == name
+            ]
             statuses = {final.mark.status for _, final in marks}
             if statuses == {Status.MISSING} and name not in counted and name not in excused:
                 continue
             is_absent = statuses in ({Status.MISSING}, {Status.UNREADABLE})
+            questions = [self._question(result, *pair) for pair in marks if not is_absent]
             notebooks.append(
                 {
                     "name": name,
@@ -48,7 +52,7 @@ class FeedbackPages:
                     "score": result.points(name),
                     "possible": round(sum(question.possible for question, _ in marks), 5),
                     "absence": marks[0][1].mark.message if is_absent else "",
-                    "questions": [self._question(result, *pair) for pair in marks if not is_absent],
+                    "questions": questions,
                 }
             )
         return render_page(
@@ -64,7 +68,7 @@ class FeedbackPages:
         self, result: Result, question: StaffQuestion, final: FinalMark
     ) -> dict[str, Any]:
         mark, upload = final.mark, result.person.upload
-        # By the rubric, a mark's notes are its comments, which are shown apart.
+        # The message of a mark by the rubric only repeats its comments, which are shown apart.
         is_by_rubric = final.rubric and not final.overridden
         with_detail = "hidden" in self.released and mark.status != Status.UNGRADED
         shows_model = "answers" in self.released or (
@@ -72,9 +76,9 @@ class FeedbackPages:
         )
         shows_missed = self.shows_missed_items or "answers" in self.released
         items = [
-            {"points": i.points, "html": item_html(i), "given": i in final.earned}
-            for i in final.rubric
-            if i in final.earned or (shows_missed and i.points > 0)
+            {"points": item.points, "html": item_html(item), "given": item in final.earned}
+            for item in final.rubric
+            if item in final.earned or (shows_missed and item.points > 0)
         ]
         answer = ""
         if mark.status not in (Status.BLANK, Status.CORRECT, Status.MISSING):
@@ -83,7 +87,7 @@ class FeedbackPages:
         return {
             "mark": mark,
             "use": note_on_use(question),
-            "outcome": _outcome(question, mark),
+            "box": _box_style(question, mark),
             "prompt": _shared_html(question.prompt),
             "message": "" if is_by_rubric else message_of(mark, final.overridden, with_detail),
             "rubric": items,
@@ -94,8 +98,8 @@ class FeedbackPages:
         }
 
 
-def _outcome(question: StaffQuestion, mark: Mark) -> str:
-    """Name the colour of a question's box. Grey says that nobody has judged the answer."""
+def _box_style(question: StaffQuestion, mark: Mark) -> str:
+    """Give the CSS class of a question's box: "full", "lost", or "open" if nobody judged it."""
     if mark.score is None or mark.status == Status.UNMARKED:
         return "open"
     if mark.status == Status.COMPLETED and mark.score >= mark.max_score:

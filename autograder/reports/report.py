@@ -1,10 +1,9 @@
-"""Write the class report: how the class did, and what to teach again."""
+"""Make the class report: how the class did, and what to teach again."""
 
 import html
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from statistics import mean, median
 
 from matplotlib.figure import Figure
@@ -12,7 +11,6 @@ from matplotlib.figure import Figure
 from autograder.gradebook.marks.final_marks import FinalMark
 from autograder.gradebook.marks.results import Result
 from autograder.gradebook.marks.tables import Tally
-from autograder.gradebook.writing import replace_files
 from autograder.pages import number_text, render_page
 from autograder.pages.typed_text import item_html
 from autograder.records.homework import Homework, StaffQuestion
@@ -20,7 +18,8 @@ from course_utils.engine.marks import Mark, Status
 from course_utils.pages.students_text import markdown_html
 from course_utils.plots import BLUE, Picture, panels
 
-_HARDEST, _MOST_CAUSES = 15, 3
+_MOST_QUESTIONS = 15
+_MOST_CAUSES = 3
 
 
 @dataclass(frozen=True)
@@ -35,24 +34,25 @@ class Difficulty:
         return markdown_html(self.question.prompt)
 
 
-def write_report(homework: Homework, results: Sequence[Result], tally: Tally, file: Path) -> None:
-    present = [r for r in results if r.person.upload and not r.person.enrolled.excused]
-    totals = {
-        track: [r.total(track) for r in present if track in r.tracks] for track in homework.tracks
-    }
+def class_report(homework: Homework, results: Sequence[Result], tally: Tally) -> str:
+    present = [result for result in results if result.person.upload and result.needs_a_grade]
+    distributions = []
+    for track in homework.tracks:
+        totals = [result.total(track) for result in present if track in result.tracks]
+        if totals:
+            distributions.append(_distribution(homework, track, totals))
     hardest = _hardest(present)
-    page = render_page(
+    return render_page(
         "report.html",
         title=f"Class report: {homework.title}",
         students=len(present),
         unfinished=sum(bool(result.open_issues()) for result in present),
-        distributions=[_distribution(homework, *item) for item in totals.items() if item[1]],
+        distributions=distributions,
         hardest=_chart(hardest),
         to_reteach=hardest,
         problems=homework.notebooks,
         attention=tally.attention,
     )
-    replace_files({file: page.encode("utf-8")})
 
 
 def _distribution(homework: Homework, track: str, totals: list[float]) -> Picture:
@@ -90,12 +90,14 @@ def _hardest(results: Sequence[Result]) -> list[Difficulty]:
             if counts and not is_absent and question not in result.by_completion:
                 finals[question.id].append(final)
                 questions[question.id] = question
-    found = []
-    for name, own in finals.items():
-        if (share := _mean_share([final.mark for final in own])) is not None and share < 1:
-            causes = Counter(cause for final in own for cause in _causes(final))
-            found.append(Difficulty(questions[name], share, causes.most_common(_MOST_CAUSES)))
-    return sorted(found, key=lambda difficulty: difficulty.mean_share)[:_HARDEST]
+    difficulties = []
+    for question_id, answers in finals.items():
+        share = _mean_share([final.mark for final in answers])
+        if share is not None and share < 1:
+            causes = Counter(cause for final in answers for cause in _causes(final))
+            commonest = causes.most_common(_MOST_CAUSES)
+            difficulties.append(Difficulty(questions[question_id], share, commonest))
+    return sorted(difficulties, key=lambda difficulty: difficulty.mean_share)[:_MOST_QUESTIONS]
 
 
 def _causes(final: FinalMark) -> Iterator[str]:
@@ -116,7 +118,8 @@ def _chart(difficulties: Sequence[Difficulty]) -> Picture:
     hardest = list(means)
     figure = Figure(figsize=(8, 1 + 0.28 * len(hardest)), layout="constrained")
     axes = figure.add_subplot(xlabel="mean share of the points (%)", xlim=(0, 108))
-    axes.bar_label(axes.barh(hardest, [100 * means[q] for q in hardest], color=BLUE), fmt=" %.0f")
+    percentages = [100 * share for share in means.values()]
+    axes.bar_label(axes.barh(hardest, percentages, color=BLUE), fmt=" %.0f")
     axes.invert_yaxis()
     axes.spines[["top", "right"]].set_visible(False)
     listed = ", ".join(f"{question} ({means[question]:.0%})" for question in hardest[:3])

@@ -2,44 +2,52 @@
 
 import re
 from collections.abc import Sequence
+from itertools import combinations
 
-from autograder.text import normalized
+from autograder.text import normalized, words_and_numbers
 
-_YES, _NO = ("yes", "y", "x", "true", "1", "ex", "excused"), ("", "no", "n", "false", "0", "-")
+_YES = ("yes", "y", "x", "true", "1", "ex", "excused")
+_NO = ("", "no", "n", "false", "0", "-")
+# An id is kept as text with ="007", '007 or #007. A spreadsheet makes a number of it with 7.0.
+_DISGUISED_ID = re.compile(r"""="(.*)"|'?#(.*)|'(.*)|(\d+)[.,]0""")
 
 
 def read_id(text: str) -> str:
     if re.fullmatch(r"\d([.,]\d+)?E\+\d+", text, re.I):
         raise ValueError(f"a spreadsheet has rounded the id {text}. Format the ids as text.")
-    # Spreadsheets keep an id as text with ="007" or '007, and make a number of it with 7.0.
-    # Brightspace writes #007.
-    found = re.fullmatch(r"""="(.*)"|'?#(.*)|'(.*)|(\d+)[.,]0""", text)
-    return found[found.lastindex or 0] if found else text
+    match = _DISGUISED_ID.fullmatch(text)
+    return "".join(match.groups(default="")) if match else text
 
 
 def read_track(text: str, tracks: Sequence[str]) -> str:
     """Find the track that a cell gives, exactly or among other words, as "Stat 154" does."""
     if not text or text in tracks:
         return text
-    words = re.findall(r"\d+|[^\W\d]+", text)
-    phrases = {normalized("".join(words[a:b])) for b in range(len(words) + 1) for a in range(b)}
-    named = {track: normalized(track) for track in tracks if normalized(track) in phrases}
+    words = words_and_numbers(text)
+    spans = combinations(range(len(words) + 1), 2)
+    phrases = {normalized("".join(words[start:end])) for start, end in spans}
+    named = [track for track in tracks if normalized(track) in phrases]
     # "154H" names 154 as well, but only as a part of itself.
-    found = [t for t, own in named.items() if not any(own in o for o in named.values() if o != own)]
-    if len(found) == 1:
-        own = named[found[0]]
+    named = [track for track in named if not any(_is_part(track, other) for other in named)]
+    if len(named) == 1:
+        spelling = normalized(named[0])
+        others = [normalized(track) for track in tracks if track != named[0]]
         # "154 Honours" may well mean 154H.
-        has_longer_twin = any(normalized(t).startswith(own) for t in tracks if t != found[0])
-        if normalized(text).endswith(own) or not has_longer_twin:
-            return found[0]
+        starts_another = any(other.startswith(spelling) for other in others)
+        if normalized(text).endswith(spelling) or not starts_another:
+            return named[0]
     raise ValueError(f"the track {text!r} is not one of {', '.join(tracks)}.")
 
 
+def _is_part(track: str, other: str) -> bool:
+    return normalized(track) != normalized(other) and normalized(track) in normalized(other)
+
+
 def read_days(text: str, heading: str) -> float:
-    found = re.fullmatch(r"\+?(\d{1,3}(?:[.,]\d{1,2})?)(?: ?(?:d|days?))?", text, re.I)
-    if not found and text.casefold() not in _NO:
+    match = re.fullmatch(r"\+?(\d{1,3}(?:[.,]\d{1,2})?)(?: ?(?:d|days?))?", text, re.I)
+    if not match and text.casefold() not in _NO:
         raise ValueError(f"the {heading} {text!r} is not a number of days, such as 2 or 1.5.")
-    return float(found[1].replace(",", ".")) if found else 0
+    return float(match[1].replace(",", ".")) if match else 0
 
 
 def read_excusal(text: str) -> bool:
@@ -55,14 +63,20 @@ def read_notebooks(text: str, notebooks: Sequence[str]) -> tuple[str, ...]:
     """Find the problems that a cell lists, each by its notebook's name or by its number."""
     if text.casefold() in ("", "no", "none", "-"):
         return ()
-    found = []
-    for word in re.split(r"[\s,;/&+]+", re.sub(r"(?i)\b(problems?|and)\b", " ", text).strip()):
-        wanted = _without_zeros(word.removesuffix(".ipynb"))
-        named = [n for n in notebooks if wanted in map(_without_zeros, (n, n.partition("_")[0]))]
-        if len(named) != 1:
-            raise ValueError(f"the problem {word!r} is not one of {', '.join(notebooks)}.")
-        found += named
-    return tuple(found)
+    listed = re.sub(r"(?i)\b(problems?|and)\b", " ", text).strip()
+    return tuple(_notebook_named(word, notebooks) for word in re.split(r"[\s,;/&+]+", listed))
+
+
+def _notebook_named(word: str, notebooks: Sequence[str]) -> str:
+    wanted = _without_zeros(word.removesuffix(".ipynb"))
+    matches = [
+        name
+        for name in notebooks
+        if wanted in (_without_zeros(name), _without_zeros(name.partition("_")[0]))
+    ]
+    if len(matches) != 1:
+        raise ValueError(f"the problem {word!r} is not one of {', '.join(notebooks)}.")
+    return matches[0]
 
 
 def _without_zeros(name: str) -> str:

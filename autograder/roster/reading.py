@@ -1,132 +1,153 @@
-"""Read a roster: a TA's own table, an LMS's exported gradebook or a Moodle worksheet."""
+"""Read a roster: a TA's own table, or an LMS's exported gradebook or worksheet."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 
-from autograder.lms import brightspace, canvas, moodle
+from autograder import lms
+from autograder.lms.system import Cells
 from autograder.records.people import Enrolled, Roster
+from autograder.records.times import read_time
 from autograder.roster.cells import read_days, read_excusal, read_id, read_notebooks, read_track
 from autograder.roster.headings import (
     HEADINGS,
-    IDS,
-    KNOWN,
     check_headings,
+    id_headings,
     is_roster_heading,
+    known_headings,
     settings_given,
 )
-from autograder.roster.times import read_time, time_if_clear
 from autograder.spreadsheets import Rows, read_sheets
 from autograder.text import normalized
 from course_utils.errors import UserError
 
 
 def read_roster(file: Path, tracks: Sequence[str], notebooks: Sequence[str] = ()) -> Roster:
-    sheet, rows = _roster_sheet(file)
-    start = _header_place(rows) or 0
-    header = [normalized(cell) for cell in rows[start]]
+    sheet, table, heading_row = _find_roster(file)
+    headings, rows = table[heading_row], table[heading_row + 1 :]
     try:
-        check_headings(rows[start], rows[start + 1 :])
+        check_headings(headings, rows)
+        students = _read_students(headings, rows, heading_row + 2, tracks, notebooks)
+    except _BadRow as error:
+        raise UserError(f"{file}, {error}") from None
     except ValueError as error:
         raise UserError(f"{file} {error}") from None
-    timings = moodle.timings(rows[start], rows[start + 1 :])
-    students: dict[str, Enrolled] = {}
-    assignments = brightspace.item_points(rows[start])
-    body = zip(rows[start + 1 :], timings, strict=True)
-    for number, (row, timing) in enumerate(body, start=start + 2):
-        if _is_filler(row, header):
-            continue
-        if canvas.is_points_row(row):
-            assignments = canvas.assignment_points(rows[start], row)
-            continue
-        try:
-            if any(row[len(header) :]):
-                raise ValueError("it has more cells than there are headings. Is a comma unquoted?")
-            student = _student(dict(zip(header, row, strict=False)), header, tracks, notebooks)
-            student = with_timing(student, timing)
-            if canvas.is_test_student(student.name):
-                continue
-            if students.setdefault(student.id, student) != student:
-                raise ValueError(f"the id {student.id} is already on an earlier row. Keep one.")
-        except ValueError as error:
-            raise UserError(f"{file}, row {number}: {error}") from None
-    if not students:
-        raise UserError(f"{file} lists no students under its headings.")
-    used = [heading for heading in rows[start] if is_roster_heading(heading)]
-    given = settings_given(rows[start])
-    if "worksheet_time" in given or any(s.worksheet_deadline for s in students.values()):
-        given |= {"worksheet_deadline"}
-    return Roster(list(students.values()), used, sheet, assignments, given)
+    assignments: dict[str, float] = {}
+    for system in lms.SYSTEMS:
+        assignments |= system.assignment_points(headings, rows)
+    settings = settings_given(headings)
+    # A worksheet's deadlines have no column of their own.
+    if "worksheet_time" in settings or any(student.worksheet_deadline for student in students):
+        settings |= {"worksheet_deadline"}
+    used = [heading for heading in headings if is_roster_heading(heading)]
+    return Roster(students, used, sheet, assignments, settings)
 
 
-def with_timing(student: Enrolled, timing: moodle.Timing) -> Enrolled:
-    """Add what Moodle's worksheet says of when a student handed in, and of their extension."""
-    until = time_if_clear(timing.moved_deadline)
-    # With an extension that cannot be read, the time alone would look late.
-    is_usable = until or student.extension_days or not timing.moved_deadline
-    time = time_if_clear(timing.handed_in) if is_usable else ""
-    return replace(student, worksheet_time=time, worksheet_deadline=until)
+class _BadRow(ValueError):
+    def __init__(self, number: int, problem: object) -> None:
+        super().__init__(f"row {number}: {problem}")
 
 
-def _header_place(rows: Rows) -> int | None:
-    return next((n for n, row in enumerate(rows) if set(map(normalized, row)) & set(IDS)), None)
+def _find_roster(file: Path) -> tuple[str, Rows, int]:
+    """Give the name of the roster's sheet, its rows, and the index of its row of headings.
 
-
-def _roster_sheet(file: Path) -> tuple[str, Rows]:
-    """Find the sheet with ids and the most known headings. Of equals, take the one left open."""
-    sheets, known_headings = read_sheets(file)[0], {}
+    It is the sheet with ids and the most known headings. Of equals, it is the one left open.
+    """
+    sheets, _ = read_sheets(file)
+    ids = set(id_headings())
+    heading_rows, scores = {}, {}
     for name, rows in sheets.items():
-        if (start := _header_place(rows)) is not None:
-            known_headings[name] = sum(map(is_roster_heading, rows[start]))
-    if not known_headings:
+        for index, row in enumerate(rows):
+            if ids.intersection(map(normalized, row)):
+                heading_rows[name] = index
+                scores[name] = sum(map(is_roster_heading, row))
+                break
+    if not scores:
         where = f" on any of its sheets ({', '.join(sheets)})" if len(sheets) > 1 else ""
         raise UserError(
             f"{file} has no column of ids{where}. Head one `id`, `username` or `email`."
         )
-    best = [name for name, count in known_headings.items() if count == max(known_headings.values())]
-    if len(best) > 1 and best[0] != next(iter(sheets)):
+    best = [name for name, score in scores.items() if score == max(scores.values())]
+    left_open = next(iter(sheets))
+    if len(best) > 1 and left_open not in best:
         raise UserError(
             f"{file} has several sheets that could be the roster: {', '.join(best)}. "
             "Save it with the right one open."
         )
-    return best[0], [[" ".join(cell.split()) for cell in row] for row in sheets[best[0]]]
+    tidy_rows = [[" ".join(cell.split()) for cell in row] for row in sheets[best[0]]]
+    return best[0], tidy_rows, heading_rows[best[0]]
+
+
+def _read_students(
+    headings: Sequence[str],
+    rows: Rows,
+    first_number: int,
+    tracks: Sequence[str],
+    notebooks: Sequence[str],
+) -> list[Enrolled]:
+    """`first_number` is the number that a spreadsheet shows beside the first of the rows."""
+    header = [normalized(heading) for heading in headings]
+    cells_by_number, students = {}, []
+    for number, row in enumerate(rows, start=first_number):
+        if _is_filler(row, header):
+            continue
+        try:
+            cells_by_number[number] = _cells_of(row, header)
+            students.append(_student(cells_by_number[number], header, tracks, notebooks))
+        except ValueError as error:
+            raise _BadRow(number, error) from None
+    for system in lms.SYSTEMS:
+        students = system.with_times(students, list(cells_by_number.values()))
+    by_id: dict[str, Enrolled] = {}
+    for number, student in zip(cells_by_number, students, strict=True):
+        if any(system.is_test_student(student.name) for system in lms.SYSTEMS):
+            continue
+        if by_id.setdefault(student.id, student) != student:
+            raise _BadRow(number, f"the id {student.id} is already on an earlier row. Keep one.")
+    if not by_id:
+        raise ValueError("lists no students under its headings.")
+    return list(by_id.values())
 
 
 def _is_filler(row: list[str], header: list[str]) -> bool:
-    """Tell whether a row is empty, the headings again, or Canvas's row of posting policies."""
+    """Tell whether a row is empty, repeats the headings, or is an LMS's addition."""
     if not normalized("".join(row)) or [normalized(cell) for cell in row] == header:
         return True
-    says_who = any(cell and name in KNOWN for name, cell in zip(header, row, strict=False))
-    return canvas.is_gradebook(header) and not says_who
+    filled = {heading for heading, cell in zip(header, row, strict=False) if cell}
+    names_someone = not filled.isdisjoint(known_headings())
+    return any(system.is_extra_row(row, header, names_someone) for system in lms.SYSTEMS)
+
+
+def _cells_of(row: list[str], header: list[str]) -> Cells:
+    """Give a row's cells by their headings, with each id as it was before any spreadsheet."""
+    if any(row[len(header) :]):
+        raise ValueError("it has more cells than there are headings. Is a comma unquoted?")
+    cells = dict(zip(header, row, strict=False))
+    ids = {heading: read_id(cells[heading]) for heading in id_headings() if heading in cells}
+    return cells | ids
 
 
 def _student(
-    cells: dict[str, str], header: list[str], tracks: Sequence[str], notebooks: Sequence[str]
+    cells: Cells, header: list[str], tracks: Sequence[str], notebooks: Sequence[str]
 ) -> Enrolled:
-    def field(name: str) -> str:
-        return next((cells[heading] for heading in HEADINGS[name] if heading in cells), "")
+    def cell(field: str) -> str:
+        return next((cells[heading] for heading in HEADINGS[field] if heading in cells), "")
 
-    ids = [read_id(cells[heading]) for heading in IDS if cells.get(heading, "").strip("#")]
+    ids = [cells[heading] for heading in id_headings() if cells.get(heading)]
     if not ids:
         raise ValueError("it has no id. Give it one, or delete the row.")
-    canvas_id = cells.get("canvasid") or cells.get("canvasuserid", "")
-    if not canvas_id and canvas.is_gradebook(header):
-        canvas_id = cells.get("id", "")
+    lms_ids = {system.name: system.id_on_roster(cells, header) for system in lms.SYSTEMS}
+    gives_late_days = cell("late_days").strip("-")
     return Enrolled(
         id=ids[0],
-        name=field("name") or f"{field('first')} {field('last')}".strip(),
+        name=cell("name") or f"{cell('first_name')} {cell('last_name')}".strip(),
         other_ids=tuple(ids[1:]),
-        track=read_track(field("track"), tracks),
-        extension_days=read_days(field("extension_days"), "extension"),
-        excused=read_excusal(field("excused")),
-        group=field("group"),
-        canvas_id=read_id(canvas_id),
-        moodle_id=moodle.participant_number(cells.get("identifier", "")),
-        org_defined_id=read_id(cells.get("orgdefinedid", "")),
-        username=read_id(cells.get("username", "")),
-        submitted_at=read_time(field("submitted_at")),
-        late_days=read_days(field("late_days"), "lateness")
-        if field("late_days").strip("-")
-        else None,
-        excused_notebooks=read_notebooks(field("excused_notebooks"), notebooks),
+        track=read_track(cell("track"), tracks),
+        extension_days=read_days(cell("extension_days"), "extension"),
+        excused=read_excusal(cell("excused")),
+        group=cell("group"),
+        lms_ids={system: lms_id for system, lms_id in lms_ids.items() if lms_id},
+        username=cells.get("username", ""),
+        submitted_at=read_time(cell("submitted_at")),
+        late_days=read_days(cell("late_days"), "lateness") if gives_late_days else None,
+        excused_notebooks=read_notebooks(cell("excused_notebooks"), notebooks),
     )

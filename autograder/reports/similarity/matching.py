@@ -20,11 +20,13 @@ class Measure:
     allowance: int
 
     def runs(self, tokens: Tokens) -> list[int]:
-        shifted = (tokens.texts[n:] for n in range(self.run_length))
+        """Give a hash of the run that starts at each token."""
+        shifted = (tokens.texts[start:] for start in range(self.run_length))
         return list(map(hash, zip(*shifted, strict=False)))
 
 
-CODE, WORDS = Measure(code_tokens, 12, 25), Measure(word_tokens, 6, 12)
+CODE = Measure(code_tokens, run_length=12, allowance=25)
+WORDS = Measure(word_tokens, run_length=6, allowance=12)
 
 
 class Comparison:
@@ -47,15 +49,16 @@ class Comparison:
         by_group: dict[tuple[str, ...], float] = defaultdict(float)
         for students in self._sharers.values():
             by_group[tuple(students)] += 1 / (len(students) - 1)
-        own_totals: dict[str, float] = defaultdict(float)
+        student_totals: dict[str, float] = defaultdict(float)
         for group, weight in by_group.items():
             for student in group:
-                own_totals[student] += weight
+                student_totals[student] += weight
         totals: dict[Pair, float] = defaultdict(float)
         allowance = self._measure.allowance
         for group, weight in by_group.items():
             # No pair can score more than either of its students does with everyone together.
-            for pair in combinations([s for s in group if own_totals[s] > allowance], 2):
+            suspects = [student for student in group if student_totals[student] > allowance]
+            for pair in combinations(suspects, 2):
                 totals[pair] += weight
         return {pair: total - allowance for pair, total in totals.items() if total > allowance}
 

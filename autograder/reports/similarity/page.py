@@ -1,14 +1,12 @@
-"""Gather the evidence on each pair over all the questions, and write it side by side."""
+"""Gather the evidence on each pair over all the questions, and show it side by side."""
 
 from collections import defaultdict
 from dataclasses import dataclass, field
 from functools import cache
-from pathlib import Path
 
 from autograder.gradebook.marks.people import people_in
 from autograder.gradebook.store.answers import cells_of_answer
 from autograder.gradebook.store.gradebook import Gradebook
-from autograder.gradebook.writing import replace_files
 from autograder.pages import render_page
 from autograder.records.homework import StaffQuestion
 from autograder.reports.similarity.matching import CODE, WORDS, Comparison, Pair
@@ -34,8 +32,10 @@ class Evidence:
 
 def alike_pairs(gradebook: Gradebook) -> list[Evidence]:
     """List the pairs of uploads that are unusually alike, the most alike first."""
-    found: dict[Pair, Evidence] = {}
-    for question in (q for q in gradebook.homework().questions if q.kind in ("code", "written")):
+    by_pair: dict[Pair, Evidence] = {}
+    for question in gradebook.homework().questions:
+        if question.kind not in ("code", "written"):
+            continue
         answers = {
             student: text_of(cells_of_answer(gradebook.answer(student, question)))
             for student, _, mark in gradebook.marks_of_question(question)
@@ -44,17 +44,17 @@ def alike_pairs(gradebook: Gradebook) -> list[Evidence]:
         is_code = question.kind == "code" or question.model_answer.startswith("```")
         comparison = Comparison(answers, question.prompt, CODE if is_code else WORDS)
         for pair, score in comparison.scores().items():
-            found.setdefault(pair, Evidence(pair)).questions.append((question, score, comparison))
-    strong = [evidence for evidence in found.values() if evidence.score >= _LEAST_SCORE]
+            evidence = by_pair.setdefault(pair, Evidence(pair))
+            evidence.questions.append((question, score, comparison))
+    strong = [evidence for evidence in by_pair.values() if evidence.score >= _LEAST_SCORE]
     return sorted(strong, key=lambda evidence: (-evidence.score, evidence.pair))
 
 
-def write_similarity(gradebook: Gradebook, file: Path) -> int:
-    """Write the page, and count the pairs."""
-    names, pairs = defaultdict(list), alike_pairs(gradebook)
+def similarity_page(gradebook: Gradebook, pairs: list[Evidence]) -> str:
+    names = defaultdict(list)
     for person in people_in(gradebook):
         names[person.upload].append(person.enrolled.label)
-    page = render_page(
+    return render_page(
         "similarity.html",
         title=f"Similar answers: {gradebook.homework().title}",
         names={upload: ", ".join(names[upload]) or upload for upload in gradebook.uploads()},
@@ -63,5 +63,3 @@ def write_similarity(gradebook: Gradebook, file: Path) -> int:
         prompt_html=cache(markdown_html),
         most_shown=_MOST_PAIRS_SHOWN,
     )
-    replace_files({file: page.encode("utf-8")})
-    return len(pairs)

@@ -33,12 +33,14 @@ def text_of(cells: Sequence[Cell]) -> str:
 
 def code_tokens(text: str) -> Tokens:
     """Leave out comments, docstrings, imports and the stub, and give all variables one name."""
-    found = [match for match in _CODE.finditer(text) if match.lastgroup != "skipped"]
-    return Tokens(
-        ["name" if m.lastgroup and m[0] not in _KEPT_NAMES else m[0] for m in found], found
-    )
+    matches = [match for match in _CODE.finditer(text) if match.lastgroup != "skipped"]
+    return Tokens(["name" if _is_variable(match) else match[0] for match in matches], matches)
+
+
+def _is_variable(match: re.Match[str]) -> bool:
+    return match.lastgroup == "name" and match[0] not in _KEPT_NAMES
 
 
 def word_tokens(text: str) -> Tokens:
-    found = list(_WORD.finditer(text))
-    return Tokens([match[0].casefold() for match in found], found)
+    matches = list(_WORD.finditer(text))
+    return Tokens([match[0].casefold() for match in matches], matches)

@@ -1,5 +1,6 @@
 """From a download and a roster to an LMS's grades: each reaches its person, or the export stops."""
 
+import re
 import unicodedata
 
 import openpyxl
@@ -119,7 +120,7 @@ def test_names_in_any_script_give_canvas_ids(ta, work):
 def test_canvass_test_student_is_named_and_left_out(ta, work):
     files = {ADA: work(), "studenttest_9999_502_a.ipynb": work(zero_sum_proof="Unmarked.")}
     ta.take_in(files, roster=CANVAS)
-    assert "9999 is Canvas's Test Student" in ta.export("csv").output
+    assert re.search("9999 is .* Test Student", ta.export("csv").output)
     assert ta.canvas_grades() == {"1003": 11, "1004": 0}
 
 

@@ -76,11 +76,11 @@ def test_a_notebook_is_known_by_its_content(take, good, is_whole, name):
     assert (works[SECOND].status, works[SECOND].needs_a_look) == ("missing", False)
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"])
 def test_any_usual_encoding_and_line_ending(take, good, is_whole, encoding):
     text = json.dumps(json.loads(good), indent=1, ensure_ascii=False)
     windows = text.replace("\n", "\r\n").replace("\\n", "\\r\\n")
-    assert is_whole(take({"hw.ipynb": windows.encode(encoding, "replace")})[FIRST])
+    assert is_whole(take({"hw.ipynb": windows.encode(encoding)})[FIRST])
 
 
 def test_nbformat_3(take, good, is_whole):

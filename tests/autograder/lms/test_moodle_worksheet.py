@@ -2,11 +2,12 @@
 
 import pytest
 
-from autograder.lms.moodle import read_worksheet
+from autograder.lms.exports import Worksheet
+from autograder.lms.moodle import Moodle
 from autograder.records.people import Enrolled
 from autograder.records.uploads import Member, Origin
-from autograder.reports.moodle import roster_with_worksheet
 from autograder.roster.headings import is_roster_heading
+from autograder.roster.matching import people_of
 from autograder.roster.reading import read_roster
 from tests.classroom import stops
 from tests.support import add_settings
@@ -72,7 +73,8 @@ def test_a_time_that_may_mislead_is_unknown_whatever_an_older_worksheet_said(tmp
     assert read_roster(file, []).students[0].worksheet_time == ""
     older = [Enrolled("a", "Ada Li", worksheet_time="2021-02-05T20:00:00")]
     uploads = {"31": Origin("Moodle", (Member("31", "Ada Li"),))}
-    (ada,) = roster_with_worksheet(older, uploads, read_worksheet(file, is_roster_heading))
+    sheet = Worksheet(file, is_roster_heading, people_of)
+    (ada,) = Moodle().roster_with_worksheet(older, uploads, sheet)
     assert ada.worksheet_time == ""
 
 

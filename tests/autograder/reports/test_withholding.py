@@ -4,7 +4,8 @@ import pytest
 
 from autograder.gradebook.marks.results import Result, results_of
 from autograder.gradebook.store.database import open_gradebook
-from autograder.reports.totals import scaled_total
+from autograder.lms.exports import Export
+from autograder.reports.totals import grade_of
 from tests.classroom import stops
 from tests.support import solved_bytes
 
@@ -40,8 +41,11 @@ def test_no_file_holds_a_number_for_someone_who_is_withheld(ta, work, bo_waits):
     assert ada[3] == "11" and bo[:2] == ["12", "Bo Ek"] and not any(bo[3:-1])
     export("feedback")
     assert [file.name for file in (ta.results / "feedback_to_send").rglob("*.*")] == ["11.eml"]
-    with open_gradebook(ta.results) as gradebook, pytest.raises(ValueError, match="has no total"):
-        scaled_total(gradebook.homework(), next(results_of(gradebook, "short", only="12")), 14)
+    with open_gradebook(ta.results) as gradebook:
+        grade = grade_of(gradebook.homework(), next(results_of(gradebook, "short", only="12")))
+    assert grade.share is None
+    with pytest.raises(ValueError, match="has no total"):
+        Export("", [grade], {}, [], {}, None, None, None, allow_unfinished=True).points(grade, 14)
 
 
 def test_a_canvas_group_waits_for_its_last_member(ta, work, bo_waits):

@@ -84,7 +84,7 @@ def test_a_numbered_folder_is_a_student_before_it_is_a_group():
 
 def test_a_roster_of_canvas_ids_gives_absent_students_theirs():
     people = people_of(uploads("Canvas", _11="liada"), [Enrolled("11"), Enrolled("12")])
-    assert [person.enrolled.canvas_id for person in people] == ["11", "12"]
+    assert [person.enrolled.lms_id("Canvas") for person in people] == ["11", "12"]
 
 
 @pytest.mark.parametrize(

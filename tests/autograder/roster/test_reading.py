@@ -56,6 +56,12 @@ def test_a_code_page_is_refused_with_a_remedy_that_works(tmp_path, name, encodin
     assert read(tmp_path, "id,name\nx,Ann Lee\n".encode(encoding))[0].name == "Ann Lee"
 
 
+@pytest.mark.parametrize("start", [b"\xd0\xcf\x11\xe0\xa1\xb1", b"PK\3\4\x14\0\xe9"])
+def test_an_old_or_cut_workbook_is_refused_with_the_remedy(tmp_path, start):
+    with pytest.raises(UserError, match=r"not a whole xlsx file.*save it as"):
+        read(tmp_path, start + bytes(100))
+
+
 def test_a_workbook(tmp_path):
     book = openpyxl.Workbook()
     for row in (
@@ -77,14 +83,16 @@ def test_a_canvas_gradebook_and_a_moodle_worksheet(tmp_path):
         '    Points Possible,,,,,100.00\n"Li, Ada",11,0017,ali,A,\n"Student, Test",99,,abc,A,\n'
     )
     assert read(tmp_path, canvas.encode()) == [
-        Enrolled("11", "Li, Ada", ("0017", "ali"), canvas_id="11")
+        Enrolled("11", "Li, Ada", ("0017", "ali"), lms_ids={"Canvas": "11"})
     ]
     moved = "ID,Student,Section,HW (5)\n,,,Muted\n,Points Possible,,9\n11,Ada Li,A,\n"
-    assert read(tmp_path, moved.encode()) == [Enrolled("11", "Ada Li", canvas_id="11")]
+    assert read(tmp_path, moved.encode()) == [Enrolled("11", "Ada Li", lms_ids={"Canvas": "11"})]
     moodle = (
         'Identifier,"Full name",Status,Grade,"Maximum Grade"\n"Participant 7","Ada Li",,,100.00\n'
     )
-    assert read(tmp_path, moodle.encode()) == [Enrolled("Participant 7", "Ada Li", moodle_id="7")]
+    assert read(tmp_path, moodle.encode()) == [
+        Enrolled("Participant 7", "Ada Li", lms_ids={"Moodle": "7"})
+    ]
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 import pytest
 
-from autograder.roster.times import read_time
+from autograder.records.times import read_time
 
 
 @pytest.mark.parametrize(

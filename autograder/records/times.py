@@ -35,12 +35,15 @@ def read_time(text: str) -> str:
         return ""
     if not _CLOCK.search(text):
         raise ValueError(f"{text!r} gives no time of day. Write it as {_EXAMPLE}.")
-    if offset := _OFFSET.search(text):
+    offset = _OFFSET.search(text)
+    if offset:
         distance = timedelta(hours=int(offset["hours"]), minutes=int(offset["minutes"] or 0))
         zone = timezone(distance if offset["sign"] == "+" else -distance)
         return _clock_time(text[: offset.start()], text).replace(tzinfo=zone).isoformat()
-    if named := _ZONE_NAME.search(text):
-        return _in_zone(_clock_time(text[: named.start()], text), named["name"], text).isoformat()
+    zone_name = _ZONE_NAME.search(text)
+    if zone_name:
+        time = _clock_time(text[: zone_name.start()], text)
+        return _in_zone(time, zone_name["name"], text).isoformat()
     return _clock_time(text, text).isoformat()
 
 
@@ -52,7 +55,7 @@ def time_if_clear(text: str) -> str:
 
 
 def _clock_time(stamp: str, text: str) -> datetime:
-    """Read the `stamp` that is left of a cell's `text` without its zone."""
+    """Read a date and time with no zone. `text` is the whole cell, for the messages."""
 
     def refuse_a_zone(name: str | None, offset: int | None) -> None:
         if name is not None or offset is not None:
@@ -74,17 +77,23 @@ def _clock_time(stamp: str, text: str) -> datetime:
     return first
 
 
+def in_named_zone(time: datetime, abbreviation: str, place: ZoneInfo) -> datetime | None:
+    """Give a clock's time its zone, if the abbreviation is UTC or is the place's at that time."""
+    # When summer time ends, an hour comes twice. The abbreviation says which is meant.
+    for fold in (0, 1):
+        reading = time.replace(tzinfo=place, fold=fold)
+        if reading.tzname() == abbreviation:
+            return reading
+    return time.replace(tzinfo=UTC) if abbreviation in ("Z", "UTC", "GMT") else None
+
+
 def _in_zone(time: datetime, name: str, text: str) -> datetime:
-    if name in ("Z", "UTC", "GMT"):
-        return time.replace(tzinfo=UTC)
     if name in _PLACES:
         return time.replace(tzinfo=ZoneInfo(_PLACES[name]))
-    if name in _PLACES_BY_SEASON:
-        # People write EST in summer too, and may mean either time.
-        for fold in (0, 1):
-            reading = time.replace(tzinfo=ZoneInfo(_PLACES_BY_SEASON[name]), fold=fold)
-            if reading.tzname() == name:
-                return reading
+    # People write EST in summer too, and may mean either time. So the season must be right.
+    reading = in_named_zone(time, name, ZoneInfo(_PLACES_BY_SEASON.get(name, "UTC")))
+    if reading:
+        return reading
     raise ValueError(
         f"the zone of {text!r} is unclear. Write it as {_EXAMPLE} in the course's time zone, or "
         "add an offset such as UTC-5."
