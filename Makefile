@@ -2,6 +2,8 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 READY := $(VENV)/.installed
+# It formats and lints the JavaScript. `check --write` in place of `ci` corrects the layout.
+BIOME := npx --yes @biomejs/biome@2.6.12
 RECHECK := $(BIN)/python -m scripts.recheck --course solutions
 # The tests start hundreds of Pythons, and each would compile the project again.
 unexport PYTHONDONTWRITEBYTECODE
@@ -36,6 +38,7 @@ test-release: lint
 lint: $(READY)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	$(BIOME) ci --error-on-warnings
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
 	$(BIN)/python scripts/update_notebooks.py --check

@@ -1,4 +1,4 @@
-# The quick tests and the demo, on the systems that .ci/run cannot reach.
+# The lint, and the quick tests and the demo on the systems that .ci/run cannot reach.
 name: tests
 
 on: [push, pull_request, workflow_dispatch]
@@ -11,6 +11,19 @@ concurrency:
   cancel-in-progress: true
 
 jobs:
+  lint:
+    runs-on: ubuntu-latest
+    timeout-minutes: 20
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.11"
+      # The runner has Node already, for the JavaScript's linter.
+      - run: make lint
+
   quick:
     strategy:
       fail-fast: false
