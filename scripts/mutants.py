@@ -29,9 +29,11 @@ _OPPOSITES = [
     ("maximum", "minimum"),
     ("all", "any"),
     ("exp", "log"),
+    ("zeros", "ones"),
+    ("argmax", "argmin"),
+    ("nansum", "sum"),
 ]
-_OPPOSITES += [("zeros", "ones"), ("argmax", "argmin"), ("nansum", "sum")]
-_OTHER_FUNCTION = {b: a for a, b in _OPPOSITES} | dict(_OPPOSITES)
+_OTHER_FUNCTION = {second: first for first, second in _OPPOSITES} | dict(_OPPOSITES)
 
 
 def mutants(source: str) -> Iterator[tuple[str, str]]:
@@ -42,7 +44,8 @@ def mutants(source: str) -> Iterator[tuple[str, str]]:
         for replacement in _variants(node):
             mutant = copy.deepcopy(tree)
             _Replace(_nodes(mutant)[place], replacement).visit(mutant)
-            if (text := ast.unparse(ast.fix_missing_locations(mutant))) not in seen:
+            text = ast.unparse(ast.fix_missing_locations(mutant))
+            if text not in seen:
                 seen.add(text)
                 line = source.splitlines()[node.lineno - 1].strip()
                 yield f"`{ast.unparse(node)}` -> `{ast.unparse(replacement)}` in `{line}`", text
@@ -50,12 +53,17 @@ def mutants(source: str) -> Iterator[tuple[str, str]]:
 
 def _nodes(tree: ast.Module) -> list[Any]:
     """List what can be mutated: expressions and `+=` lines, except where symbols are made."""
-    statements = [s for s in tree.body if isinstance(s, ast.FunctionDef) or not _makes_symbols(s)]
-    return [n for s in statements for n in ast.walk(s) if isinstance(n, ast.expr | ast.AugAssign)]
+    return [
+        node
+        for statement in tree.body
+        if not _makes_symbols(statement)
+        for node in ast.walk(statement)
+        if isinstance(node, ast.expr | ast.AugAssign)
+    ]
 
 
 def _makes_symbols(statement: ast.stmt) -> bool:
-    return "sp.symbols(" in ast.unparse(statement)
+    return not isinstance(statement, ast.FunctionDef) and "sp.symbols(" in ast.unparse(statement)
 
 
 class _Replace(ast.NodeTransformer):

@@ -41,13 +41,21 @@ def outcomes(
     """Grade a problem's mutants under the first seed, and the survivors under the others."""
     built = build(seeds[0])
     questions = [q for q in built.problem.questions if q.kind in ("code", "formula")]
-    made = [Mutant(q.id, *mutant) for q in questions for mutant in mutants(q.reference)]
-    unchanged = passed = _survivors(built, made, launcher, jobs)
+    candidates = [
+        Mutant(question.id, description, source)
+        for question in questions
+        for description, source in mutants(question.reference)
+    ]
+    survivors = _survivors(built, candidates, launcher, jobs)
+    unchanged = survivors
     for seed in seeds[1:]:
         if unchanged:
             unchanged = _survivors(build(seed), unchanged, launcher, jobs)
-    found = dict.fromkeys(made, CAUGHT) | dict.fromkeys(passed, ESCAPED)
-    return found | dict.fromkeys(unchanged, UNCHANGED)
+    return (
+        dict.fromkeys(candidates, CAUGHT)
+        | dict.fromkeys(survivors, ESCAPED)
+        | dict.fromkeys(unchanged, UNCHANGED)
+    )
 
 
 def share_caught(counts: Counter[str]) -> float:
@@ -58,6 +66,7 @@ def share_caught(counts: Counter[str]) -> float:
 def _survivors(
     built: BuiltProblem, candidates: Sequence[Mutant], launcher: Launcher, jobs: int
 ) -> list[Mutant]:
+    """List the mutants that keep full marks. All tests run, to show that none breaks on one."""
     name = built.problem.name
     suites = {name: suite_of(built)}
     compile_tests(suites.values())
@@ -65,7 +74,7 @@ def _survivors(
     passed = []
     for mutant, (mark,) in grade_all(work, suites, launcher, Limits(timeout=3), jobs):
         if mark.status == "ungraded":
-            raise click.ClickException(f"a check broke on {mutant[:2]}:\n{mark.detail}")
+            raise click.ClickException(f"a check broke on {mutant.description}:\n{mark.detail}")
         if mark.status == "correct":
             passed.append(mutant)
     return passed
@@ -81,15 +90,18 @@ def main(course: Course, only: tuple[str, ...], jobs: int, seeds: int) -> None:
     with warming_up(PROGRAM, [course.folder]) as ready:
         launcher = ready()
         for problem in map(load_problem, course.only(only).entries):
-            found = outcomes(partial(assign, problem), [course.seed, *range(seeds)], launcher, jobs)
-            print(problem.name, dict(Counter(found.values())))
-            total.update(found.values())
-            for mutant, outcome in sorted(found.items()):
+            results = outcomes(
+                partial(assign, problem), [course.seed, *range(seeds)], launcher, jobs
+            )
+            print(problem.name, dict(Counter(results.values())))
+            total.update(results.values())
+            for mutant, outcome in sorted(results.items()):
                 if outcome != CAUGHT:
                     print(f"    {outcome}: {mutant.question}: {mutant.description}")
     share = share_caught(total)
     print(f"all {dict(total)}: {share:.1%} of the mutants that change a result lose marks")
-    sys.exit(share < GOAL)
+    if share < GOAL:
+        sys.exit(1)
 
 
 if __name__ == "__main__":

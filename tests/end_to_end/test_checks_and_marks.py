@@ -90,11 +90,16 @@ STUDENTS = {
             last_cell('threshold_invariance = ["a", "d"]\ngrader.check("threshold_invariance")'),
         ],
     ),
-    "trapz": ("roc_auc", 2 * OLD_NUMPY, not OLD_NUMPY, [added_to_answer("roc_auc", TRAPZ)]),
-    "float": ("roc_auc", 2 * OLD_NUMPY, not OLD_NUMPY, [added_to_answer("roc_auc", ONE_BY_ONE)]),
+    "trapz": ("roc_auc", 2 if OLD_NUMPY else 0, not OLD_NUMPY, [added_to_answer("roc_auc", TRAPZ)]),
+    "float": (
+        "roc_auc",
+        2 if OLD_NUMPY else 0,
+        not OLD_NUMPY,
+        [added_to_answer("roc_auc", ONE_BY_ONE)],
+    ),
     "f_string": (
         "empirical_risk",
-        3 * NEW_PYTHON,
+        3 if NEW_PYTHON else 0,
         not NEW_PYTHON,
         [added_to_answer("empirical_risk", F_STRING)],
     ),
@@ -121,4 +126,5 @@ def test_the_mark_and_the_flag(results, student):
     assert float(scores[question]) == score
     with (results / "attention.csv").open(encoding="utf-8-sig", newline="") as stream:
         rows = [" ".join(row) for row in csv.reader(stream) if student in row]
-    assert [name for name in scores if any(name in row for row in rows)] == [question] * is_flagged
+    flagged = [name for name in scores if any(name in row for row in rows)]
+    assert flagged == ([question] if is_flagged else [])

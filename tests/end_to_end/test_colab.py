@@ -20,9 +20,17 @@ from tests.fetching import from_conda_forge, uv
 pytestmark = pytest.mark.slow
 # From pip-freeze.txt in github.com/googlecolab/backend-info.
 COLABS_PACKAGES = [
-    *("ipython==7.34.0", "ipywidgets==7.7.1", "ipykernel==6.17.1", "psutil==5.9.5"),
-    *("numpy==2.1.3", "scipy==1.16.3", "sympy==1.14.0", "pandas==2.2.3", "matplotlib==3.10.0"),
-    *("charset-normalizer==3.4.9", "platformdirs==4.11.3"),
+    "ipython==7.34.0",
+    "ipywidgets==7.7.1",
+    "ipykernel==6.17.1",
+    "psutil==5.9.5",
+    "numpy==2.1.3",
+    "scipy==1.16.3",
+    "sympy==1.14.0",
+    "pandas==2.2.3",
+    "matplotlib==3.10.0",
+    "charset-normalizer==3.4.9",
+    "platformdirs==4.11.3",
 ]
 
 

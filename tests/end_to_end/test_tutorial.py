@@ -27,7 +27,8 @@ def open_marking_page(command, folder):
     options = {"cwd": folder, "stdout": subprocess.PIPE, "text": True}
     with subprocess.Popen([*command, "--no-browser"], **options) as server:
         try:
-            address = next(m[0] for line in server.stdout if (m := re.search(r"http\S+", line)))
+            announcement = next(line for line in server.stdout if "http" in line)
+            address = re.search(r"http\S+", announcement)[0]
             with build_opener(ProxyHandler({})).open(address) as page:
                 assert b"<html" in page.read()
         finally:

@@ -1,6 +1,7 @@
 """The scoring-rule references, the judge of invented losses, and the numbers in the text."""
 
 import re
+from functools import partial
 
 import numpy as np
 import pytest
@@ -102,7 +103,9 @@ def test_which_changes_preserve_propriety():
 
 def verdict_on(loss, judge=propriety.examine, data=HIDDEN):
     """None for a pass."""
-    probe = Probe(LocalAnswers({"f": loss}), {"names": ["f"], "parameters": ["pi", "y"]})
+    # Given a plain function, each call of the probe would parse its file to see if it is blank.
+    answers = LocalAnswers({"f": partial(loss)})
+    probe = Probe(answers, {"names": ["f"], "parameters": ["pi", "y"]})
     try:
         with np.errstate(all="ignore"):
             judge(probe, data)
