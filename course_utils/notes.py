@@ -248,7 +248,7 @@ class NoteKind(Enum):
     LATE_WITHOUT_TIME = _doubt("{system} marks this late, but gives no time.")
     NO_TIME = _doubt(
         "Lateness costs marks, and nothing says when this was handed in. The roster can, under "
-        "`submitted at` or `late days`, and so can Moodle's worksheet."
+        "`submitted at` or `late days`, and so can an LMS's grading worksheet."
     )
     LATE_IN_UNKNOWN_ZONE = _doubt(
         "{system} gives the time {time} with no zone. In the course's zone it is late."
@@ -282,7 +282,7 @@ class NoteKind(Enum):
         "Had an upload, which was dropped with --forget-absent or when their group changed."
     )
     IN_ANOTHER_COPY = _doubt("Has an upload in another TA's copy. Grade the latest download here.")
-    TEST_STUDENT = _remark("is Canvas's Test Student, who is left out of every export")
+    TEST_STUDENT = _remark("is the LMS's Test Student, who is left out of every export")
     MATCHED_BY_NAME = _remark("Matched to the upload {upload} by name alone.")
     MATCHED_DESPITE_NAME = _remark("The upload {upload} has this id, but the name {name!r}.")
     LATEST_UPLOAD_COUNTS = _doubt("The latest of the uploads {uploads} counts.")
@@ -301,8 +301,8 @@ class NoteKind(Enum):
         "marks will follow."
     )
     NAME_THE_MEMBERS = _remark(
-        "Grade again with a --roster that has a `group` column, such as Canvas's export of the "
-        "group set or Moodle's worksheet. If it is one student's work, spell their name on the "
+        "Grade again with a --roster that has a `group` column, such as the LMS's export of its "
+        "groups or its grading worksheet. If it is one student's work, spell their name on the "
         "roster as the upload does."
     )
     CORRECT_THE_ROSTER = _remark(
@@ -365,6 +365,7 @@ def notes_from_json(text: str) -> Notes:
 
 
 def _stored_note(facts: dict[str, Any]) -> Note:
-    if (name := facts.pop("kind")) not in NoteKind.__members__:
+    name = facts.pop("kind")
+    if name not in NoteKind.__members__:
         raise UserError("This gradebook has notes from a newer release. Upgrade statml-course.")
     return Note(NoteKind[name], **facts)

@@ -17,8 +17,8 @@ added: list[str] = []
 
 def is_offered(module: str) -> bool:
     package = module.partition(".")[0]
-    known = (*OFFERED, *added, *_SUPPORTING, FOR_STUDENTS, "__main__")
-    return package in known or package in sys.stdlib_module_names
+    allowed = (*OFFERED, *added, *_SUPPORTING, FOR_STUDENTS, "__main__")
+    return package in allowed or package in sys.stdlib_module_names
 
 
 def lacking_message(package: str) -> str:
@@ -51,11 +51,15 @@ def _wrapped_by(value: object) -> list[object]:
     """Return the functions inside a decorator, `np.vectorize` or `partial`."""
     if isinstance(value, partial):
         return [value.func]
-    own = getattr(value, "__dict__", {}) if callable(value) else {}
-    return [own[name] for name in ("__wrapped__", "pyfunc") if name in own]
+    attributes = getattr(value, "__dict__", {}) if callable(value) else {}
+    return [attributes[name] for name in ("__wrapped__", "pyfunc") if name in attributes]
 
 
 def _uses(value: object, namespace: dict[str, Any], seen: set[int]) -> Iterator[tuple[str, str]]:
+    """Yield ("module", name) for each module that a value uses, and ("name", name) for each global.
+
+    The notebook's own functions and classes are followed into, and no library's.
+    """
     if id(value) in seen:
         return
     seen.add(id(value))
@@ -63,8 +67,8 @@ def _uses(value: object, namespace: dict[str, Any], seen: set[int]) -> Iterator[
         yield "module", type(value).__module__
         yield from _uses(wrapped, namespace, seen)
     if isinstance(value, type) and value.__module__ == "__main__":
-        own = (m for m in methods_of(value) if getattr(m, "__globals__", None) is namespace)
-        for part in (*value.__bases__, *own):
+        methods = [m for m in methods_of(value) if getattr(m, "__globals__", None) is namespace]
+        for part in (*value.__bases__, *methods):
             yield from _uses(part, namespace, seen)
     if isinstance(value, FunctionType) and value.__globals__ is namespace:
         value = value.__code__
@@ -79,5 +83,5 @@ def _uses(value: object, namespace: dict[str, Any], seen: set[int]) -> Iterator[
                 yield from _uses(namespace.get(step.argval), namespace, seen)
             elif isinstance(step.argval, CodeType):
                 yield from _uses(step.argval, namespace, seen)
-    elif callable(value) and isinstance(module := getattr(value, "__module__", None), str):
-        yield "module", module
+    elif callable(value) and isinstance(getattr(value, "__module__", None), str):
+        yield "module", value.__module__

@@ -20,13 +20,18 @@ RUNNER_NEEDS = (*OFFERED, "otter-grader", "ipython", "ipywidgets", "platformdirs
 
 def with_dependencies(names: Iterable[str]) -> set[str]:
     """Extras are left out, and otter's browser driver with them."""
-    wanted, found = list(names), set()
+    wanted, needed = list(names), set()
     while wanted:
-        if (name := str(canonicalize_name(wanted.pop()))) not in found:
-            found.add(name)
+        name = str(canonicalize_name(wanted.pop()))
+        if name not in needed:
+            needed.add(name)
             needs = map(Requirement, metadata.requires(name) or [])
-            wanted += [r.name for r in needs if not r.marker or r.marker.evaluate({"extra": ""})]
-    return found
+            wanted += [
+                need.name
+                for need in needs
+                if not need.marker or need.marker.evaluate({"extra": ""})
+            ]
+    return needed
 
 
 def installed(names: Iterable[str]) -> dict[str, str]:

@@ -1,7 +1,7 @@
 """Unconfined children for tests, forked from one Python to save a second of imports for each.
 
-A child runs the real `unconfined_child.main`, in the real environment. Only its start differs,
-and tests/autograder/sandbox/test_launchers.py covers the real one.
+A child runs the real `child.serve_unconfined`, in the real environment. Only its start differs,
+and sandbox/test_launchers.py covers the real one.
 """
 
 import importlib
@@ -13,7 +13,7 @@ import sys
 import tempfile
 
 from course_utils.engine.runner.child import PROGRAM
-from course_utils.engine.sandbox import launchers, unconfined_child
+from course_utils.engine.sandbox import child, processes
 
 # No more than a fresh child has imported once the toy course's set-up cell has run.
 IMPORTED_ANYWAY = (PROGRAM, "course_utils.explorers", "sympy")
@@ -25,14 +25,14 @@ class ForkedLauncher:
     def __init__(self, scratch):
         self._server = subprocess.Popen(
             [sys.executable, "-P", __file__],
-            env=launchers._environment(str(scratch)),
+            env=processes.environment(str(scratch)),
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             bufsize=0,
         )
 
     def launch(self):
-        return launchers.Child(*launchers._await_connection(self._server), self._end_child)
+        return processes.Child(*processes._await_connection(self._server), self._end_child)
 
     def _end_child(self):
         self._server.stdin.write(b"end\n")
@@ -49,7 +49,7 @@ def become_child(address, scratch):
         for output in (1, 2):
             os.dup2(os.open(os.devnull, os.O_WRONLY), output)
         sys.stdin = io.TextIOWrapper(io.BytesIO(address))
-        unconfined_child.main(PROGRAM)
+        child.serve_unconfined(PROGRAM)
     finally:
         os._exit(1)
 

@@ -26,10 +26,11 @@ def main(root: Path, seconds: float) -> None:
     results.write()
     modules = sorted({module for suite in assignment.whole.values() for module in suite.modules})
     with warming_up(
-        PROGRAM, [], [Way.ANOTHER_USER], container.STUDENT_USER, modules, grade_right_answer
-    ) as ready:
+        PROGRAM, [], ways=[Way.ANOTHER_USER], modules=modules, try_program=grade_right_answer
+    ) as wait_for_sandbox:
         compile_tests([*assignment.public.values(), *assignment.whole.values()])
-        if isinstance(launcher := ready(), UnconfinedLauncher):
+        launcher = wait_for_sandbox()
+        if isinstance(launcher, UnconfinedLauncher):
             causes = "; ".join(cause for _way, cause in launcher.failures)
             sys.exit(f"Nothing was run, since it would have run as root: {causes}.")
         limits = Limits(memory=container.memory_for_a_notebook(), stop_at=stop_at)

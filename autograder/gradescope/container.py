@@ -1,14 +1,12 @@
-"""Gradescope's container: its folders, its memory, and the user that student code runs as."""
+"""Gradescope's container: its folders and its memory."""
 
 import contextlib
 from pathlib import Path
 
 import psutil
 
-from course_utils.engine.sandbox.limits import MEGABYTE, MEMORY
+from course_utils.engine.sandbox.limits import MAX_MEMORY, MEGABYTE
 
-# It needs no account, and must own nothing.
-STUDENT_USER = 61_542
 _DEFAULT_MEMORY = 768 * MEGABYTE
 # For pages that a child copies from its parent, and for growth between two looks at it.
 _SPARE_MEMORY = 100 * MEGABYTE
@@ -23,7 +21,8 @@ def close_to_students(root: Path) -> None:
 
 def memory_for_a_notebook() -> int:
     """Measure the memory that the grader leaves. Past it, the kernel would choose whom to kill."""
-    return min(MEMORY, _container_memory() - family_memory(psutil.Process()) - _SPARE_MEMORY)
+    free = _container_memory() - family_memory(psutil.Process())
+    return min(MAX_MEMORY, free - _SPARE_MEMORY)
 
 
 def family_memory(process: psutil.Process) -> int:
@@ -39,6 +38,7 @@ def family_memory(process: psutil.Process) -> int:
 def _container_memory() -> int:
     for file in _LIMIT_FILES:
         with contextlib.suppress(OSError, ValueError):
-            if (limit := int(Path(file).read_bytes())) < psutil.virtual_memory().total:
+            limit = int(Path(file).read_bytes())
+            if limit < psutil.virtual_memory().total:
                 return limit
     return _DEFAULT_MEMORY

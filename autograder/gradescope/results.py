@@ -8,11 +8,12 @@ from typing import Any
 from autograder.gradescope.assignment import Assignment
 from autograder.intake.choosing import ChosenNotebook
 from course_utils.engine.marks import Mark, Status, note_on_use, ungraded
+from course_utils.files import write_whole
 from course_utils.notebook_file.manifest import HAND_IN_FILE, Question
 from course_utils.notes import Note, NoteKind, text_of
 
-Entry = dict[str, Any]
-Marks = dict[str, dict[str, Mark]]
+JsonObject = dict[str, Any]
+MarksByNotebook = dict[str, dict[str, Mark]]
 _FINE = (Status.CORRECT, Status.UNMARKED)
 
 
@@ -28,7 +29,7 @@ class Results:
     def _questions(self, notebook: str) -> Sequence[Question]:
         return self._assignment.whole[notebook].outline.questions
 
-    def _starting_marks(self) -> Marks:
+    def _starting_marks(self) -> MarksByNotebook:
         def mark(chosen: ChosenNotebook, question: Question) -> Mark:
             if chosen.status:
                 return chosen.mark_without_running(question)
@@ -40,11 +41,9 @@ class Results:
         }
 
     def write(self) -> None:
-        draft = self._file.with_suffix(".part")
-        draft.write_text(json.dumps(self._document(), indent=1), encoding="utf-8")
-        draft.replace(self._file)
+        write_whole(self._file, json.dumps(self._document(), indent=1).encode())
 
-    def _document(self) -> Entry:
+    def _document(self) -> JsonObject:
         """Lay out the file. Nothing visible may use `self.whole`, which saw hidden inputs."""
         autograded = [(name, q) for name in self.whole for q in self._questions(name) if q.names]
         scored = [self._scored_entry(name, question) for name, question in autograded]
@@ -58,17 +57,25 @@ class Results:
             "score": round(sum(entry.get("score", 0) for entry in scored), 5),
             "output": self._overview(possible),
             # Gradescope would otherwise read students' text as HTML.
-            **dict.fromkeys(("output_format", "test_output_format", "test_name_format"), "text"),
+            "output_format": "text",
+            "test_output_format": "text",
+            "test_name_format": "text",
             "stdout_visibility": "hidden",
-            "tests": [*map(self._public_entry, self.public), *_warning(unfinished), *scored],
+            "tests": [
+                *map(self._public_entry, self.public),
+                *_warning_if_incomplete(unfinished),
+                *scored,
+            ],
         }
 
     def _overview(self, possible: float) -> str:
-        choices, own = self._choices, self._assignment.whole
+        choices, graded_here = self._choices, self._assignment.whole
         lines = [self._assignment.title, ""]
-        if lacking := [name for name in own if choices[name].status]:
+        lacking = [name for name in graded_here if choices[name].status]
+        if lacking:
             lines.append(f"MISSING OR UNREADABLE: {', '.join(lacking)}.")
-            if others := [name for name in choices if name not in own and choices[name].file]:
+            others = [name for name in choices if name not in graded_here and choices[name].file]
+            if others:
                 lines.append(f"This assignment does not grade {', '.join(others)}.")
             lines += [
                 f"Save your notebooks, run the hand-in step, and upload {HAND_IN_FILE} or the "
@@ -82,7 +89,7 @@ class Results:
         )
         return "\n".join(lines)
 
-    def _public_entry(self, notebook: str) -> Entry:
+    def _public_entry(self, notebook: str) -> JsonObject:
         chosen, marks = self._choices[notebook], self.public[notebook]
         # The advice on an upload of several students is for TAs.
         notes = (note for note in chosen.notes if note.kind is not NoteKind.SEVERAL_STUDENTS)
@@ -99,18 +106,18 @@ class Results:
     def _uncounted_label(self, notebook: str) -> str:
         return " (not counted)" if notebook in self._assignment.uncounted else ""
 
-    def _scored_entry(self, notebook: str, question: Question) -> Entry:
+    def _scored_entry(self, notebook: str, question: Question) -> JsonObject:
         mark = self.whole[notebook][question.id].as_counted(question)
         points = {"score": mark.score, "max_score": mark.max_score}
-        counted = {} if self._uncounted_label(notebook) else points
+        counted = {} if notebook in self._assignment.uncounted else points
+        facts = {"notebook": notebook, "question": mark.question, "status": mark.status}
         return {
             "name": f"{notebook}: {mark.question}{self._uncounted_label(notebook)}",
             "status": "passed" if mark.status == Status.CORRECT else "failed",
             **{key: value for key, value in counted.items() if value is not None},
             "output": f"{note_on_use(question)}\n{_message(mark)}".lstrip(),
             "visibility": "after_published",
-            "extra_data": {"notebook": notebook, "question": mark.question, "status": mark.status}
-            | points,
+            "extra_data": facts | points,
         }
 
 
@@ -121,15 +128,14 @@ def _message(mark: Mark) -> str:
 
 
 def _public_lines(question: Question, mark: Mark) -> str:
-    if mark.status in _FINE:
-        passed = "well formed" if question.is_guessable else "passed"
-        if question.kind == "written":
-            return f"✓ {question.id}: answered" + "".join(f"\n    {note}" for note in mark.notes)
-        return f"✓ {question.id}: {passed}"
-    return f"✗ {question.id}: " + _message(mark).replace("\n", "\n    ")
+    if mark.status not in _FINE:
+        return f"✗ {question.id}: " + _message(mark).replace("\n", "\n    ")
+    if question.kind == "written":
+        return f"✓ {question.id}: answered" + "".join(f"\n    {note}" for note in mark.notes)
+    return f"✓ {question.id}: {'well formed' if question.is_guessable else 'passed'}"
 
 
-def _warning(unfinished: list[str]) -> list[Entry]:
+def _warning_if_incomplete(unfinished: list[str]) -> list[JsonObject]:
     text = (
         "These were not graded, so the score leaves them out. Each says why below. Staff get "
         "their marks from `statml grade`."

@@ -80,9 +80,13 @@ class Mark:
 
 def _scaled_note(note: Note, question: Question) -> Note:
     if note.kind is NoteKind.WOULD_SCORE:
-        return Note(note.kind, **{name: question.scaled(n) for name, n in note.facts.items()})
-    inner = {name: _scaled_note(n, question) for name, n in note.facts.items() if type(n) is Note}
-    return Note(note.kind, **note.facts | inner)
+        scores = {name: question.scaled(score) for name, score in note.facts.items()}
+        return Note(note.kind, **scores)
+    facts = {
+        name: _scaled_note(fact, question) if isinstance(fact, Note) else fact
+        for name, fact in note.facts.items()
+    }
+    return Note(note.kind, **facts)
 
 
 def zero(question: Question, status: Status, *notes: Note) -> Mark:
@@ -91,8 +95,7 @@ def zero(question: Question, status: Status, *notes: Note) -> Mark:
 
 def ungraded(question: Question, kind: NoteKind = NoteKind.GRADERS_FAULT, detail: str = "") -> Mark:
     """Make the mark of an answer that the grader failed to test. It has no score, not a zero."""
-    mark = Mark(question.id, Status.UNGRADED, None, question.points, detail=detail)
-    return mark.with_notes(Note(kind))
+    return Mark(question.id, Status.UNGRADED, None, question.points, (Note(kind),), detail)
 
 
 def note_on_use(question: Question) -> str:

@@ -1,6 +1,6 @@
 """A test suite: all that grading needs to know of one notebook."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from course_utils.notebook_file.as_released import fingerprint, is_as_built
 from course_utils.notebook_file.manifest import Outline
@@ -15,8 +15,9 @@ class Suite:
     outline: Outline
     setup: str
     demos: list[str]
-    # By question: the otter test file from the grading zip, and what each hidden case tries.
+    # By question: the otter test file from the grading zip.
     test_files: dict[str, str]
+    # By question: what each test case tries. With no titles, only the public case is run.
     test_titles: dict[str, list[str]]
     # By question: the text of the cell that asks it, as students received it.
     prompt_cells: dict[str, str]
@@ -30,6 +31,13 @@ class Suite:
     modules: dict[str, str] = field(default_factory=dict)
     # The files that students were given, in base 64, by their path beside the notebook.
     files: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def has_hidden_tests(self) -> bool:
+        return any(self.test_titles.values())
+
+    def without_hidden_tests(self) -> "Suite":
+        return replace(self, test_titles={question: [] for question in self.test_titles})
 
     def released(self, cell: Cell) -> bool:
         """Tell whether a cell is just as students received it, in this build or another."""

@@ -8,7 +8,6 @@ files and the notebooks need. All judging is in `course_utils.checking`, so it i
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass
-from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -37,14 +36,22 @@ class test_case:
 
 class CaseResult(NamedTuple):
     points: float
-    passed: bool
-    message: str
+    # What the test raised. None if it passed.
+    error: Exception | None
+
+    @property
+    def passed(self) -> bool:
+        return self.error is None
+
+    @property
+    def message(self) -> str:
+        return "" if self.passed else f"{type(self.error).__name__}: {self.error}".rstrip("'")
 
 
 class TestFile:
     """One question's tests, and the results of their last run."""
 
-    def __init__(self, source: str, path: str) -> None:
+    def __init__(self, source: str, path: str = "<test>") -> None:
         names: Namespace = {"test_case": test_case}
         exec(compile(source.replace(_OTTERS_IMPORT, ""), path, "exec"), names)
         self.name, self.path = names["name"], path
@@ -53,8 +60,8 @@ class TestFile:
         self.test_case_results: list[CaseResult] = []
 
     @classmethod
-    def from_string(cls, source: str, path: str = "<test>") -> "TestFile":
-        return cls(source, path)
+    def from_string(cls, source: str) -> "TestFile":
+        return cls(source)
 
     def run(self, namespace: Namespace) -> None:
         self.test_case_results = [_result_of(case, namespace) for case in self.test_cases]
@@ -67,19 +74,11 @@ class TestFile:
     def score(self) -> float:
         return sum(result.points for result in self.test_case_results if result.passed)
 
-    passed_all_public = passed_all
-
-    @property
-    def grade(self) -> float:
-        """The share of the points that was earned."""
-        return self.score / self.possible if self.possible else float(self.passed_all)
-
-    def summary(self, public_only: bool = False) -> str:
+    def __repr__(self) -> str:
         failures = (result.message for result in self.test_case_results if not result.passed)
         return f"{self.name}: {next(failures, 'all test cases passed')}"
 
-    def __repr__(self) -> str:
-        return self.summary()
+    summary = __repr__
 
 
 ExceptionTestFile = TestFile
@@ -89,10 +88,8 @@ def _result_of(case: test_case, namespace: Namespace) -> CaseResult:
     try:
         case.function(namespace)
     except Exception as error:
-        # Otter drops the outer quotes too, and `feedback` finds the verdict by this text.
-        text = str(error).strip("'")
-        return CaseResult(case.points, False, f"{type(error).__name__}: {text}")
-    return CaseResult(case.points, True, "")
+        return CaseResult(case.points, error)
+    return CaseResult(case.points, None)
 
 
 @dataclass
@@ -118,13 +115,6 @@ class Notebook:
         namespace = _callers_namespace()
         questions = sorted(path.stem for path in self._folder.glob("*.py"))
         return GradingResults({name: self.check(name, namespace) for name in questions})
-
-    def __getattr__(self, name: str) -> Any:
-        """Leave otter's other methods, such as `export`, to otter."""
-        if name.startswith("_") or not find_spec("otter"):
-            advice = "To hand in, use the start page. Otter's other methods need otter-grader."
-            raise AttributeError(f"`grader` has `check` and `check_all`, but no `{name}`. {advice}")
-        return getattr(import_module("otter").Notebook(tests_dir=str(self._folder)), name)
 
 
 def _callers_namespace() -> Namespace:

@@ -19,7 +19,7 @@ Input = TypeVar("Input")
 Output = TypeVar("Output")
 # On Windows, Ctrl-C cannot end a wait.
 _WAIT_SECONDS = 0.5
-# Python refuses a larger pool there.
+# Python refuses a larger pool on Windows.
 _MOST_WORKERS_ON_WINDOWS = 61
 # Set in each worker, so that what the function carries is sent only once.
 _function: Callable[[Any], Any]
@@ -45,8 +45,8 @@ def side_by_side(
             yield running.pop(future), future.result()
 
     try:
-        for key, one in inputs:
-            running[pool.submit(_call, one)] = key
+        for key, item in inputs:
+            running[pool.submit(_call, item)] = key
             while len(running) >= 3 * workers:
                 yield from finished()
         while running:
@@ -64,7 +64,8 @@ def side_by_side(
 def _start_worker(function: Callable[[Any], Any], lifeline: Any, held_end: Any) -> None:
     def leave_with_the_parent() -> None:
         multiprocessing.connection.wait([lifeline])
-        os._exit(1)  # Its child is ended only after this, so that death cannot become a mark.
+        # The worker goes before its child does, so it cannot turn the child's death into a mark.
+        os._exit(1)
 
     global _function
     _function = function
@@ -74,5 +75,5 @@ def _start_worker(function: Callable[[Any], Any], lifeline: Any, held_end: Any) 
     gc.freeze()
 
 
-def _call(one: Any) -> Any:
-    return _function(one)
+def _call(item: Any) -> Any:
+    return _function(item)

@@ -9,4 +9,6 @@ Start at `notebook_run.grade_notebook`.
 - Making the mark: `scoring` scores one test run, and `which_answer` picks the run that counts.
   `failure_notes`, `flags` and `misplaced` add explanations and doubts, and `disclosure` keeps
   hidden inputs out of them.
+
+`trial` grades one right answer, to show that a way to confine does not get in its way.
 """

@@ -3,12 +3,13 @@
 Code that has been called with a hidden input can put it into any later text: an error's message,
 the name of a type, or the result of another question's public test. So the notes say only the
 type and line of an error in a hidden test. Any other text from such code is a `Quote`, which is
-shown whole only if a run without the hidden tests gives it too. The rest goes to `Mark.detail`.
+shown whole only if it is harmless: a run without the hidden tests has given the same text. The rest
+goes to `Mark.detail`, which is for staff.
 """
 
 import builtins
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -40,7 +41,8 @@ def error_type(error: Raised, cells: Sequence[Cell]) -> str:
 
 def _error_line(error: Raised, cells: Sequence[Cell]) -> str:
     """Quote an error's line from the saved notebook, since the child's copy can be forged."""
-    if not (place := _PLACE.match(error.where)):
+    place = _PLACE.match(error.where)
+    if not place:
         return ""
     cell, line = int(place[1]), int(place[2])
     lines = cells[cell - 1].source.split("\n") if cell <= len(cells) else []
@@ -49,31 +51,35 @@ def _error_line(error: Raised, cells: Sequence[Cell]) -> str:
 
 def safe_verdict(verdict: Verdict, name: str, cells: Sequence[Cell]) -> Verdict:
     """Reduce a verdict on the answer of this name to what can hold no hidden input."""
-    if error := verdict.raised:
+    error = verdict.raised
+    if error:
         summary = f"`{name}` raised {error_type(error, cells)}"
         return replace(verdict, summary=summary, detail="", where=_error_line(error, cells))
     summary = verdict.summary if verdict.quotes_nothing else "The result is not what was expected."
     return replace(verdict, summary=summary, detail="")
 
 
-def quotes_in(marks: Iterable[Mark]) -> list[Quote]:
-    facts = (fact for mark in marks for note in mark.notes for fact in note.facts.values())
-    return [fact for fact in facts if isinstance(fact, Quote)]
+def quotes_in(mark: Mark) -> list[Quote]:
+    return [fact for note in mark.notes for fact in note.facts.values() if isinstance(fact, Quote)]
+
+
+def withheld_texts(mark: Mark, harmless: Collection[str]) -> list[str]:
+    """List the whole text of each quote that a student may not see."""
+    texts = (quote.whole for quote in quotes_in(mark) if quote.whole != quote.safe)
+    return [text for text in texts if text not in harmless]
 
 
 def disclosed(mark: Mark, harmless: Collection[str]) -> Mark:
     """Turn a mark's quotes into text. Those that are not `harmless` go whole to its detail."""
-    withheld = []
 
-    def text_of(quote: Quote) -> str:
-        if quote.whole == quote.safe or quote.whole in harmless:
-            return quote.whole
-        withheld.append(quote.whole)
-        return quote.safe
+    def shown(fact: object) -> object:
+        if not isinstance(fact, Quote):
+            return fact
+        return fact.whole if fact.whole in harmless else fact.safe
 
     notes = []
     for note in mark.notes:
-        texts = {name: text_of(fact) for name, fact in note.facts.items() if type(fact) is Quote}
-        notes.append(Note(note.kind, **note.facts | texts))
-    detail = "\n".join(filter(None, dict.fromkeys([mark.detail, *withheld])))
-    return replace(mark, notes=tuple(notes), detail=detail)
+        facts = {name: shown(fact) for name, fact in note.facts.items()}
+        notes.append(Note(note.kind, **facts))
+    details = dict.fromkeys([mark.detail, *withheld_texts(mark, harmless)])
+    return replace(mark, notes=tuple(notes), detail="\n".join(filter(None, details)))

@@ -8,6 +8,7 @@ from course_utils.checking.verdict import Diagnosis
 from course_utils.engine.marks import Mark, Status, zero
 from course_utils.engine.runner.disclosure import Quote
 from course_utils.engine.runner.statements import Failure
+from course_utils.engine.runner.which_answer import Observation
 from course_utils.engine.suite import Suite
 from course_utils.notebook_file.answered import setting_pattern
 from course_utils.notebook_file.manifest import Question
@@ -18,21 +19,21 @@ _LONGEST_CHAIN = 5
 
 
 def explain_loss(
-    mark: Mark,
+    graded: Observation,
     question: Question,
-    undefined_name: str,
     failures: Sequence[Failure],
     cells: Sequence[Cell],
     suite: Suite,
 ) -> Mark:
-    """Name the failure that kept an answer, or a name that it needs, from being defined."""
+    """Give the graded mark, with the failure that left the answer or a name in it undefined."""
+    mark = graded.mark
     if mark.status in (Status.CORRECT, Status.UNGRADED):
         return mark
     in_answer = [f for name in question.names for f in _failures_to_set(name, failures, cells)]
     if mark.status == Status.BLANK:
         suspects = in_answer or [f for f in failures if f.could_set_any_name and f.lacks_something]
-    elif undefined_name:
-        suspects = _causes_of_undefined(undefined_name, failures, cells)
+    elif graded.undefined_name:
+        suspects = _causes_of_undefined(graded.undefined_name, failures, cells)
     else:
         suspects = []
     if not suspects:
@@ -44,12 +45,12 @@ def explain_loss(
         kind = NoteKind.LACKS_FILE_OR_PACKAGE if failure.lacks_something else NoteKind.CAUSED_BY
         mark = mark.with_notes(Note(kind, failure=failure.quote(cells)))
     origin = chain[-1]
-    if origin.error and (slip := slip_in_answer_cell(origin.error, question.kind == "choice")):
+    slip = origin.error and slip_in_answer_cell(origin.error, question.kind == "choice")
+    if slip:
         # Its advice may repeat a name from the error.
         safe = Diagnosis(slip.name) if origin.follows_hidden_test else slip
-        advice = Quote(slip.line().text, safe.line().text)
-        mark = mark.with_notes(Note(NoteKind.QUOTED, text=advice))
-        mark = replace(mark, diagnosis=slip.name)
+        advice = Note(NoteKind.QUOTED, text=Quote(slip.line().text, safe.line().text))
+        mark = replace(mark.with_notes(advice), diagnosis=slip.name)
     if mark.score and origin.status != "timeout":
         return mark
     return replace(mark, status=Status(origin.status))
@@ -58,7 +59,7 @@ def explain_loss(
 def never_reached(question: Question, reason: str, failures: Sequence[Failure]) -> Mark:
     """Make the mark of an answer that the notebook ran out of time before reaching."""
     hung = sorted({failure.cell + 1 for failure in failures if failure.status == "timeout"})
-    mark = zero(question, Status.TIMEOUT).with_notes(Note(NoteKind.NEVER_REACHED, reason=reason))
+    mark = zero(question, Status.TIMEOUT, Note(NoteKind.NEVER_REACHED, reason=reason))
     return mark.with_notes(Note(NoteKind.CELLS_TIMED_OUT, cells=hung)) if hung else mark
 
 
@@ -82,8 +83,8 @@ def trace_back(
 ) -> list[Failure]:
     """Follow a failure back, for as long as it lacked a name that another failed to define."""
     chain = [failure]
-    while (name := chain[-1].undefined_name) and len(chain) < _LONGEST_CHAIN:
-        earlier = _causes_of_undefined(name, failures, cells)
+    while chain[-1].undefined_name and len(chain) < _LONGEST_CHAIN:
+        earlier = _causes_of_undefined(chain[-1].undefined_name, failures, cells)
         if not earlier or earlier[0] in chain:
             break
         chain.append(earlier[0])
@@ -98,14 +99,14 @@ def _note_version_that_never_ran(
     suite: Suite,
 ) -> Mark:
     """Point out a version of the answer that did not parse, or is not in a code cell."""
-    if unparsed := [failure for failure in failures_in_answer if failure.binds is None]:
-        return mark.with_notes(Note(NoteKind.VERSION_FAILED, failure=unparsed[0].text))
+    for failure in failures_in_answer:
+        if failure.binds is None:
+            return mark.with_notes(Note(NoteKind.VERSION_FAILED, failure=failure.text))
     answer = setting_pattern(question.names, is_function=question.kind == "code")
     for number, cell in enumerate(cells, start=1):
         if cell.kind != "code" and answer.search(cell.source) and not suite.released(cell):
             where = {"cell": number, "cell_type": cell.kind}
             if mark.status == Status.BLANK:
-                mark = replace(mark, notes=())
-                return mark.with_notes(Note(NoteKind.ANSWER_NOT_IN_CODE_CELL, **where))
+                return replace(mark, notes=(Note(NoteKind.ANSWER_NOT_IN_CODE_CELL, **where),))
             return mark.with_notes(Note(NoteKind.VERSION_NOT_IN_CODE_CELL, **where))
     return mark

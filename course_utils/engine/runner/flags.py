@@ -1,6 +1,6 @@
 """Flag a mark that may differ from what the student's own kernel showed them."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 
 from course_utils.engine.marks import Mark, Status
 from course_utils.engine.runner.disclosure import Quote, error_type
@@ -15,18 +15,19 @@ from course_utils.versions import installed_versions
 
 def flag_reassignment_after_error(
     mark: Mark,
-    names: Collection[str],
+    run: QuestionRun,
     reassignments: Sequence[tuple[Statement, Failure]],
     cells: Sequence[Cell],
 ) -> Mark:
-    """Flag an answer if one of its `names` is set again below an error in the same cell.
+    """Flag an answer if a name that matters to it is set again below an error in the same cell.
 
     The cell may have stopped at that error for the student but not here, or the reverse.
     """
     for statement, failure in reassignments:
-        if name := next(filter(statement.sets, names), None):
-            kind, quote = NoteKind.SET_AGAIN_AFTER_ERROR, failure.quote(cells)
-            return _flagged(mark, Note(kind, line=statement.line, name=name, failure=quote))
+        for name in run.names_that_matter:
+            if statement.sets(name):
+                facts = {"line": statement.line, "name": name, "failure": failure.quote(cells)}
+                return mark.with_notes(Note(NoteKind.SET_AGAIN_AFTER_ERROR, **facts))
     return mark
 
 
@@ -37,15 +38,14 @@ def flag_lack(
     kind = NoteKind.LACKS_FILE_OR_PACKAGE
     if mark.status == Status.CORRECT or mark.has_note(kind):
         return mark
-    if error := run.graded.lack:
-        raised = f"`{run.question.id}` raised"
-        quote = Quote(
-            f"{raised} {error.kind}: {error.message}", f"{raised} {error_type(error, cells)}"
-        )
-        return _flagged(mark, Note(kind, failure=quote))
+    error = run.graded.lack
+    if error:
+        whole = f"`{run.question.id}` raised {error.kind}: {error.message}"
+        safe = f"`{run.question.id}` raised {error_type(error, cells)}"
+        return mark.with_notes(Note(kind, failure=Quote(whole, safe)))
     for failure in _failures_behind(run, failures, cells):
         if failure.lacks_something:
-            return _flagged(mark, Note(kind, failure=failure.quote(cells)))
+            return mark.with_notes(Note(kind, failure=failure.quote(cells)))
     return mark
 
 
@@ -66,22 +66,21 @@ def flag_version_difference(
         if failure.error:
             differences.append(failure.error.version_note)
     ours = installed_versions()
-    if difference := next(filter(None, differences), ""):
+    difference = next(filter(None, differences), "")
+    if difference:
         kind = NoteKind.MAY_WORK_WITH_OTHER_PACKAGES
         quote = Quote(difference, "It raised an error that only some versions raise.")
-        return _flagged(mark, Note(kind, difference=quote, ours=ours))
-    theirs = _versions_that_passed(run.question.id, cells)
-    if theirs not in ("", ours) and not run.graded.passed_public:
-        return _flagged(mark, Note(NoteKind.PASSED_WITH_OTHER_PACKAGES, theirs=theirs, ours=ours))
+        return mark.with_notes(Note(kind, difference=quote, ours=ours))
+    theirs = "" if run.graded.passed_public else _versions_that_passed(run.question.id, cells)
+    if theirs and theirs != ours:
+        return mark.with_notes(Note(NoteKind.PASSED_WITH_OTHER_PACKAGES, theirs=theirs, ours=ours))
     return mark
 
 
 def _versions_that_passed(question: str, cells: Sequence[Cell]) -> str:
     """Read the package versions in the question's last saved check, if that check passed."""
-    outputs = (read_check_output(cell.result) for cell in reversed(cells))
-    last = next((output for output in outputs if output and output.question == question), None)
-    return last.versions if last and last.outcome is Outcome.PASSED else ""
-
-
-def _flagged(mark: Mark, note: Note) -> Mark:
-    return mark if mark.status == Status.UNGRADED else mark.with_notes(note)
+    for cell in reversed(cells):
+        output = read_check_output(cell.result)
+        if output and output.question == question:
+            return output.versions if output.outcome is Outcome.PASSED else ""
+    return ""

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from difflib import SequenceMatcher
 
-from course_utils.engine.runner.statements import SETUP_CELL, Statement
+from course_utils.engine.runner.statements import Statement
 from course_utils.engine.suite import Suite
 from course_utils.notebook_file import markers
 from course_utils.notebook_file.answered import setting_pattern
@@ -15,7 +15,8 @@ from course_utils.notebook_file.pictures import DATA_URL, addresses_outside
 from course_utils.notebook_file.reading import Cell
 from course_utils.notes import Note, NoteKind
 
-_WORTH = re.compile(r"· ([\d.]+( extra)?|\w+, no) points?")
+# How a prompt states its points.
+_POINTS = re.compile(r"· ([\d.]+( extra)?|\w+, no) points?")
 _MARKER = re.compile(r"<!--[^<>]*-->")
 # Code that shows text or a photo. Any other code beside a written question is scratch work.
 _SHOWS_WRITING = re.compile(r"\b(Image|imread|Markdown|Latex|Math|HTML)\(|\A%%(markdown|latex)")
@@ -23,6 +24,7 @@ _COMMENT = re.compile(r"^[ \t]*#+ ?(.*)", re.M)
 _STUB_LINE = re.compile(r"(^|=)[ \t]*(\.\.\.|pass)[ \t]*$", re.M)
 # A picture counts as this many characters: more than any typed answer is likely to have.
 _SIZE_OF_A_PICTURE = 10_000
+# How alike two names must be, from 0 to 1, for one to pass as a misspelling of the other.
 _ALIKE = 0.8
 _MOST_NOTED = 3
 
@@ -43,7 +45,8 @@ def doubts_of_written(question: Question, cells: Sequence[Cell], suite: Suite) -
     # Beside a longer answer, the student's other text is only a remark.
     if sum(added.values()) < answer_size:
         return doubts
-    for index in sorted(added, key=added.__getitem__, reverse=True)[:_MOST_NOTED]:
+    largest_first = sorted(added, key=lambda index: -added[index])
+    for index in largest_first[:_MOST_NOTED]:
         if answer:
             doubts.append(Note(NoteKind.CELL_MAY_BE_THE_ANSWER, cell=index + 1))
         elif markers.prompt_end(question.id) in cells[index].source:
@@ -54,21 +57,25 @@ def doubts_of_written(question: Question, cells: Sequence[Cell], suite: Suite) -
 
 
 def _work_taken_out(cells: Sequence[Cell], suite: Suite) -> Iterator[tuple[int, bool]]:
-    """Find the cells that an update kept for a withdrawn question, and tell its answer's cell."""
-    question = ""
+    """Find the cells that an update kept when their question was withdrawn.
+
+    Yield the index of each, and whether it was that question's answer cell.
+    """
+    withdrawn = ""
     for index, cell in enumerate(cells):
-        if note := markers.TAKEN_OUT.search(cell.source):
-            question = note[1]
-        elif not _is_added(cell, suite):
-            question = ""
-        if question:
-            yield index, cell.id == markers.answer_cell_id(question)
+        notice = markers.TAKEN_OUT.search(cell.source)
+        if notice:
+            withdrawn = notice[1]
+        elif withdrawn and not _is_added(cell, suite):
+            withdrawn = ""
+        if withdrawn:
+            yield index, cell.id == markers.answer_cell_id(withdrawn)
 
 
 def _size(cell: Cell) -> int:
     """Measure what a cell says, apart from its points, which a course may change after release."""
     text, pasted = DATA_URL.subn("", cell.source.replace(markers.PLACEHOLDER, ""))
-    text = _WORTH.sub("", _MARKER.sub("", text))
+    text = _POINTS.sub("", _MARKER.sub("", text))
     pictures = len(cell.attachments) + pasted + len(list(addresses_outside(cell)))
     if cell.kind == "code" and _SHOWS_WRITING.search(text):
         pictures += 1
@@ -76,9 +83,9 @@ def _size(cell: Cell) -> int:
 
 
 def _added_around(question: Question, cells: Sequence[Cell], suite: Suite) -> dict[int, int]:
-    """Measure, by cell, the student's writing near a question that is in no written answer.
+    """Measure, by cell, what the student wrote near a question but outside every written answer.
 
-    That is from the cells that they added just above its prompt, down to the next prompt.
+    "Near" runs from the cells that they added just above its prompt, down to the next prompt.
     """
     span = span_after_prompt(cells, question.id)
     if not span.start:
@@ -109,6 +116,7 @@ def _size_in_answers(cell: Cell, cells: Sequence[Cell], suite: Suite) -> int:
 
 
 def _is_added(cell: Cell, suite: Suite) -> bool:
+    """Tell whether a cell is the student's, and no part of a question."""
     is_of_a_question = markers.PROMPT_END.search(cell.source) or markers.WRITTEN_END in cell.source
     return not (is_of_a_question or suite.released(cell))
 
@@ -125,9 +133,10 @@ def doubts_of_blank(
     """List the reasons to think that an autograded answer is blank by accident."""
     span = span_after_prompt(cells, question.id)
     is_named = any(statement.sets(name) for statement in statements for name in question.names)
-    students = {index for index, cell in enumerate(cells) if not suite.released(cell)}
-    nearby = [s for s in statements if s.cell != SETUP_CELL and s.cell in students & set(span)]
-    suspects = {index for index in students if _has_answer_in_comments(cells[index], question)}
+    by_student = {index for index, cell in enumerate(cells) if not suite.released(cell)}
+    nearby_cells = by_student.intersection(span)
+    nearby = [statement for statement in statements if statement.cell in nearby_cells]
+    suspects = {index for index in by_student if _has_answer_in_comments(cells[index], question)}
     suspects.update(_cells_with_renamed_answer(question, nearby, is_named, suite))
     if suspects:
         return [Note(NoteKind.CELL_MAY_BE_THE_ANSWER, cell=max(suspects) + 1)]
@@ -145,11 +154,11 @@ def _cells_with_renamed_answer(
 ) -> Iterator[int]:
     """Find a name much like the answer's, or any function if the answer's own name is gone."""
     asked = {name for q in suite.outline.questions for name in q.names}
+    any_name_will_do = question.kind == "code" and not is_named
     for statement in nearby:
         given = statement.defines if question.kind == "code" else statement.assigns
         for name in set(given) - asked:
-            is_in_its_place = question.kind == "code" and not is_named
-            if is_in_its_place or any(_is_like(name, wanted) for wanted in question.names):
+            if any_name_will_do or any(_is_like(name, wanted) for wanted in question.names):
                 yield statement.cell
 
 

@@ -14,6 +14,7 @@ _IMPORT_FOR_DRAWING = re.compile(
     r"^(?:import (matplotlib)\.pyplot|from course_utils\.(demos) import \w+) as (\w+)$", re.M
 )
 _REACH_ANY_VARIABLE = {"eval", "exec", "globals", "locals", "vars", "get_ipython"}
+# These can affect later code without sharing a variable with it.
 _LEAVE_A_TRACE = {"seed", "seterr", "simplefilter", "filterwarnings", "open", "save"}
 
 
@@ -28,13 +29,18 @@ def cells_to_run(cells: Sequence[Cell], suite: Suite) -> dict[int, str]:
     # Demos matter only to code that uses one of their variables.
     uses_a_demo = any(DEMO_PREFIX in source for source in not_demos.values())
     chosen = {SETUP_CELL: suite.setup} | (code if uses_a_demo else not_demos)
-    for found in _IMPORT_FOR_DRAWING.finditer(suite.setup):
-        line = re.compile(f"^{re.escape(found[0])}$", re.M)
-        without = {index: line.sub("", source) for index, source in chosen.items()}
-        use = re.compile(rf"\b({'|'.join(filter(None, found.groups()))})\b")
-        if not any(map(use.search, without.values())):
-            chosen = without
+    for slow_import in _IMPORT_FOR_DRAWING.finditer(suite.setup):
+        chosen = _without_import_if_unused(chosen, slow_import)
     return chosen
+
+
+def _without_import_if_unused(sources: dict[int, str], line: re.Match[str]) -> dict[int, str]:
+    """Take an import out of every cell, unless other code mentions its module or its alias."""
+    same_line = re.compile(f"^{re.escape(line[0])}$", re.M)
+    without = {index: same_line.sub("", source) for index, source in sources.items()}
+    names = "|".join(name for name in line.groups() if name)
+    mention = re.compile(rf"\b({names})\b")
+    return sources if any(map(mention.search, without.values())) else without
 
 
 def idle_statements(
@@ -45,19 +51,20 @@ def idle_statements(
     Each statement is given by its cell and index. Imports are never among them.
     """
     questions = suite.outline.questions
-    written = {markers.answer_cell_id(q.id) for q in questions if not q.names}
-    own_cells = {s.cell for s in statements if s.cell != SETUP_CELL and cells[s.cell].id in written}
-    names = session.names_by_cell() if own_cells else {}
-    if not names or any(_REACH_ANY_VARIABLE & found for found in names.values()):
+    written_ids = {markers.answer_cell_id(q.id) for q in questions if not q.names}
+    with_code = {statement.cell for statement in statements} - {SETUP_CELL}
+    written_cells = {index for index in with_code if cells[index].id in written_ids}
+    mentioned = session.names_by_cell() if written_cells else {}
+    if not mentioned or any(_REACH_ANY_VARIABLE & names for names in mentioned.values()):
         return set()
     variables = {name for s in statements for name in (*s.assigns, *s.changes)}
     answers = {name for question in questions for name in question.names}
     idle = set()
-    for cell in own_cells:
-        own = [s for s in statements if s.cell == cell and not s.imports]
-        touched = (names[cell] & variables) | {name for s in own for name in s.binds}
-        elsewhere = answers.union(*(found for other, found in names.items() if other != cell))
-        has_a_check = any(s.checks or s.may_check for s in own)
-        if not (has_a_check or touched & elsewhere or names[cell] & _LEAVE_A_TRACE):
-            idle |= {(s.cell, s.index) for s in own}
+    for cell in written_cells:
+        in_cell = [s for s in statements if s.cell == cell and not s.imports]
+        touched = (mentioned[cell] & variables) | {name for s in in_cell for name in s.binds}
+        elsewhere = answers.union(*(names for other, names in mentioned.items() if other != cell))
+        has_a_check = any(s.checks or s.may_check for s in in_cell)
+        if not (has_a_check or touched & elsewhere or mentioned[cell] & _LEAVE_A_TRACE):
+            idle |= {(s.cell, s.index) for s in in_cell}
     return idle

@@ -8,7 +8,7 @@ from typing import Any
 
 from course_utils.checking.answers import State
 from course_utils.checking.entry import REMOTE_ANSWERS_KEY
-from course_utils.checking.verdict import CheckFailed
+from course_utils.checking.verdict import CheckFailed, Verdict
 from course_utils.engine.marks import Mark, Status, ungraded
 from course_utils.engine.runner import scoring, which_answer
 from course_utils.engine.runner.remote_answers import RemoteAnswers
@@ -21,7 +21,8 @@ from course_utils.notebook_file.reading import Cell
 from course_utils.notes import Note, NoteKind
 
 # The most times that an answer is tested on each kind of occasion. Its last check is always tested.
-_MOST_TESTS_OF_A_FUNCTION, _MOST_TESTS_OF_A_VALUE = 12, 30
+_MOST_TESTS_OF_A_FUNCTION = 12
+_MOST_TESTS_OF_A_VALUE = 30
 
 
 @cache
@@ -84,8 +85,8 @@ class QuestionRun:
     @property
     def names_that_matter(self) -> list[str]:
         """The answer's own names and, if it fails, the names that it uses."""
-        graded = self.graded
-        return [*self.question.names, *graded.helpers, *filter(None, [graded.undefined_name])]
+        names = [*self.question.names, *self.graded.helpers, self.graded.undefined_name]
+        return [name for name in names if name]
 
     def flag_other_versions(self, mark: Mark) -> Mark:
         """Add what a TA should know of the answer's other versions."""
@@ -140,9 +141,10 @@ class QuestionRun:
             self._was_cut_short |= occasion is not Occasion.NEW_HELPER
             return
         self._times_tested[occasion] += 1
-        self.observations.append(latest := self._test(occasion, moment))
+        latest = self._test(occasion, moment)
+        self.observations.append(latest)
         if latest.mark.status == Status.TIMEOUT:
-            self._session.hung.update(self.question.names)
+            self._session.hung_functions.update(self.question.names)
         can_improve = self.graded.mark.status not in (Status.CORRECT, Status.UNGRADED)
         if moment < self._schedule.last_check or not can_improve:
             return
@@ -161,51 +163,70 @@ class QuestionRun:
         return self._times_tested[occasion] < most
 
     def _test(self, occasion: Occasion, moment: int) -> Observation:
-        """Run the question's otter tests on the notebook as it now stands."""
-        question, session, cell = self.question, self._session, self._schedule.cell_at(moment)
-        session.ensure_child()
-        session.clock.start_step()
-        titles = self._suite.test_titles[question.id]
-        test = copy.copy(otter_test(self._suite.test_files[question.id]))
-        if not titles:
-            test.test_cases = test.test_cases[:1]
+        """Run the question's tests on the notebook as it now stands."""
+        question, session = self.question, self._session
+        cell = self._schedule.cell_at(moment)
         follows_hidden_test = session.has_seen_hidden_inputs
         answers = RemoteAnswers(session, restore_functions=occasion is not Occasion.CHECK)
-        # Lack of memory in an earlier test is past, but a lost statement affects all later answers.
-        session.short_of_memory &= {"parse", "run"}
-        test.run({REMOTE_ANSWERS_KEY: answers})
-        session.clock.stop_if_late()  # Otter swallows an OutOfTime raised during the test.
-        session.clock.start_step()
-        verdicts, results = answers.verdicts, test.test_case_results
+        test_file = self._run_otter(answers)
+        verdicts, results = answers.verdicts, test_file.test_case_results
         # Otter turns any exception into a failed case. With no verdict, the grader is at fault.
         if len(verdicts) != len(results):
             detail = "\n".join(result.message for result in results if not result.passed)
             return Observation(occasion, ungraded(question, detail=detail), cell)
-        where, now = Note(NoteKind.GRADED_CELL, cell=cell + 1), self._statements[moment - 1].cell
-        if occasion is Occasion.NEW_HELPER and now != cell:
-            where = Note(NoteKind.GRADED_CELL_WITH_LATER_HELPER, cell=cell + 1, later_cell=now + 1)
+        titles = self._suite.test_titles[question.id]
         mark = scoring.autograded_mark(
-            question, test.score, verdicts, titles, self._cells, follows_hidden_test
+            question, test_file.score, verdicts, titles, self._cells, follows_hidden_test
         )
-        if mark.status not in (Status.CORRECT, Status.BLANK):
-            mark = mark.with_notes(where)
         if session.short_of_memory and mark.status != Status.CORRECT:
             return Observation(occasion, ungraded(question, NoteKind.OUT_OF_MEMORY), cell)
-        missing = [verdict.undefined_name for verdict in verdicts]
-        if mark.status == Status.BLANK:
-            own = [f for f in session.failures if set(f.binds or ()) & set(question.names)]
-            missing = [failure.undefined_name for failure in own[-1:]] + missing
+        has_failed = mark.status not in (Status.CORRECT, Status.BLANK)
+        if has_failed:
+            mark = mark.with_notes(self._note_on_cell(cell, occasion, moment))
+        is_failing_function = has_failed and question.kind == "code"
         passed_public = verdicts[0].status == "correct"
-        has_failed = question.kind == "code" and mark.status not in (Status.CORRECT, Status.BLANK)
         return Observation(
             occasion,
             mark,
             cell,
             # A guessable question's public test asks only whether the answer is well formed.
-            is_answer=passed_public if self.question.is_guessable else answers.saw_an_answer,
+            is_answer=passed_public if question.is_guessable else answers.saw_an_answer,
             passed_public=passed_public,
-            undefined_name=next(filter(None, missing), ""),
-            helpers=tuple(RemoteAnswers(session).helpers(question.id)) if has_failed else (),
+            undefined_name=self._undefined_name(mark, verdicts),
+            helpers=RemoteAnswers(session).helpers(question.id) if is_failing_function else (),
             version_note=answers.version_note,
             lack=answers.lack,
         )
+
+    def _run_otter(self, answers: RemoteAnswers) -> Any:
+        """Run the question's test file as one step of the clock, and return it with its results."""
+        session = self._session
+        session.ensure_child()
+        session.clock.start_step()
+        test_file = copy.copy(otter_test(self._suite.test_files[self.question.id]))
+        if not self._suite.test_titles[self.question.id]:
+            test_file.test_cases = test_file.test_cases[:1]
+        # Lack of memory in an earlier test is past, but a lost statement affects all later answers.
+        session.short_of_memory &= {"parse", "run"}
+        test_file.run({REMOTE_ANSWERS_KEY: answers})
+        session.clock.stop_if_late()  # Otter swallows an OutOfTime raised during the test.
+        session.clock.start_step()
+        return test_file
+
+    def _note_on_cell(self, cell: int, occasion: Occasion, moment: int) -> Note:
+        """Say which cell's answer was tested."""
+        latest_cell = self._statements[moment - 1].cell
+        if occasion is Occasion.NEW_HELPER and latest_cell != cell:
+            kind = NoteKind.GRADED_CELL_WITH_LATER_HELPER
+            return Note(kind, cell=cell + 1, later_cell=latest_cell + 1)
+        return Note(NoteKind.GRADED_CELL, cell=cell + 1)
+
+    def _undefined_name(self, mark: Mark, verdicts: Sequence[Verdict]) -> str:
+        """Find the name that the answer lacks, or that its cell lacked, if there is one."""
+        names = [verdict.undefined_name for verdict in verdicts]
+        if mark.status == Status.BLANK:
+            for failure in reversed(self._session.failures):
+                if set(failure.binds or ()) & set(self.question.names):
+                    names.insert(0, failure.undefined_name)
+                    break
+        return next(filter(None, names), "")

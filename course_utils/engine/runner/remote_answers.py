@@ -1,14 +1,14 @@
 """Let the otter tests reach a student's answers, which live in the child process."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any, get_args
+from typing import Any, cast, get_args
 
 from course_utils.checking.answers import Arguments, Sample, State
 from course_utils.checking.describe import show
 from course_utils.checking.plain import Opaque, Raised, to_plain
 from course_utils.checking.verdict import CheckFailed, Verdict
 from course_utils.engine.runner.session import Session, texts_in
-from course_utils.engine.sandbox.channel import Stopped
+from course_utils.engine.sandbox.channel import ChildStopped
 
 
 class RemoteAnswers:
@@ -32,7 +32,8 @@ class RemoteAnswers:
         if name not in self._states:
             (self._states[name],) = self._ask("state", name, self._restore_functions)
         state = self._states[name]
-        return state if isinstance(state, str) and state in get_args(State) else "value"  # type: ignore[return-value]
+        is_valid = isinstance(state, str) and state in get_args(State)  # A reply can be forged.
+        return cast(State, state) if is_valid else "value"
 
     def value(self, name: str) -> Any:
         """Fetch a value only once, since reading a generator uses it up."""
@@ -40,12 +41,12 @@ class RemoteAnswers:
             (self._values[name],) = self._ask("value", name)
         return self._values[name]
 
-    def helpers(self, name: str) -> list[str]:
+    def helpers(self, name: str) -> tuple[str, ...]:
         """List the notebook's names that a function uses."""
         try:
             (names,) = self._ask("helpers", name)
         except CheckFailed:
-            return []
+            return ()
         return texts_in(names)
 
     def call(self, name: str, calls: Sequence[Arguments], use: str = "") -> Iterator[Any]:
@@ -80,23 +81,26 @@ class RemoteAnswers:
         if self._timed_out:
             raise CheckFailed(self._timed_out)
         replies: list[Any] = []
-        count = 1 if calls is None else len(calls)
+        reply_count = 1 if calls is None else len(calls)
         try:
-            for reply in self._session.ask(method, name, *arguments, replies=count):
+            for reply in self._session.ask(method, name, *arguments, replies=reply_count):
                 # Student code can forge a reply, so its size is limited again here.
                 replies.append(reply if isinstance(reply, Opaque | Raised) else to_plain(reply))
-        except Stopped as stop:
+        except ChildStopped as stop:
             detail = ""
             if calls and self._session.clock.limits.traces_calls:
                 detail = f"input:    {show(calls[len(replies)])}"
-            verdict = Verdict(stop.status, f"`{name}` {stop}.", detail, quotes_nothing=True)
+            verdict = Verdict(stop.status, f"`{name}` {stop.reason}.", detail, quotes_nothing=True)
             if stop.status == "timeout":
                 self._timed_out = verdict
             raise CheckFailed(verdict) from None
-        errors = [reply for reply in replies if isinstance(reply, Raised)]
+        self._note_errors([reply for reply in replies if isinstance(reply, Raised)])
+        return replies
+
+    def _note_errors(self, errors: Sequence[Raised]) -> None:
+        """Keep any sign that these errors would not happen on the student's machine."""
         self.lack = self.lack or next((error for error in errors if error.lacks), None)
         notes = [error.version_note for error in errors]
         # One ordinary error would fail this test with any version.
         if notes and all(notes):
             self.version_note = notes[0]
-        return replies

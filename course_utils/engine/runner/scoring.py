@@ -22,33 +22,39 @@ def autograded_mark(
     follows_hidden_test: bool,
 ) -> Mark:
     """Make the mark for one run of a question's tests. The first verdict is the public test's."""
-    failed = [(index, v) for index, v in enumerate(verdicts) if v.status != "correct"]
+    failed = [index for index, verdict in enumerate(verdicts) if verdict.status != "correct"]
     if not failed:
         return Mark(question.id, Status.CORRECT, question.points, question.points)
-    statuses = [verdict.status for _, verdict in failed]
-    timed_out = [pair for pair in failed if pair[1].status == "timeout"]
-    # The failure to report: a timeout, or else a known mistake, or else the first.
-    index, verdict = (timed_out or [pair for pair in failed if pair[1].diagnosis] or failed)[0]
-    if timed_out:
-        status = Status.TIMEOUT
-    elif score > 0:
-        status = Status.PARTIAL
-    elif "blank" in statuses:
-        return zero(question, Status.BLANK, Note(NoteKind.NOT_ATTEMPTED))
-    else:
-        status = Status.ERROR if "error" in statuses else Status.WRONG
+    status = _status_of_failure(score, verdicts)
+    if status == Status.BLANK:
+        return zero(question, status, Note(NoteKind.NOT_ATTEMPTED))
+    timed_out = [index for index in failed if verdicts[index].status == "timeout"]
+    known_mistakes = [index for index in failed if verdicts[index].diagnosis]
+    reported = (timed_out or known_mistakes or failed)[0]
+    verdict = verdicts[reported]
     safe = safe_verdict(verdict, question.id, cells)
-    if index == 0:
+    if reported == 0:
         quote = Quote(verdict.text(), safe.text() if follows_hidden_test else verdict.text())
-        failure, detail = Note(NoteKind.TEST_FAILED, verdict=quote), ""
+        note = Note(NoteKind.TEST_FAILED, verdict=quote)
+    elif question.is_guessable:
+        note = Note(NoteKind.TEST_FAILED, verdict=safe.text())
     else:
-        failure = Note(NoteKind.HIDDEN_TEST_FAILED, title=titles[index], verdict=safe.text())
-        if question.is_guessable:
-            failure = Note(NoteKind.TEST_FAILED, verdict=safe.text())
-        withheld = [line.text for line in verdict.lines() if line not in safe.lines()]
-        detail = "\n".join(withheld)
+        note = Note(NoteKind.HIDDEN_TEST_FAILED, title=titles[reported], verdict=safe.text())
+    withheld = [line.text for line in verdict.lines() if line not in safe.lines()]
+    detail = "" if reported == 0 else "\n".join(withheld)
     score = round(score, 5)
-    return Mark(question.id, status, score, question.points, (failure,), detail, verdict.diagnosis)
+    return Mark(question.id, status, score, question.points, (note,), detail, verdict.diagnosis)
+
+
+def _status_of_failure(score: float, verdicts: Sequence[Verdict]) -> Status:
+    statuses = {verdict.status for verdict in verdicts}
+    if "timeout" in statuses:
+        return Status.TIMEOUT
+    if score > 0:
+        return Status.PARTIAL
+    if "blank" in statuses:
+        return Status.BLANK
+    return Status.ERROR if "error" in statuses else Status.WRONG
 
 
 def written_mark(question: Question, cells: Sequence[Cell], suite: Suite) -> Mark:
@@ -56,4 +62,5 @@ def written_mark(question: Question, cells: Sequence[Cell], suite: Suite) -> Mar
     doubts = doubts_of_written(question, cells, suite)
     if written_answer(cells, question.id):
         return Mark(question.id, Status.UNMARKED, None, question.points, tuple(doubts))
-    return zero(question, Status.BLANK, *doubts or [Note(NoteKind.NOT_ATTEMPTED)])
+    notes = doubts or [Note(NoteKind.NOT_ATTEMPTED)]
+    return zero(question, Status.BLANK, *notes)

@@ -9,14 +9,18 @@ from course_utils.checking.plain import Raised
 from course_utils.engine.runner.statements import (
     SETUP_CELL,
     Failure,
-    Outcome,
     Statement,
+    StatementResult,
     failure_place,
 )
-from course_utils.engine.sandbox.channel import Channel, KilledFromOutside, ShortOfMemory, Stopped
-from course_utils.engine.sandbox.clock import Clock
-from course_utils.engine.sandbox.launchers import GraderFault, Launches
-from course_utils.engine.sandbox.limits import Limits
+from course_utils.engine.sandbox.channel import (
+    Channel,
+    ChildStopped,
+    KilledFromOutside,
+    ShortOfMemory,
+)
+from course_utils.engine.sandbox.limits import Clock, Limits
+from course_utils.engine.sandbox.processes import GraderFault, StartsChildren
 
 
 class Session:
@@ -29,7 +33,7 @@ class Session:
         self,
         sources: dict[int, str],
         provided: dict[str, Any],
-        launcher: Launches,
+        launcher: StartsChildren,
         limits: Limits,
     ) -> None:
         self.clock = Clock(limits)
@@ -39,8 +43,10 @@ class Session:
         # The kinds of request that the machine's lack of memory has cut short.
         self.short_of_memory: set[str] = set()
         # Functions that have run out of time, in a test or in the notebook's own calls.
-        self.hung: set[str] = set()
-        self._sources, self._provided, self._launcher = dict(sources), provided, launcher
+        self.hung_functions: set[str] = set()
+        self._provided, self._launcher = provided, launcher
+        # By cell. One that does not parse is dropped.
+        self._sources = dict(sources)
         self._statements: list[Statement] = []
         self._finished: list[Statement] = []
         self._channel: Channel | None = None
@@ -60,27 +66,28 @@ class Session:
 
         Ask before any student code has run, since that could forge the reply.
         """
-        with suppress(Stopped):
+        with suppress(ChildStopped):
             (pairs,) = self.ask("names")
             return {cell: set(names) for cell, names in pairs}
         return {}
 
-    def run(self, statement: Statement) -> Outcome:
+    def run(self, statement: Statement) -> StatementResult:
         """Run a statement, unless time is short and it calls a function that has hung."""
-        self.hung.difference_update(statement.binds)
-        if self.clock.is_running_low and (hung := sorted(self.hung.intersection(statement.calls))):
-            what = f"was passed over, since `{hung[0]}` had already run out of time"
-            self.failures.append(statement.failure("timeout", what))
-            return Outcome(self.failures[-1])
+        self.hung_functions.difference_update(statement.binds)
+        hung = sorted(self.hung_functions.intersection(statement.calls))
+        if hung and self.clock.is_running_low:
+            problem = f"was passed over, since `{hung[0]}` had already run out of time"
+            self.failures.append(statement.failure("timeout", problem))
+            return StatementResult(self.failures[-1])
         self.ensure_child()
         self.clock.start_step()
-        outcome = self._execute(statement)
+        result = self._execute(statement)
         if self._channel:
             self._finished.append(statement)
-        return outcome
+        return result
 
     def ask(self, *request: Any, replies: int = 1) -> Iterator[Any]:
-        """Send a request, and yield its replies. Raises Stopped if the child ends meanwhile."""
+        """Send a request, and yield its replies. Raises ChildStopped if the child ends."""
         self.ensure_child()
         return self._exchange(request, replies)
 
@@ -92,35 +99,35 @@ class Session:
         self.clock.stop_if_late()
         if self._channel:
             return
-        step = self.clock.step
+        step_seconds = self.clock.step_seconds
         while not self._channel:
             self.clock.start_step()
-            if reason := self.clock.exceeded_limit():
-                raise Stopped("timeout", reason)
+            if self.clock.exceeded_limit():
+                raise ChildStopped(self.clock.exceeded_limit(), "timeout")
             self._channel = Channel(self._launcher.launch(), self.clock)
             # A notebook that crashes again and again must also come to an end.
-            self.clock.total += self.clock.limits.timeout / 10
+            self.clock.notebook_seconds += self.clock.limits.timeout / 10
             if self._parse():
                 self._replay()
         self.clock.start_step()
-        self.clock.step = step
+        self.clock.step_seconds = step_seconds
 
     def _exchange(self, request: tuple[Any, ...], replies: int) -> Iterator[Any]:
         assert self._channel
         # Otter swallows a fault raised during a test, so each later request raises it again.
         if self._fault:
             raise self._fault
+        method, *arguments = request
+        # Separate replies show which cell, if any, crashed the parser.
+        one_by_one = method == "parse" or self.clock.limits.traces_calls
         try:
-            method, *arguments = request
-            # Separate replies show which cell, if any, crashed the parser.
-            one_by_one = method == "parse" or self.clock.limits.traces_calls
             self._channel.send(method, one_by_one, *arguments)
             for _ in range(replies):
                 yield self._channel.receive()
-        except Stopped as stop:
+        except ChildStopped as stop:
             self.killed_from_outside |= isinstance(stop, KilledFromOutside)
             if isinstance(stop, ShortOfMemory):
-                self.short_of_memory.add(request[0])
+                self.short_of_memory.add(method)
             self._channel = None
             raise
         except GraderFault as fault:
@@ -134,18 +141,23 @@ class Session:
         for cell in list(self._sources):
             try:
                 reply = next(replies)
-            except Stopped as stop:
-                reply = {"line": 1, "text": "", "error": Raised("Crash", f"reading it {stop}")}
+            except ChildStopped as stop:
+                reply = {
+                    "line": 1,
+                    "text": "",
+                    "error": Raised("Crash", f"reading it {stop.reason}"),
+                }
             if isinstance(reply, dict):
                 error = reply["error"]
-                what = f"is not valid Python: {error.kind}: {error.message}"
+                problem = f"is not valid Python: {error.kind}: {error.message}"
                 place = failure_place(cell, reply["line"], reply["text"])
-                self.failures.append(Failure(cell, "error", place, what, error=error))
+                self.failures.append(Failure(cell, "error", place, problem, error=error))
                 del self._sources[cell]
                 if not self._channel:
                     return False
             else:
-                self._statements += [Statement(cell, i, **found) for i, found in enumerate(reply)]
+                for index, summary in enumerate(reply):
+                    self._statements.append(Statement(cell, index, **summary))
         return True
 
     def _replay(self) -> None:
@@ -157,7 +169,7 @@ class Session:
                 self._finished.remove(statement)
                 return
 
-    def _execute(self, statement: Statement) -> Outcome:
+    def _execute(self, statement: Statement) -> StatementResult:
         """Run a statement in the current child, and record its failure, if any."""
         failure, checked = None, []
         # In a fresh Python the set-up's imports take seconds, which are not the student's.
@@ -168,20 +180,21 @@ class Session:
             if isinstance(error, Raised):
                 failure = statement.failure("error", f"raised {error.kind}: {error.message}", error)
                 failure = replace(failure, follows_hidden_test=self.has_seen_hidden_inputs)
-        except Stopped as stop:
-            failure = statement.failure(stop.status, str(stop))
+        except ChildStopped as stop:
+            failure = statement.failure(stop.status, stop.reason)
             self.clock.start_step()
             if stop.status == "timeout":
-                own = {name for s in self._statements for name in s.defines}
-                suspects = own.intersection(statement.calls)
+                functions = {name for s in self._statements for name in s.defines}
+                suspects = functions.intersection(statement.calls)
                 if len(suspects) == 1:
-                    self.hung.update(suspects)
+                    self.hung_functions.update(suspects)
         self.clock.paused = False
         if failure and failure not in self.failures:
             self.failures.append(failure)
-        return Outcome(failure, tuple(texts_in(checked)))
+        return StatementResult(failure, texts_in(checked))
 
 
-def texts_in(reply: object) -> list[str]:
+def texts_in(reply: object) -> tuple[str, ...]:
     """Take the strings from a reply that should list some. Student code can forge a reply."""
-    return [item for item in reply if isinstance(item, str)] if isinstance(reply, list) else []
+    items = reply if isinstance(reply, list) else []
+    return tuple(item for item in items if isinstance(item, str))

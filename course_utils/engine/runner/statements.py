@@ -10,6 +10,7 @@ from course_utils.engine.runner.disclosure import Quote, error_type
 from course_utils.notebook_file.answered import setting_pattern
 from course_utils.notebook_file.reading import Cell
 
+# The index of the course's set-up, which runs before the notebook's own cells.
 SETUP_CELL = -1
 
 
@@ -53,12 +54,15 @@ class Statement:
         return question in self.checks or EVERY_QUESTION in self.checks
 
     def gives_function(self, name: str) -> bool:
-        """Tell whether it imports or assigns a function of this name. `f = f(x)` does not count."""
-        return name in self.imports or (name in self.assigns and name not in self.calls)
+        """Tell whether it may give this name a function. `f = f(x)` does not count."""
+        is_assigned = name in self.assigns and name not in self.calls
+        return name in self.defines or name in self.imports or is_assigned
 
-    def failure(self, status: VerdictStatus, what: str, error: Raised | None = None) -> "Failure":
+    def failure(
+        self, status: VerdictStatus, problem: str, error: Raised | None = None
+    ) -> "Failure":
         place = failure_place(self.cell, self.line, self.text)
-        return Failure(self.cell, status, place, what, self.binds, error)
+        return Failure(self.cell, status, place, problem, self.binds, error)
 
 
 @dataclass(frozen=True)
@@ -67,10 +71,11 @@ class Failure:
 
     cell: int
     status: VerdictStatus
-    # As in "cell 3, line 1 (`1 / 0`)" and "raised ZeroDivisionError: division by zero".
+    # As in "cell 3, line 1 (`1 / 0`)".
     place: str
-    what: str
-    # None for a cell that did not parse.
+    # As in "raised ZeroDivisionError: division by zero".
+    problem: str
+    # The names that it was meant to set. None for a cell that did not parse.
     binds: list[str] | None = None
     # None after a crash or a hang.
     error: Raised | None = None
@@ -79,7 +84,7 @@ class Failure:
 
     @property
     def text(self) -> str:
-        return f"{self.place} {self.what}"
+        return f"{self.place} {self.problem}"
 
     @property
     def lacks_something(self) -> bool:
@@ -108,7 +113,7 @@ class Failure:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class StatementResult:
     """How a statement ended, and the questions whose checks it called."""
 
     failure: Failure | None = None

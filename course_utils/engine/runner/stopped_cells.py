@@ -35,7 +35,8 @@ class StoppedCells:
         if statement.cell not in self._first_failures:
             return True
         failure, defined = self._first_failures[statement.cell]
-        if not any(map(statement.sets, defined.difference(statement.imports))):
+        replaces_a_value = any(map(statement.sets, defined.difference(statement.imports)))
+        if not replaces_a_value:
             return True
         self.reassignments.append((statement, failure))
         return statement.cell not in self._protected
@@ -51,11 +52,18 @@ class StoppedCells:
             self._first_failures[cell] = (failure, set(self._defined))
             if self._happens_in_jupyter(failure):
                 self._stopped.add(cell)
-                rest = (s for s in self._statements if s.cell == cell and s.index > statement.index)
                 # A question's first answer is worth running whole, helpers and all.
-                if not any(any(map(s.sets, self._answers - self._defined)) for s in rest):
+                if not self._has_a_first_answer_below(statement):
                     self._protected.add(cell)
         self._missing.update(statement.binds)
+
+    def _has_a_first_answer_below(self, statement: Statement) -> bool:
+        """Tell whether the rest of this statement's cell gives an answer that has no value yet."""
+        rest = [
+            s for s in self._statements if s.cell == statement.cell and s.index > statement.index
+        ]
+        unanswered = self._answers - self._defined
+        return any(later.sets(name) for later in rest for name in unanswered)
 
     def _happens_in_jupyter(self, failure: Failure) -> bool:
         """Tell whether the student must have met this failure too."""

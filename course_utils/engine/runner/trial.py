@@ -1,8 +1,8 @@
 """The runner's part of the sandbox's trial: a way to confine must not fail a right answer."""
 
 from course_utils.engine.marks import Status
-from course_utils.engine.sandbox.launchers import GraderFault, Launches
 from course_utils.engine.sandbox.limits import TRIAL_SECONDS, Limits
+from course_utils.engine.sandbox.processes import GraderFault, StartsChildren
 from course_utils.engine.suite import Suite
 from course_utils.notebook_file.manifest import Outline, Question
 from course_utils.notebook_file.reading import Cell
@@ -38,7 +38,7 @@ def test_0(env):
 """
 
 
-def grade_right_answer(launcher: Launches) -> None:
+def grade_right_answer(launcher: StartsChildren) -> None:
     """Grade a notebook of one right answer. Raise GraderFault unless it gets full marks."""
     # Imported late: a run with nothing to do has no trial.
     from course_utils.engine.runner.notebook_run import grade_notebook

@@ -26,7 +26,7 @@ class Occasion(Enum):
 
 @dataclass(frozen=True)
 class Observation:
-    """The outcome of a question's tests at one point of the notebook."""
+    """The result of a question's tests at one point of the notebook."""
 
     occasion: Occasion
     mark: Mark
@@ -55,24 +55,25 @@ class Observation:
         return self.mark.max_score if self.mark.score is None else self.mark.score
 
 
-def graded(seen: Sequence[Observation], is_guessable: bool) -> Observation:
-    """Choose the observation that gives the mark. `seen` is in the notebook's order."""
-    index = _last_check(seen)
-    chosen, below = seen[index], [later for later in seen[index + 1 :] if not later.is_blank]
-    answers = [later for later in below if later.is_answer]
-    if chosen.is_blank and below:
-        chosen = (answers or below)[0]
+def graded(observations: Sequence[Observation], is_guessable: bool) -> Observation:
+    """Choose the observation that gives the mark. They are given in the notebook's order."""
+    chosen, below = _at_and_below_last_check(observations)
+    attempts = [later for later in below if not later.is_blank]
+    answers = [later for later in attempts if later.is_answer]
+    if chosen.is_blank and attempts:
+        chosen = (answers or attempts)[0]
     if is_guessable:
         return chosen  # Taking the best of several versions would reward guessing.
     return max([chosen, *answers], key=lambda observation: observation.rank)
 
 
-def flag_other_versions(mark: Mark, seen: Sequence[Observation], is_guessable: bool) -> Mark:
-    """Flag the mark if a version that the student may have meant would get another."""
-    chosen = graded(seen, is_guessable)
-    others = [
-        o for o in _versions_to_compare(seen, is_guessable) if o.mark.score != chosen.mark.score
-    ]
+def flag_other_versions(
+    mark: Mark, observations: Sequence[Observation], is_guessable: bool
+) -> Mark:
+    """Flag the mark if a version that the student may have meant would score differently."""
+    chosen = graded(observations, is_guessable)
+    versions = _versions_to_compare(observations, chosen, is_guessable)
+    others = [version for version in versions if version.mark.score != chosen.mark.score]
     if mark.status != Status.CORRECT:
         # A worse version is no reason to doubt a mark that has lost points.
         others = [other for other in others if other.rank > chosen.rank]
@@ -86,36 +87,42 @@ def flag_other_versions(mark: Mark, seen: Sequence[Observation], is_guessable: b
     return mark
 
 
-def flag_unseen_choice(mark: Mark, seen: Sequence[Observation], question: Question) -> Mark:
+def flag_unseen_choice(mark: Mark, observations: Sequence[Observation], question: Question) -> Mark:
     """Flag a choice or a value that is given again where it does not count."""
-    chosen = graded(seen, question.is_guessable)
-    later = [o for o in seen[_last_check(seen) + 1 :] if o.is_answer and o.cell != chosen.cell]
-    if not (question.is_guessable and later):
+    chosen = graded(observations, question.is_guessable)
+    _, below = _at_and_below_last_check(observations)
+    ignored = [later for later in below if later.is_answer and later.cell != chosen.cell]
+    if not (question.is_guessable and ignored):
         return mark
-    cells = {"cell": chosen.cell + 1, "later_cell": later[-1].cell + 1}
+    cells = {"cell": chosen.cell + 1, "later_cell": ignored[-1].cell + 1}
     return mark.with_notes(Note(NoteKind.GIVEN_AGAIN_BELOW_CHECK, **cells))
 
 
-def _last_check(seen: Sequence[Observation]) -> int:
-    """Find the index of the observation made at the last check, real or assumed."""
+def _at_and_below_last_check(
+    observations: Sequence[Observation],
+) -> tuple[Observation, Sequence[Observation]]:
+    """Give the observation made at the last check, real or assumed, and those after it."""
     for occasion in (Occasion.CHECK, Occasion.ASSUMED_CHECK):
-        if indexes := [index for index, o in enumerate(seen) if o.occasion is occasion]:
-            return indexes[-1]
-    return len(seen) - 1  # The notebook ran out of time on the way to its check.
+        for index in reversed(range(len(observations))):
+            if observations[index].occasion is occasion:
+                return observations[index], observations[index + 1 :]
+    return observations[-1], []  # The notebook ran out of time on the way to its check.
 
 
-def _versions_to_compare(seen: Sequence[Observation], is_guessable: bool) -> list[Observation]:
+def _versions_to_compare(
+    observations: Sequence[Observation], chosen: Observation, is_guessable: bool
+) -> list[Observation]:
     """List the versions that the student may have meant to be graded."""
-    index, chosen = _last_check(seen), graded(seen, is_guessable)
-    versions = [o for o in seen if o.occasion is Occasion.CHECK and not o.is_blank]
-    was_checked = seen[index].occasion is Occasion.CHECK
+    at_check, below = _at_and_below_last_check(observations)
+    versions = [o for o in observations if o.occasion is Occasion.CHECK and not o.is_blank]
+    was_checked = at_check.occasion is Occasion.CHECK
     if was_checked or is_guessable:
-        below = (o for o in seen[index + 1 :] if o.occasion is not Occasion.NEW_HELPER)
-        versions += [o for o in below if o.is_answer and not o.is_blank]
-    if not was_checked or seen[index].is_blank:
+        given_again = (later for later in below if later.occasion is not Occasion.NEW_HELPER)
+        versions += [later for later in given_again if later.is_answer and not later.is_blank]
+    if not was_checked or at_check.is_blank:
         # No check showed the student that these were lost.
-        lost = (o for o in seen if o.occasion is Occasion.REPLACED)
-        versions += [o for o in lost if o.rank > chosen.rank]
+        replaced = (o for o in observations if o.occasion is Occasion.REPLACED)
+        versions += [lost for lost in replaced if lost.rank > chosen.rank]
     return versions
 
 

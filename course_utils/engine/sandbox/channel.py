@@ -12,53 +12,60 @@ import psutil
 from course_utils.checking import codec
 from course_utils.checking.verdict import VerdictStatus
 from course_utils.engine.sandbox import limits, scratch, wire
-from course_utils.engine.sandbox.clock import Clock
-from course_utils.engine.sandbox.launchers import Child, GraderFault
+from course_utils.engine.sandbox.limits import Clock
+from course_utils.engine.sandbox.processes import DID_NOT_START, Child, GraderFault
 from course_utils.engine.sandbox.sleep import SleepMeter
 
 T = TypeVar("T")
 _POLL_SECONDS = 0.02
 _DYING_POLLS = 400
-_TOO_MUCH_MEMORY = f"used more than {limits.MEMORY // limits.MEGABYTE} MB of memory"
-_TOO_MANY_FILES = f"wrote too many files, or more than {limits.SCRATCH_SPACE // limits.MEGABYTE} MB"
+_CHUNK_BYTES = 2**16
+_INTERFERED = "interfered with the link to the grader"
+_TOO_MUCH_MEMORY = f"used more than {limits.MAX_MEMORY // limits.MEGABYTE} MB of memory"
+_TOO_MANY_FILES = (
+    f"wrote too many files, or more than {limits.MAX_SCRATCH_BYTES // limits.MEGABYTE} MB"
+)
 
 
-class Stopped(Exception):
-    """The child has ended, or broke a limit. The text completes "this code ..."."""
+class ChildStopped(Exception):
+    """The child has ended by itself, or was ended for breaking a limit.
 
-    def __init__(self, status: VerdictStatus, reason: str) -> None:
+    `reason` completes the sentence "this code ...", and `status` is what that does to an answer.
+    """
+
+    def __init__(self, reason: str, status: VerdictStatus = "error") -> None:
         super().__init__(reason)
-        self.status = status
+        self.reason, self.status = reason, status
 
 
-class KilledFromOutside(Stopped):
+class KilledFromOutside(ChildStopped):
     """Something else killed the child, such as a system that ran short of memory."""
 
 
-class ShortOfMemory(Stopped):
+class ShortOfMemory(ChildStopped):
     """The child was within the course's limit, but the machine cannot give that much."""
 
 
 class Channel:
-    """Sends requests and receives replies. Raises Stopped if the child ends meanwhile."""
+    """Sends requests and receives replies. Raises ChildStopped if the child ends meanwhile."""
 
     def __init__(self, child: Child, clock: Clock) -> None:
-        self._child, self._clock, self._buffer = child, clock, bytearray()
+        self._child, self._clock = child, clock
+        self._received = bytearray()
         self._exit_code: int | None = None
         self._reply_bytes_left = 0
         try:
             child.connection.settimeout(limits.START_SECONDS)
             greeting = child.connection.recv(wire.LONGEST_GREETING)
             if greeting != wire.READY:
-                cause = greeting.removeprefix(wire.REFUSED).decode(errors="replace")
-                raise GraderFault(cause or "the process for the notebook did not start")
+                raise GraderFault(wire.cause_in(greeting) or DID_NOT_START)
             self._process = psutil.Process(child.pid)
-            self._cpu, self._memory_at_start = self._usage()
+            self._cpu_seconds, self._memory_at_start = self._usage()
             self._sleep = SleepMeter(self._process, clock.limits.timeout)
         except BaseException:
             self.close()
             raise
-        self._sampled_at = time.monotonic()
+        self._measured_at = time.monotonic()
         child.connection.settimeout(_POLL_SECONDS)
 
     def close(self) -> int:
@@ -73,42 +80,46 @@ class Channel:
         self._child.in_background(self.close)
 
     def send(self, *request: Any) -> None:
-        self._reply_bytes_left = limits.REPLY_SIZE
+        """Send a request: a method's name, whether to reply one by one, and its arguments."""
+        self._reply_bytes_left = limits.MAX_REPLY_BYTES
         self._sleep.requests += 1
         unsent = memoryview(wire.framed(pickle.dumps(request)))
         while unsent:
-            unsent = unsent[self._transfer(self._child.connection.send, unsent) :]
+            bytes_sent = self._transfer(self._child.connection.send, unsent)
+            unsent = unsent[bytes_sent:]
 
     def receive(self) -> Any:
+        """Wait for the next reply, which is plain data."""
         (size,) = wire.HEADER.unpack(self._take(wire.HEADER.size))
         self._reply_bytes_left -= size
         if self._reply_bytes_left < 0:
-            self._stop("error", "gave a result far larger than any right answer")
+            self._stop(ChildStopped("gave a result far larger than any right answer"))
         try:
             return codec.loads(self._take(size).decode())
         except ValueError:
-            self._stop("error", "interfered with the link to the grader")
+            self._stop(ChildStopped(_INTERFERED))
 
-    def _stop(self, status: VerdictStatus, reason: str) -> NoReturn:
+    def _stop(self, cause: Exception) -> NoReturn:
         self.close()
-        raise Stopped(status, reason)
+        raise cause
 
     def _take(self, size: int) -> bytes:
-        while len(self._buffer) < size:
-            self._buffer += self._transfer(self._child.connection.recv, 1 << 16)
-        taken = bytes(self._buffer[:size])
-        del self._buffer[:size]
+        while len(self._received) < size:
+            self._received += self._transfer(self._child.connection.recv, _CHUNK_BYTES)
+        taken = bytes(self._received[:size])
+        del self._received[:size]
         return taken
 
     def _transfer(self, transfer: Callable[[Any], T], argument: Any) -> T:
         """Repeat a send or a receive until it moves some bytes, checking the limits meanwhile."""
         while True:
-            began, moved = time.monotonic(), None
+            began = time.monotonic()
             try:
-                if not (moved := transfer(argument)):
+                moved = transfer(argument)
+                if not moved:
                     self._explain_death()
             except TimeoutError:
-                pass
+                moved = None
             except ConnectionError:
                 self._explain_death()
             now = time.monotonic()
@@ -116,13 +127,14 @@ class Channel:
             waited = min(now - began, 5 * _POLL_SECONDS)
             self._clock.waited += waited
             self._sleep.waited += waited
-            if not moved or now - self._sampled_at >= _POLL_SECONDS:
-                self._sampled_at = now
+            if not moved or now - self._measured_at >= _POLL_SECONDS:
+                self._measured_at = now
                 self._enforce_limits()
             if moved:
                 return moved
 
     def _usage(self) -> tuple[float, int]:
+        """Measure the child's seconds of CPU time and its bytes of memory."""
         times = self._process.cpu_times()
         return times.user + times.system, self._process.memory_info().rss
 
@@ -130,30 +142,29 @@ class Channel:
         """Measure the child, and stop it if it has passed a limit."""
         try:
             with self._process.oneshot():
-                (cpu, memory), threads = self._usage(), self._process.num_threads()
+                cpu_seconds, memory = self._usage()
+                threads = self._process.num_threads()
                 slept = self._sleep.seconds_slept()
         except psutil.NoSuchProcess:
             self._explain_death()
         clock = self._clock
-        clock.charge(cpu - self._cpu)
+        clock.charge(cpu_seconds - self._cpu_seconds)
         clock.charge_sleep(slept)
-        self._cpu = cpu
-        if memory - self._memory_at_start > limits.MEMORY:
-            self._stop("error", _TOO_MUCH_MEMORY)
-        if memory - self._memory_at_start > clock.limits.memory:
-            self.close()
-            raise ShortOfMemory("error", "needed more memory than this machine has")
-        if (folder := self._child.scratch_to_watch) and scratch.is_overfull(
-            folder, self._child.pid
-        ):
-            self._stop("error", _TOO_MANY_FILES)
-        if threads > limits.THREADS:
-            self._stop("error", f"started more than {limits.THREADS} threads")
-        if reason := clock.exceeded_limit():
-            self._stop("timeout", reason)
+        self._cpu_seconds = cpu_seconds
+        memory_used = memory - self._memory_at_start
+        if memory_used > limits.MAX_MEMORY:
+            self._stop(ChildStopped(_TOO_MUCH_MEMORY))
+        if memory_used > clock.limits.memory:
+            self._stop(ShortOfMemory("needed more memory than this machine has"))
+        folder = self._child.scratch_to_watch
+        if folder and scratch.is_overfull(folder, self._child.pid):
+            self._stop(ChildStopped(_TOO_MANY_FILES))
+        if threads > limits.MAX_THREADS:
+            self._stop(ChildStopped(f"started more than {limits.MAX_THREADS} threads"))
+        if clock.exceeded_limit():
+            self._stop(ChildStopped(clock.exceeded_limit(), "timeout"))
         if clock.has_waited_too_long:
-            self.close()
-            raise GraderFault("the machine was too busy to time this notebook fairly")
+            self._stop(GraderFault("the machine was too busy to time this notebook fairly"))
         clock.stop_if_late()
 
     def _is_dying(self) -> bool:
@@ -169,11 +180,14 @@ class Channel:
     def _explain_death(self) -> NoReturn:
         # Asked before `close`, whose kill would look like someone else's.
         if not self._is_dying():
-            self._stop("error", "interfered with the link to the grader")
-        code = self.close()
-        if code == limits.OUT_OF_MEMORY_EXIT:
-            raise Stopped("error", _TOO_MUCH_MEMORY)
-        if code >= 0:
-            raise Stopped("error", f"ended Python (exit code {code})")
-        kind = KilledFromOutside if -code in (signal.SIGKILL, signal.SIGTERM) else Stopped
-        raise kind("error", f"crashed Python ({signal.strsignal(-code)})")
+            self._stop(ChildStopped(_INTERFERED))
+        exit_code = self.close()
+        if exit_code == wire.OUT_OF_MEMORY_EXIT:
+            raise ChildStopped(_TOO_MUCH_MEMORY)
+        if exit_code >= 0:
+            raise ChildStopped(f"ended Python (exit code {exit_code})")
+        signal_number = -exit_code
+        reason = f"crashed Python ({signal.strsignal(signal_number)})"
+        if signal_number in (signal.SIGKILL, signal.SIGTERM):
+            raise KilledFromOutside(reason)
+        raise ChildStopped(reason)

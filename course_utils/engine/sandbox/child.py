@@ -1,4 +1,7 @@
-"""The child's end of the connection: load a program, limit resources and answer requests."""
+"""The child's end of the connection: load a program, limit resources and answer requests.
+
+An unconfined child runs this file as a script.
+"""
 
 import contextlib
 import importlib
@@ -6,12 +9,13 @@ import os
 import pickle
 import socket
 import sys
+from collections.abc import Sequence
 from typing import NoReturn, Protocol
 
 import psutil
 
 from course_utils.checking import codec
-from course_utils.engine.sandbox import limits, probes, same_behaviour, wire
+from course_utils.engine.sandbox import limits, same_behaviour, trial, wire
 
 
 class Program(Protocol):
@@ -31,13 +35,16 @@ def connect_to_grader() -> socket.socket:
     return connection
 
 
-def load_program(module: str, preload: bool) -> Program:
-    """Call the module's `load(preload)`, which must return a Program.
+def load_program(module: str, preload: bool, libraries: Sequence[str] = ()) -> Program:
+    """Call the module's `load(preload)`, which must return a Program, and import `libraries`.
 
     `preload` asks it to import its libraries now, before this process is forked or confined.
     """
     same_behaviour.allow_thread_pools()
-    return importlib.import_module(module).load(preload)
+    program: Program = importlib.import_module(module).load(preload)
+    for library in libraries:
+        importlib.import_module(library)
+    return program
 
 
 def address_space() -> int:
@@ -47,18 +54,18 @@ def address_space() -> int:
 
 def serve(connection: socket.socket, program: Program, address_space_in_use: int) -> NoReturn:
     """Answer requests until the grader closes the connection, then end the process."""
-    # Student code may replace `os._exit`.
-    requests, exit_now = connection.makefile("rb"), os._exit
+    requests = connection.makefile("rb")
+    exit_now = os._exit  # Student code may replace it.
     try:
         _limit_resources(address_space_in_use)
         same_behaviour.ignore_unhandled_signals()
         program.start()
         connection.sendall(wire.READY)
         while header := requests.read(wire.HEADER.size):
-            request = requests.read(*wire.HEADER.unpack(header))
-            method, one_by_one, *arguments = pickle.loads(request)
-            if method == probes.REQUEST:
-                replies = probes.make_attempts(*arguments)
+            (size,) = wire.HEADER.unpack(header)
+            method, one_by_one, *arguments = pickle.loads(requests.read(size))
+            if method == trial.REQUEST:
+                replies = trial.make_attempts(*arguments)
             else:
                 replies = getattr(program, method)(*arguments)
             frames = (wire.framed(codec.dumps(reply).encode()) for reply in replies)
@@ -76,8 +83,20 @@ def _limit_resources(address_space_in_use: int) -> None:
     with contextlib.suppress(ImportError, ValueError, OSError):
         import resource
 
-        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-        resource.setrlimit(resource.RLIMIT_FSIZE, (limits.SCRATCH_SPACE,) * 2)
+        ceilings = {resource.RLIMIT_CORE: 0, resource.RLIMIT_FSIZE: limits.MAX_SCRATCH_BYTES}
         # macOS does not reliably honour this one.
         if sys.platform != "darwin":
-            resource.setrlimit(resource.RLIMIT_AS, (address_space_in_use + limits.MEMORY,) * 2)
+            ceilings[resource.RLIMIT_AS] = address_space_in_use + limits.MAX_MEMORY
+        for kind, ceiling in ceilings.items():
+            resource.setrlimit(kind, (ceiling, ceiling))
+
+
+def serve_unconfined(program_name: str) -> NoReturn:
+    connection = connect_to_grader()
+    program = load_program(program_name, preload=False)
+    same_behaviour.refuse_new_processes()
+    serve(connection, program, address_space())
+
+
+if __name__ == "__main__":
+    serve_unconfined(sys.argv[1])

@@ -1,6 +1,6 @@
 """Isolate children with Landlock, where the system refuses user namespaces.
 
-Landlock limits the files that a child can open. `allowed_calls` closes what it leaves open, and
+Landlock limits the files that a child can open. `seccomp` closes what it leaves open, and
 `scratch` bounds and removes the child's folder, which here lies on the real disk.
 """
 
@@ -11,8 +11,7 @@ import struct
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from course_utils.engine.sandbox import bpf, linux, same_behaviour, scratch
-from course_utils.engine.sandbox.allowed_calls import allowed_calls, last_steps
+from course_utils.engine.sandbox import bpf, linux, same_behaviour, scratch, seccomp
 from course_utils.engine.sandbox.libraries import hidden_folders, readable_paths
 
 _WRITE_FILE, _READ_FILE, _READ_FOLDER = 1 << 1, 1 << 2, 1 << 3
@@ -25,11 +24,6 @@ _ASK_FOR_VERSION, _RULE_FOR_A_PATH = 1, 1
 _PUBLIC_DATA = ("/usr/share", "/etc/localtime", "/etc/mime.types")
 
 
-def version() -> int:
-    """Return this kernel's version of Landlock. Raise OSError if it has none that is on."""
-    return linux.system_call("landlock_create_ruleset", 0, 0, _ASK_FOR_VERSION)
-
-
 class Landlock:
     """The steps of isolation, in order. They match those of `Namespaces`."""
 
@@ -38,8 +32,11 @@ class Landlock:
         self._folders: dict[int, Path] = {}
 
     def before_imports(self) -> None:
-        self._all_rights = 2 ** _RIGHTS_IN_VERSION[min(version(), max(_RIGHTS_IN_VERSION))] - 1
-        self._filter = allowed_calls()
+        """Learn which rights this kernel's Landlock has. Raise OSError if it has none."""
+        version = linux.system_call("landlock_create_ruleset", 0, 0, _ASK_FOR_VERSION)
+        number_of_rights = _RIGHTS_IN_VERSION[min(version, max(_RIGHTS_IN_VERSION))]
+        self._all_rights = 2**number_of_rights - 1
+        self._filter = seccomp.allowed_calls()
 
     def after_imports(self) -> None:
         """Work out what children may read, once for all of them."""
@@ -55,7 +52,8 @@ class Landlock:
         # No child can list the folders of the others, or guess their names.
         self.folder = Path.cwd() / secrets.token_hex(16)
         self.folder.mkdir(0o700)
-        if child := os.fork():
+        child = os.fork()
+        if child:
             self._folders[child] = self.folder
         return child
 
@@ -78,7 +76,7 @@ class Landlock:
                 os.close(descriptor)
         linux.system_call("landlock_restrict_self", ruleset, 0)
         os.close(ruleset)
-        bpf.install(self._filter + last_steps())
+        bpf.install(self._filter + seccomp.last_steps())
 
     def clean_up_after(self, child: int) -> None:
         scratch.remove(self._folders.pop(child))
@@ -93,5 +91,6 @@ def _rules_for(path: Path, hidden: set[Path]) -> Iterator[tuple[str, int]]:
         return
     yield str(path), _READ_FOLDER
     # A link is followed when it is used, and judged by where it leads.
-    for inner in (inner for inner in path.iterdir() if not inner.is_symlink()):
-        yield from _rules_for(inner, hidden)
+    for inner in path.iterdir():
+        if not inner.is_symlink():
+            yield from _rules_for(inner, hidden)

@@ -7,9 +7,10 @@ from collections.abc import Iterable, Sequence
 from importlib import import_module
 from pathlib import Path
 
-import course_utils
 from course_utils.packages import OFFERED
 
+_SYSTEM_LIBRARIES = ("/lib", "/lib64", "/usr/lib", "/usr/lib64", "/etc/ld.so.cache")
+_COURSE_UTILS = Path(__file__).parents[2]
 _DEVICES = ("/dev/null", "/dev/zero", "/dev/urandom")
 _STAFF_PACKAGES = ("autograder", "solutions")
 
@@ -22,26 +23,24 @@ def _site_folders() -> list[Path]:
 
 
 def readable_paths(libraries: Sequence[str]) -> list[Path]:
-    """List the libraries. A whole prefix, or an editable install's folder, may hold anything."""
+    """List what a child may read, including the packages named in `libraries`.
+
+    Python's whole prefix and an editable install's folder are left out, as they may hold anything.
+    """
     paths = [
-        *map(Path, ("/lib", "/lib64", "/usr/lib", "/usr/lib64", "/etc/ld.so.cache", *_DEVICES)),
+        *map(Path, _SYSTEM_LIBRARIES + _DEVICES),
         Path(sys.base_prefix, "lib"),
         Path(sysconfig.get_path("stdlib")),
         *_site_folders(),
-        Path(course_utils.__file__).parent,
-        *(
-            Path(path)
-            for name in libraries
-            for path in getattr(import_module(name), "__path__", ())
-        ),
+        _COURSE_UTILS,
     ]
+    for name in libraries:
+        paths += map(Path, getattr(import_module(name), "__path__", ()))
     return [path for path in dict.fromkeys(paths) if path.exists()]
 
 
 def hidden_folders(visible: list[Path], private: Iterable[Path]) -> set[Path]:
     """List the folders to hide among the libraries: private ones, and installs of the course."""
-    sites = [found for path in visible for found in path.glob("python3*/*-packages")]
-    staff = (
-        folder / package for folder in (*sites, *_site_folders()) for package in _STAFF_PACKAGES
-    )
+    sites = [folder for path in visible for folder in path.glob("python3*/*-packages")]
+    staff = [folder / package for folder in sites + _site_folders() for package in _STAFF_PACKAGES]
     return {path.resolve() for path in (*staff, *private) if path.is_dir()}

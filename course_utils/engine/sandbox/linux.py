@@ -26,8 +26,11 @@ def number(name: str) -> int | None:
 
 
 def system_call(name: str, *arguments: Any) -> int:
-    words = [ctypes.c_long(a) if isinstance(a, int) else a for a in (number(name), *arguments)]
-    result = _LIBC.syscall(*words)
+    """Make a system call. Raise OSError if it fails."""
+    words = (number(name), *arguments)
+    result = _LIBC.syscall(
+        *(ctypes.c_long(word) if isinstance(word, int) else word for word in words)
+    )
     if result < 0:
         raise OSError(ctypes.get_errno(), f"{name}: {os.strerror(ctypes.get_errno())}")
     return result
@@ -43,6 +46,9 @@ def end_with_the_parent() -> None:
 
 
 def drop_capabilities() -> None:
-    version_3 = 0x20080522
-    system_call("capset", (ctypes.c_uint32 * 2)(version_3, 0), (ctypes.c_uint32 * 6)())
+    """Give up every capability, and any means of gaining one."""
+    version_3, this_process = 0x20080522, 0
+    header = (ctypes.c_uint32 * 2)(version_3, this_process)
+    empty_sets = (ctypes.c_uint32 * 6)()
+    system_call("capset", header, empty_sets)
     prctl(PR_SET_NO_NEW_PRIVS, 1)

@@ -4,7 +4,6 @@ The warm parent gets a read-only root that holds only libraries. Each child also
 processes, network, IPC and scratch folder.
 """
 
-import contextlib
 import ctypes
 import os
 from collections.abc import Sequence
@@ -44,7 +43,8 @@ class Namespaces:
         _enter_private_root(Path.cwd(), visible, hidden_folders(visible, self._private))
         # `fork` can return only to a process namespace that this user owns.
         linux.system_call("unshare", _NEW_PIDS)
-        if successor := os.fork():
+        successor = os.fork()
+        if successor:
             os.waitpid(successor, 0)
             os._exit(0)
         linux.end_with_the_parent()
@@ -54,17 +54,19 @@ class Namespaces:
         linux.system_call("unshare", _NEW_PIDS)
         child = None
         try:
-            return (child := os.fork())
+            child = os.fork()
         finally:
             if child != 0:
-                own = linux.system_call("pidfd_open", os.getpid(), 0)
-                linux.system_call("setns", own, _NEW_PIDS)
-                os.close(own)
+                # The parent goes back to its own namespace, so that it can make another.
+                this_process = linux.system_call("pidfd_open", os.getpid(), 0)
+                linux.system_call("setns", this_process, _NEW_PIDS)
+                os.close(this_process)
+        return child
 
     def isolate_this_child(self) -> Path:
         """Enter the child's other namespaces, and return its scratch folder."""
         linux.system_call("unshare", _NEW_MOUNTS | _NEW_IPC | _NEW_NETWORK)
-        options = f"size={limits.SCRATCH_SPACE},nr_inodes={limits.SCRATCH_FILES}"
+        options = f"size={limits.MAX_SCRATCH_BYTES},nr_inodes={limits.MAX_SCRATCH_FILES}"
         _mount("tmpfs", _SCRATCH, "tmpfs", _NO_SUID_OR_DEVICES, options)
         return _SCRATCH
 
@@ -75,25 +77,14 @@ class Namespaces:
         """Do nothing: the scratch folder vanished with the child's namespaces."""
 
 
-def are_allowed() -> bool:
-    """Try each step in a process that is thrown away, since none of them can be undone."""
-    if trial := os.fork():
-        return os.waitpid(trial, 0)[1] == 0
-    with contextlib.suppress(OSError):
-        (isolation := Namespaces([], [])).before_imports()
-        _enter_private_root(Path.cwd(), [], set())
-        linux.system_call("unshare", _NEW_PIDS)
-        isolation.isolate_this_child()
-        os._exit(0)
-    os._exit(1)
-
-
 def _mount(source: Path | str, target: Path | str, kind: str, flags: int, data: str = "") -> None:
-    texts = [os.fsencode(text) or None for text in (source, target, kind, data)]
-    linux.system_call("mount", *texts[:3], flags, texts[3])
+    def c_text(text: Path | str) -> bytes | None:
+        return os.fsencode(text) or None
+
+    linux.system_call("mount", c_text(source), c_text(target), c_text(kind), flags, c_text(data))
 
 
-def _enter_private_root(root: Path, visible: list[Path], masked: set[Path]) -> None:
+def _enter_private_root(root: Path, visible: list[Path], hidden: set[Path]) -> None:
     """Mount the visible paths under `root`, and make that this process's read-only root."""
     _mount("tmpfs", root, "tmpfs", 0)
     (root / _SCRATCH.name).mkdir()
@@ -107,7 +98,7 @@ def _enter_private_root(root: Path, visible: list[Path], masked: set[Path]) -> N
                 inside.touch()
             _mount(path, inside, "", _BIND | _RECURSIVE)
     for path in visible:
-        for secret in (secret for secret in masked if secret.is_relative_to(path.resolve())):
+        for secret in (secret for secret in hidden if secret.is_relative_to(path.resolve())):
             inside = root / path.relative_to("/") / secret.relative_to(path.resolve())
             if inside.is_dir():
                 _mount("tmpfs", inside, "tmpfs", 0)

@@ -1,5 +1,6 @@
 """Make student code behave the same, confined or not, on every system. None of this protects."""
 
+import errno
 import multiprocessing
 import os
 import signal
@@ -12,9 +13,14 @@ from typing import Any
 
 _Kill = Callable[[int, int], None]
 _EVENTS_THAT_START_A_PROCESS = (
-    *("os.fork", "os.forkpty", "os.system", "os.posix_spawn", "subprocess.Popen"),
+    "os.fork",
+    "os.forkpty",
+    "os.system",
+    "os.posix_spawn",
+    "subprocess.Popen",
     # How multiprocessing starts one when it does not fork.
-    *("_posixsubprocess.fork_exec", "_winapi.CreateProcess"),
+    "_posixsubprocess.fork_exec",
+    "_winapi.CreateProcess",
 )
 
 
@@ -30,11 +36,13 @@ def allow_thread_pools() -> None:
 def ignore_modes_and_times_in(folder: Path) -> None:
     """Let `shutil.copy` work in the scratch folder, where seccomp refuses chmod and utime."""
 
+    def is_inside(path: Any) -> bool:
+        is_descriptor = isinstance(path, int)
+        return not is_descriptor and Path(os.fsdecode(path)).resolve().is_relative_to(folder)
+
     def skipping_scratch(change: Callable[..., None]) -> Callable[..., None]:
         def change_or_skip(path: Any, *arguments: Any, **options: Any) -> None:
-            if isinstance(path, int) or not Path(os.fsdecode(path)).resolve().is_relative_to(
-                folder
-            ):
+            if not is_inside(path):
                 change(path, *arguments, **options)
 
         return change_or_skip
@@ -47,7 +55,7 @@ def refuse_new_processes() -> None:
 
     def refuse(event: str, _arguments: object) -> None:
         if event in _EVENTS_THAT_START_A_PROCESS:
-            raise PermissionError(1, "Operation not permitted")
+            raise PermissionError(errno.EPERM, "Operation not permitted")
 
     sys.addaudithook(refuse)
 

@@ -12,17 +12,17 @@ from course_utils.engine.sandbox import limits
 
 _BYTES_IN_A_BLOCK = 512
 # One file that reaches the limit gets an error, as in a namespace, and must not end the child too.
-_MOST_BYTES = 2 * limits.SCRATCH_SPACE
+_MOST_BYTES = 2 * limits.MAX_SCRATCH_BYTES
 
 
 def is_overfull(folder: str, pid: int) -> bool:
     """Tell whether a child keeps too much, in its folder or in open files that it has deleted."""
     try:
-        found = list(itertools.islice(_entries(folder), limits.SCRATCH_FILES + 1))
+        entries = list(itertools.islice(_entries(folder), limits.MAX_SCRATCH_FILES + 1))
     except OSError:  # The child has made a folder that cannot be measured.
         return True
-    size = sum(status.st_blocks for status in (*found, *_deleted_files(pid))) * _BYTES_IN_A_BLOCK
-    return len(found) > limits.SCRATCH_FILES or size > _MOST_BYTES
+    blocks = sum(status.st_blocks for status in (*entries, *_deleted_files(pid)))
+    return len(entries) > limits.MAX_SCRATCH_FILES or blocks * _BYTES_IN_A_BLOCK > _MOST_BYTES
 
 
 def _entries(folder: str) -> Iterator[os.stat_result]:
@@ -39,7 +39,8 @@ def _entries(folder: str) -> Iterator[os.stat_result]:
 def _deleted_files(pid: int) -> Iterator[os.stat_result]:
     with contextlib.suppress(OSError):
         for entry in os.scandir(f"/proc/{pid}/fd"):
-            if stat.S_ISREG((status := entry.stat()).st_mode) and not status.st_nlink:
+            status = entry.stat()
+            if stat.S_ISREG(status.st_mode) and not status.st_nlink:
                 yield status
 
 
@@ -51,9 +52,10 @@ def remove(folder: Path) -> None:
         with contextlib.suppress(OSError):
             for entry in list(os.scandir(current)):
                 if entry.is_dir(follow_symlinks=False):
-                    # Moved to the top, so that no path grows too long.
                     Path(entry).chmod(0o700)
-                    waiting.append(Path(entry).rename(folder.with_name(secrets.token_hex(16))))
+                    # Moved to the top, so that no path grows too long.
+                    at_the_top = folder.with_name(secrets.token_hex(16))
+                    waiting.append(Path(entry).rename(at_the_top))
                 else:
                     Path(entry).unlink()
             current.rmdir()

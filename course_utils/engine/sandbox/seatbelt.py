@@ -2,15 +2,19 @@
 
 Apple does not document the profile's language. Each rule follows the public profiles of Chromium
 (sandbox/policy/mac), Nix (sandbox-defaults.sb) or Codex (seatbelt_base_policy.sbpl).
+
+Each child runs this file as a script. There is no warm parent, since Apple's libraries, Accelerate
+among them, can crash after a fork.
 """
 
 import ctypes
 import os
+import sys
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
+from course_utils.engine.sandbox import child, wire
 from course_utils.engine.sandbox.libraries import hidden_folders, readable_paths
 
 _SYSTEM_PATHS = (
@@ -76,7 +80,8 @@ def make_profile(
     """
     rules, parameters = [_FIXED_RULES], {"SCRATCH": scratch.resolve()}
     for number, path in enumerate(readable):
-        name, extent = f"READABLE_{number}", "subpath" if path.is_dir() else "literal"
+        name = f"READABLE_{number}"
+        extent = "subpath" if path.is_dir() else "literal"
         rules.append(f'(allow file-read* file-map-executable ({extent} (param "{name}")))')
         parameters[name] = path.resolve()
     for number, path in enumerate(hidden):
@@ -102,16 +107,31 @@ def confine_this_process(private: Sequence[Path], libraries: Sequence[str]) -> N
     _apply(*make_profile(readable, hidden, scratch))
 
 
-def _system_library() -> Any:
-    return ctypes.CDLL("/usr/lib/libSystem.B.dylib")
-
-
 def _apply(profile: str, parameters: dict[str, Path]) -> None:
     # Names and values take turns, and a null pointer ends the list.
     words = [os.fsencode(word) for pair in parameters.items() for word in pair]
     word_array = (ctypes.c_char_p * (len(words) + 1))(*words, None)
     no_flags, error = ctypes.c_uint64(0), ctypes.c_char_p()
-    start_sandbox = _system_library().sandbox_init_with_parameters
+    start_sandbox = ctypes.CDLL("/usr/lib/libSystem.B.dylib").sandbox_init_with_parameters
     if start_sandbox(profile.encode(), no_flags, word_array, ctypes.byref(error)):
         cause = (error.value or b"").decode(errors="replace")
         raise OSError(f"macOS did not accept the profile: {cause}")
+
+
+def main(program_name: str, modules: str, *private: str) -> None:
+    """Be a child: import the libraries, confine this process, and serve the grader."""
+    connection = child.connect_to_grader()
+    libraries = modules.split()
+    try:
+        # First, since an import may need more than a confined child has, such as a cache.
+        program = child.load_program(program_name, preload=True, libraries=libraries)
+        address_space = child.address_space()
+        confine_this_process(list(map(Path, private)), libraries)
+    except Exception as error:
+        connection.sendall(wire.REFUSED + wire.error_text(error))
+        return
+    child.serve(connection, program, address_space)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -28,19 +28,21 @@ class SleepMeter:
     """Divides the time that the grader waits for a child into periods, and judges each one."""
 
     def __init__(self, process: psutil.Process, time_limit: float) -> None:
-        self._process, self._period = process, max(time_limit / 10, _SHORTEST_PERIOD)
+        self._process = process
+        self._period = max(time_limit / 10, _SHORTEST_PERIOD)
         self._at_start = self._counts()
         # Both are for the current period, and the caller adds to them.
         self.waited, self.requests = 0.0, 0
 
     def seconds_slept(self) -> float:
-        """End the period if it is due, and give the time that it slept in it. Otherwise give 0."""
+        """If the period is over, start the next and return how long the child slept. Else 0."""
         if self.waited < self._period:
             return 0
         before, now = self._at_start, self._counts()
         idle = self.waited - (now.cpu_seconds - before.cpu_seconds)
         slept = max(idle, 0) if self._was_asleep(before, now) else 0
-        self._at_start, self.waited, self.requests = now, 0.0, 0
+        self._at_start = now
+        self.waited, self.requests = 0.0, 0
         return slept
 
     def _was_asleep(self, before: _Counts, now: _Counts) -> bool:

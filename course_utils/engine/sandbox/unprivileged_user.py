@@ -7,17 +7,15 @@ import contextlib
 import os
 import shutil
 import sysconfig
-from dataclasses import dataclass
 from pathlib import Path
 
+# It needs no account, and must own nothing.
+_STUDENT_USER = 61_542
 _FIRST_TO_BE_KILLED = "1000"
 
 
-@dataclass(frozen=True)
 class UnprivilegedUser:
     """The steps of isolation, in order. They match those of `Namespaces`."""
-
-    user: int
 
     def before_imports(self) -> None:
         os.setgroups([])
@@ -34,9 +32,9 @@ class UnprivilegedUser:
         Path("/proc/self/oom_score_adj").write_text(_FIRST_TO_BE_KILLED, encoding="ascii")
         scratch = Path.cwd() / str(os.getpid())
         scratch.mkdir(0o700, exist_ok=True)
-        os.chown(scratch, self.user, self.user)
-        os.setgid(self.user)
-        os.setuid(self.user)
+        os.chown(scratch, _STUDENT_USER, _STUDENT_USER)
+        os.setgid(_STUDENT_USER)
+        os.setuid(_STUDENT_USER)
         # Fail now if this user cannot read the libraries, not later in a right answer's import.
         for library in ("stdlib", "purelib"):
             next(Path(sysconfig.get_path(library)).iterdir())

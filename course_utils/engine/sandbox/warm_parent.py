@@ -12,11 +12,11 @@ import socket
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
-from importlib import import_module
+from functools import partial
 from pathlib import Path
 from typing import NoReturn
 
-from course_utils.engine.sandbox import bpf, linux, namespaces, seccomp
+from course_utils.engine.sandbox import bpf, linux, seccomp
 from course_utils.engine.sandbox.landlock import Landlock
 from course_utils.engine.sandbox.namespaces import Namespaces
 from course_utils.engine.sandbox.unprivileged_user import UnprivilegedUser
@@ -46,11 +46,13 @@ def _supervise(
     """
     children: dict[socket.socket, int] = {}
     while True:
-        for readable in select.select([control, *children], [], [])[0]:
+        readable_sockets, _, _ = select.select([control, *children], [], [])
+        for readable in readable_sockets:
             if readable is not control:
                 _end(children.pop(readable), readable, isolation)
                 continue
-            if not (descriptors := socket.recv_fds(control, 1, 2)[1]):
+            _, descriptors, _, _ = socket.recv_fds(control, bufsize=1, maxfds=2)
+            if not descriptors:
                 for lifeline, pid in children.items():
                     _end(pid, lifeline, isolation)
                 os._exit(0)
@@ -88,52 +90,41 @@ def _confine(isolation: Isolation) -> None:
 def _end(pid: int, lifeline: socket.socket, isolation: Isolation) -> None:
     """Kill a child, and send its exit code on its lifeline."""
     os.kill(pid, signal.SIGKILL)
-    exit_code = os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
+    _, status = os.waitpid(pid, 0)
     isolation.clean_up_after(pid)
     with lifeline, contextlib.suppress(OSError):
         lifeline.recv(1, socket.MSG_DONTWAIT)
-        lifeline.send(str(exit_code).encode())
+        lifeline.send(str(os.waitstatus_to_exitcode(status)).encode())
 
 
-def _choose(ways: list[Way]) -> Way:
-    """Take the first way, unless it is plain already that the system refuses it."""
-    if ways[0] is Way.NAMESPACES and len(ways) > 1 and not namespaces.are_allowed():
-        return ways[1]
-    return ways[0]
-
-
-def _isolation(way: Way, user: str, hidden: list[Path], libraries: list[str]) -> Isolation:
+def _isolation(way: Way, private: list[Path], libraries: list[str]) -> Isolation:
     if way is Way.ANOTHER_USER:
-        return UnprivilegedUser(int(user))
+        return UnprivilegedUser()
     if way is Way.NAMESPACES:
-        return Namespaces(hidden, libraries)
-    return Landlock(hidden, libraries)
+        return Namespaces(private, libraries)
+    return Landlock(private, libraries)
 
 
-def main() -> None:
-    descriptor, program_name, way_names, user, modules, *private = sys.argv[1:]
+def main(descriptor: str, way_name: str, program_name: str, modules: str, *private: str) -> None:
     control = socket.socket(fileno=int(descriptor))
-    hidden, libraries = list(map(Path, private)), modules.split()
-    way = _choose([Way[name] for name in way_names.split()])
-    control.send(way.name.encode())
+    libraries = modules.split()
     with _reporting(control, REFUSED):
-        isolation = _isolation(way, user, hidden, libraries)
+        isolation = _isolation(Way[way_name], list(map(Path, private)), libraries)
         isolation.before_imports()
     with _reporting(control, b""):
         # Imported late, since a library may start a thread.
         from course_utils.engine.sandbox import child
 
-        program = child.load_program(program_name, preload=True)
-        for library in libraries:
-            import_module(library)
-        in_use = child.address_space()
+        program = child.load_program(program_name, preload=True, libraries=libraries)
+        address_space = child.address_space()
     tempfile.tempdir = None
     gc.freeze()  # A collection in a child would otherwise copy most of these pages.
     with _reporting(control, REFUSED):
         isolation.after_imports()
     control.send(READY)
-    _supervise(control, isolation, lambda connection: child.serve(connection, program, in_use))
+    serve = partial(child.serve, program=program, address_space_in_use=address_space)
+    _supervise(control, isolation, serve)
 
 
 if __name__ == "__main__":
-    main()
+    main(*sys.argv[1:])

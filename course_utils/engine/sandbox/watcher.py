@@ -48,7 +48,8 @@ class WatchedFolder:
 
 def _watch(folder: str) -> None:
     # The owner holds the pipe open, so this read returns only when the owner is gone.
-    if pid := sys.stdin.read():
+    pid = sys.stdin.read()
+    if pid:
         with contextlib.suppress(OSError):
             if sys.platform == "win32":
                 os.kill(int(pid), signal.SIGTERM)

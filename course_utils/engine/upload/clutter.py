@@ -6,14 +6,13 @@ from course_utils.notebook_file.manifest import BACKUP_FOLDER
 
 _NEVER_WORK = {"__MACOSX", "__pycache__", ".git", "site-packages", "node_modules"}
 _NEVER_WORK |= {"Thumbs.db", "desktop.ini"}
+# A folder that holds one of these is a Python environment.
 ENVIRONMENT_SIGNS = ("pyvenv.cfg", "conda-meta")
 # Only these parts are passed over, since `python -m venv .` puts them beside the notebooks.
-_ENVIRONMENT_PARTS = {
-    *ENVIRONMENT_SIGNS,
-    *("bin", "etc", "include", "lib", "lib64", "libexec", "man", "sbin", "share", "ssl"),
-    *("DLLs", "Include", "Lib", "Library", "libs", "Scripts", "Tools", "tcl"),
-    *("compiler_compat", "condabin", "envs", "pkgs", "x86_64-conda-linux-gnu"),
-}
+_UNIX_PARTS = {"bin", "etc", "include", "lib", "lib64", "libexec", "man", "sbin", "share", "ssl"}
+_WINDOWS_PARTS = {"DLLs", "Include", "Lib", "Library", "libs", "Scripts", "Tools", "tcl"}
+_CONDA_PARTS = {"compiler_compat", "condabin", "envs", "pkgs", "x86_64-conda-linux-gnu"}
+_ENVIRONMENT_PARTS = _UNIX_PARTS.union(_WINDOWS_PARTS, _CONDA_PARTS, ENVIRONMENT_SIGNS)
 
 
 def is_environment(names: Container[str]) -> bool:

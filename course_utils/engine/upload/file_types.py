@@ -10,7 +10,8 @@ from course_utils.engine.upload.zips import in_zip, raise_if_the_disks_fault
 
 START_SIZE = 512
 _BOMS_AND_SPACES = b"\0\xef\xbb\xbf\xff\xfe \t\r\n"
-# rar, 7z, xz, gzip, bzip2, zstd and tar.
+# How rar, 7z, xz, gzip, bzip2, zstd and tar begin. No library is used for this, since the hand-in
+# runs it on students' machines, where it cannot install one.
 _ARCHIVE = re.compile(
     rb"Rar!\x1a|7z\xbc\xaf|\xfd7zXZ|\x1f\x8b|BZh\d1AY|\(\xb5/\xfd|(?s:.{257})ustar"
 )
@@ -22,11 +23,12 @@ _PACKED_DATA = re.compile(
 
 def start_of(file: File) -> bytes:
     """Read a file's first bytes, or nothing if it cannot be read."""
+    if file.refusal:
+        return b""
     with suppress(PermissionError):
         try:
-            if not file.refusal:
-                with file.open() as stream:
-                    return stream.read(START_SIZE)
+            with file.open() as stream:
+                return stream.read(START_SIZE)
         except (*ZIP_ERRORS, OSError) as error:
             raise_if_the_disks_fault(error, file.name)
     return b""
@@ -57,9 +59,9 @@ def is_notebook(start: bytes) -> bool:
 
 
 def is_other_archive(name: str, start: bytes) -> bool:
-    return bool(_ARCHIVE.match(start) or _ARCHIVE_NAME.search(name)) and not _PACKED_DATA.search(
-        name
-    )
+    """Recognise an archive that is no zip, and may hold work."""
+    is_archive = _ARCHIVE.match(start) or _ARCHIVE_NAME.search(name)
+    return bool(is_archive) and not _PACKED_DATA.search(name)
 
 
 def hold_work(files: Iterable[File]) -> bool:
@@ -68,6 +70,7 @@ def hold_work(files: Iterable[File]) -> bool:
 
 
 def is_upload(file: File) -> bool:
+    """Tell whether a file is a notebook, or an archive that may hold one."""
     start = start_of(file)
     with files_inside(file) as inside:
         return is_notebook(start) or is_other_archive(file.name, start) or hold_work(inside)

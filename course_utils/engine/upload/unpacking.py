@@ -63,6 +63,7 @@ class Contents:
 
 
 def unpack(files: Sequence[File]) -> Contents:
+    """Sort one student's files, looking inside their zips."""
     if len(files) > limits.FILES:
         folder = files[0].name.partition("/")[0]
         note = Note(NoteKind.TOO_MANY_FILES, file=folder, limit=limits.FILES)
@@ -73,6 +74,8 @@ def unpack(files: Sequence[File]) -> Contents:
 
 
 def _has_too_many_values(data: bytes) -> bool:
+    """Count a JSON text's values by its commas and brackets, without parsing it."""
+
     def count(text: bytes) -> int:
         return sum(map(text.count, b",[{"))
 
@@ -81,10 +84,12 @@ def _has_too_many_values(data: bytes) -> bool:
     if b"\0" in data:  # In UTF-16, a quote's byte may be half of another character.
         return True
     # Printed lists are full of commas too, so count again outside strings, a piece at a time.
-    data, total, quotes = data.replace(b"\\\\", b"").replace(b'\\"', b""), 0, 0
-    for start in range(0, len(data), 2**20):
-        pieces = data[start : start + 2**20].split(b'"')
-        total += count(b"".join(pieces[quotes % 2 :: 2]))
+    unescaped = data.replace(b"\\\\", b"").replace(b'\\"', b"")
+    total = quotes = 0
+    for start in range(0, len(unescaped), limits.MEGABYTE):
+        pieces = unescaped[start : start + limits.MEGABYTE].split(b'"')
+        outside_strings = pieces[quotes % 2 :: 2]
+        total += count(b"".join(outside_strings))
         quotes += len(pieces) - 1
     return total > limits.JSON_VALUES
 
@@ -140,7 +145,8 @@ class _Unpacker:
         self.contents.files[file.name] = file
 
     def _take(self, file: File, depth: int) -> None:
-        name, start = file.parts[-1].lower(), _read(file, file_types.START_SIZE)
+        name = file.parts[-1].lower()
+        start = _read(file, file_types.START_SIZE)
         if not start and "untitled" in name and not name.endswith(".zip"):
             return  # Some editors make a new notebook as an empty file.
         if file_types.is_zip(start):
@@ -162,16 +168,18 @@ class _Unpacker:
             self.contents.files[file.name] = file
 
     def _take_hidden(self, file: File, depth: int) -> None:
-        if file.size <= self._hidden_bytes_left:
-            self._hidden_bytes_left -= file.size
-            data = _read(file, file.size)
-            if not file_types.is_zip(data):
-                saved = SavedNotebook(file.name, file.modified, _cells_within_limits(data))
-                self.contents.hidden_notebooks.append(saved)
-            elif depth < limits.ZIP_NESTING:
-                inside = in_zip(io.BytesIO(data), file.parts)
-                notebooks = [f for f in inside if _NOTEBOOK_NAME.search(f.name)][: limits.FILES]
-                self.take_all([replace(f, is_hidden=file.is_hidden) for f in notebooks], depth + 1)
+        if file.size > self._hidden_bytes_left:
+            return
+        self._hidden_bytes_left -= file.size
+        data = _read(file, file.size)
+        if not file_types.is_zip(data):
+            notebook = SavedNotebook(file.name, file.modified, _cells_within_limits(data))
+            self.contents.hidden_notebooks.append(notebook)
+        elif depth < limits.ZIP_NESTING:
+            inside = in_zip(io.BytesIO(data), file.parts)
+            notebooks = [inner for inner in inside if _NOTEBOOK_NAME.search(inner.name)]
+            hidden = [replace(inner, is_hidden=True) for inner in notebooks[: limits.FILES]]
+            self.take_all(hidden, depth + 1)
 
     def _read_whole(self, file: File, limit: int) -> bytes:
         if file.size > limit:
@@ -211,9 +219,9 @@ class _Unpacker:
         try:
             cells = _cells_within_limits(data)
         except Refused as refusal:
-            found = markers.NOTEBOOK.search(data.replace(b"\0", b"").decode("latin-1"))
-            if found or is_named:
-                self._take_bad(file, refusal, found[1] if found else "")
+            marker = markers.NOTEBOOK.search(data.replace(b"\0", b"").decode("latin-1"))
+            if marker or is_named:
+                self._take_bad(file, refusal, marker[1] if marker else "")
             else:
                 self._take_other(file)
         else:

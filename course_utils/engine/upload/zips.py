@@ -16,6 +16,7 @@ from course_utils.notes import NoteKind
 from course_utils.text import printable
 
 _DEEPEST_ENVIRONMENT = 20
+_ENCRYPTED_FLAG, _UTF8_FLAG = 0x1, 0x800
 
 
 def raise_if_the_disks_fault(error: BaseException, name: str) -> None:
@@ -65,8 +66,15 @@ def in_zip(stream: IO[bytes], parts: tuple[str, ...], whole_class: bool = False)
         if is_hidden and ".ipynb" not in names[-1].lower():
             continue
         if not _is_never_work(names, environments):
-            facts = (entry.file_size, _time(entry), partial(archive.open, entry), _refusal(entry))
-            files.append(File(parts + names, *facts, is_hidden))
+            file = File(
+                parts=parts + names,
+                size=entry.file_size,
+                modified=_time(entry),
+                open=partial(archive.open, entry),
+                refusal=_refusal(entry),
+                is_hidden=is_hidden,
+            )
+            files.append(file)
     return files
 
 
@@ -79,7 +87,7 @@ def _is_never_work(names: tuple[str, ...], environments: set[tuple[str, ...]]) -
 
 def _names(entry: zipfile.ZipInfo) -> tuple[str, ...]:
     path = entry.filename
-    if not (path.isascii() or entry.flag_bits & 0x800):
+    if not (path.isascii() or entry.flag_bits & _UTF8_FLAG):
         # macOS writes UTF-8 without the flag that says so.
         with contextlib.suppress(UnicodeError):
             path = path.encode("cp437").decode()
@@ -89,7 +97,7 @@ def _names(entry: zipfile.ZipInfo) -> tuple[str, ...]:
 def _refusal(entry: zipfile.ZipInfo) -> NoteKind | None:
     if re.search(r"^[/\\]|^[A-Za-z]:[/\\]|(^|[/\\])\.\.([/\\]|$)", entry.filename):
         return NoteKind.POINTS_OUTSIDE_ZIP
-    if entry.flag_bits & 1:
+    if entry.flag_bits & _ENCRYPTED_FLAG:
         return NoteKind.PASSWORD
     # The other methods cannot be unpacked a little at a time.
     if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):

@@ -11,7 +11,7 @@ import grimp
 import pytest
 
 from autograder.course.settings.config import read_course
-from autograder.gradescope import budget
+from autograder.gradescope import turns
 from autograder.gradescope.assignment import ASSIGNMENT_FILE, Assignment
 from autograder.gradescope.grading import grade_submission, read_submission
 from autograder.gradescope.results import Results
@@ -19,8 +19,7 @@ from autograder.records.storing import from_json
 from autograder.release.grading_zips import grading_zips
 from autograder.release.packing import write_files, zip_bytes
 from course_utils.engine.marks import Mark, ungraded
-from course_utils.engine.sandbox.clock import Clock, OutOfTime
-from course_utils.engine.sandbox.limits import Limits
+from course_utils.engine.sandbox.limits import Clock, Limits, OutOfTime
 from course_utils.notebook_file.manifest import Question
 from course_utils.notes import Note, NoteKind
 from tests.support import RIGHT, TOY, at_once, scores_in, solved, solved_bytes
@@ -164,7 +163,7 @@ def test_running_out_of_time_never_changes_a_mark(submit, toy, monkeypatch, look
 
     monkeypatch.setattr(Clock, "stop_if_late", stop_if_late)
     # One turn for each notebook.
-    monkeypatch.setattr(budget, "time", SimpleNamespace(monotonic=lambda: float("inf")))
+    monkeypatch.setattr(turns, "time", SimpleNamespace(monotonic=lambda: float("inf")))
     results = submit(files)
     assert str(Note(NoteKind.OUT_OF_TIME)) in json.dumps(results)
     assert all(score in (None, unhurried[name]) for name, score in scores_in(results).items())
@@ -179,16 +178,16 @@ def test_a_second_turn_gives_the_marks_of_an_unhurried_run(submit, toy, monkeypa
     )
     notebook["cells"] += [{"cell_type": "code", "source": code} for code in ("one = 1", "pass")]
     files = {"a.ipynb": json.dumps(notebook).encode()}
-    unhurried, grade, turns = scores_in(submit(files)), budget.grade_notebook, itertools.count()
+    unhurried, grade, calls = scores_in(submit(files)), turns.grade_notebook, itertools.count()
 
     def cut_short_every_other_time(*arguments):
-        cut = [] if next(turns) % 2 else [out_of_time("spread")]
+        cut = [] if next(calls) % 2 else [out_of_time("spread")]
         return [m for m in grade(*arguments) if not cut or m.question != "spread"] + cut
 
-    monkeypatch.setattr(budget, "grade_notebook", cut_short_every_other_time)
+    monkeypatch.setattr(turns, "grade_notebook", cut_short_every_other_time)
     assert unhurried["spread"] == 4
     assert scores_in(submit(files)) == unhurried
-    assert next(turns) == 4
+    assert next(calls) == 4
 
 
 @pytest.mark.parametrize(
@@ -225,16 +224,16 @@ def test_notebooks_that_hang_starve_no_other(monkeypatch):
             for q, end in zip(only, ends, strict=True)
         ]
 
-    monkeypatch.setattr(budget, "time", clock)
-    monkeypatch.setattr(budget, "grade_notebook", grade_notebook)
+    monkeypatch.setattr(turns, "time", clock)
+    monkeypatch.setattr(turns, "grade_notebook", grade_notebook)
     suites = {
         name: SimpleNamespace(
             outline=SimpleNamespace(questions=[SimpleNamespace(id=q) for q in qs])
         )
         for name, qs in seconds.items()
     }
-    turns = budget.grade_in_turns(seconds, suites, None, Limits(stop_at=370))
-    statuses = {mark.question: mark.status for _, marks in turns for mark in marks}
+    taken = turns.grade_in_turns(seconds, suites, None, Limits(stop_at=370))
+    statuses = {mark.question: mark.status for _, marks in taken for mark in marks}
     assert [q for q, status in statuses.items() if status == "correct"] == [
         "right",
         *(f"quick {n}" for n in range(5)),

@@ -12,7 +12,9 @@ from tests.support import solved
 def grade_with(toy, toy_suites):
     """Marks, by question, of the right notebook with some answers changed or cells added."""
 
-    def grade(launcher, first=(), last=(), edit=None, timeout=10, trace=False, **answers):
+    def grade(
+        launcher, first=(), last=(), edit=None, timeout=10, trace=False, harmless=None, **answers
+    ):
         notebook = solved(toy[0], **answers)
         cells = notebook["cells"]
         after_setup = 1 + next(i for i, c in enumerate(cells) if c["cell_type"] == "code")
@@ -20,7 +22,9 @@ def grade_with(toy, toy_suites):
         cells += [{"cell_type": "code", "source": source} for source in last]
         notebook["cells"] = edit(cells) if edit else cells
         parsed = read_cells(json.dumps(notebook).encode())
-        marks = grade_notebook(parsed, toy_suites[0], launcher, Limits(timeout, trace))
+        marks = grade_notebook(
+            parsed, toy_suites[0], launcher, Limits(timeout, trace), None, harmless
+        )
         return {mark.question: mark for mark in marks}
 
     return grade

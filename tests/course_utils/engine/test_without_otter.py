@@ -3,7 +3,6 @@ from otter.test_files import ExceptionTestFile
 
 from autograder.release.packing import write_files
 from course_utils.engine import without_otter
-from course_utils.student.feedback import report_on
 
 
 @pytest.mark.parametrize("question", ["centre", "spread", "coin_variance", "robust_centre"])
@@ -17,7 +16,9 @@ def test_every_known_attempt_gets_the_words_and_score_that_otter_gives(toy, ques
         exec(f"import numpy as np, sympy as sp\np = sp.Symbol('p')\n{answer}", namespace := {})
         for test in (real, stand_in):
             test.run(namespace)
-        assert report_on(stand_in, namespace) == report_on(real, namespace)
+        for ours, otters in zip(stand_in.test_case_results, real.test_case_results, strict=True):
+            assert ours.passed == otters.passed
+            assert ours.passed or str(ours.error).strip("'") in otters.message
         assert (stand_in.score, stand_in.passed_all) == (real.score, real.passed_all)
 
 

@@ -1,4 +1,9 @@
-"""The program that runs student code in the sandbox. It imports nothing that knows a course."""
+"""The program that runs student code in the sandbox. It imports nothing that knows a course.
+
+Start at `agent`, which answers the grader's requests. It splits cells with `parsing`, describes
+their statements with `summaries`, and runs them in the IPython of `shell`. `provided` lays out
+what the course gave its students.
+"""
 
 # The module to name when starting the sandbox.
 PROGRAM = "course_utils.engine.runner.child.agent"

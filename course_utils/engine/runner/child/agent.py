@@ -17,7 +17,8 @@ from course_utils.engine.runner.child import EVERY_QUESTION, parsing
 from course_utils.engine.runner.child.provided import provide
 from course_utils.engine.runner.child.shell import CheckRecorder, make_shell, warm_up
 from course_utils.engine.runner.child.summaries import summary
-from course_utils.engine.sandbox import limits
+from course_utils.engine.sandbox.limits import MAX_STATEMENTS_IN_A_CELL
+from course_utils.engine.sandbox.wire import OUT_OF_MEMORY_EXIT
 from course_utils.notebook_file.answered import PARSE_ERRORS
 from course_utils.packages import names_used
 from course_utils.versions import version_note
@@ -48,19 +49,13 @@ class Agent:
             try:
                 body = parsing.parse(source, cell_index, self._shell.transform_cell)
             except PARSE_ERRORS as error:
-                message = str(getattr(error, "msg", error))
-                yield {
-                    "line": getattr(error, "lineno", None) or 1,
-                    "text": (getattr(error, "text", None) or "").strip()[:120],
-                    "error": Raised(
-                        type(error).__name__, message, version_note=version_note(error)
-                    ),
-                }
+                yield _describe_parse_error(error)
                 continue
-            self._cells[cell_index] = body[: limits.STATEMENTS]
+            self._cells[cell_index] = body[:MAX_STATEMENTS_IN_A_CELL]
             yield [summary(statement, cell_index) for statement in self._cells[cell_index]]
 
     def names(self) -> Iterator[Any]:
+        """Reply with the names that each cell mentions, or with none if a cell does not compile."""
         try:
             yield [(cell, parsing.names_in(body)) for cell, body in self._cells.items()]
         except PARSE_ERRORS:
@@ -68,21 +63,23 @@ class Agent:
 
     def run(self, cell_index: int, index: int, keeps: tuple[str, ...]) -> Iterator[Any]:
         """Run a statement. Reply with its error or None, then with the questions it checked."""
-        namespace, outcome = self._shell.user_ns, None
+        namespace, raised = self._shell.user_ns, None
         CheckRecorder.checked.clear()
         try:
             self._execute(cell_index, index)
         except MemoryError:
-            os._exit(limits.OUT_OF_MEMORY_EXIT)  # Too little may be left even to reply.
+            os._exit(OUT_OF_MEMORY_EXIT)
         except BaseException as error:
-            outcome = describe_error(error, namespace)
-        self._functions |= {n: namespace[n] for n in keeps if callable(namespace.get(n))}
+            raised = describe_error(error, namespace)
+        for name in keeps:
+            if callable(namespace.get(name)):
+                self._functions[name] = namespace[name]
         checked = sorted(CheckRecorder.checked)
         # A version that was replaced before this check must not come back.
         for name in list(self._functions):
             if name in checked or EVERY_QUESTION in checked:
                 self._functions[name] = namespace.get(name)
-        yield outcome
+        yield raised
         yield checked
 
     def state(self, name: str, restore_functions: bool) -> Iterator[Any]:
@@ -100,7 +97,7 @@ class Agent:
         with self._graded_functions(name, restore_functions):
             for result in self._answers.call(name, calls, use):
                 if getattr(result, "kind", None) == "MemoryError":
-                    os._exit(limits.OUT_OF_MEMORY_EXIT)
+                    os._exit(OUT_OF_MEMORY_EXIT)
                 yield result
 
     def evaluate(self, name: str, samples: list[Any]) -> Iterator[Any]:
@@ -110,12 +107,10 @@ class Agent:
         yield self._answers.lines(name)
 
     def _execute(self, cell_index: int, index: int) -> None:
-        cell, file, namespace = (
-            self._cells[cell_index],
-            parsing.file_name(cell_index),
-            self._shell.user_ns,
-        )
-        if shown := parsing.shown_expression(cell, index, cell_index):
+        cell, namespace = self._cells[cell_index], self._shell.user_ns
+        file = parsing.file_name(cell_index)
+        shown = parsing.shown_expression(cell, index, cell_index)
+        if shown:
             output = eval(self._compile(ast.Expression(shown), file, "eval"), namespace)
             if output is not None:
                 self._shell.displayhook.update_user_ns(output)  # A later cell may use `_`.
@@ -127,13 +122,23 @@ class Agent:
         """Put kept functions back for the block, where `f = f(z)` has reused their names."""
         namespace = self._shell.user_ns
         kept = self._functions if restore_functions else {}
-        names = [n for n in kept if n == asked or not callable(namespace.get(n))]
-        reused = {n: namespace[n] for n in names if n in namespace}
-        namespace.update({n: self._functions[n] for n in names})
+        names = [name for name in kept if name == asked or not callable(namespace.get(name))]
+        reused = {name: namespace[name] for name in names if name in namespace}
+        namespace.update({name: kept[name] for name in names})
         yield namespace
         for name in names:
             namespace.pop(name, None)
         namespace.update(reused)
+
+
+def _describe_parse_error(error: Exception) -> dict[str, Any]:
+    """Describe why a cell does not parse. Only a SyntaxError knows its line."""
+    message = str(getattr(error, "msg", error))
+    return {
+        "line": getattr(error, "lineno", None) or 1,
+        "text": (getattr(error, "text", None) or "").strip()[:120],
+        "error": Raised(type(error).__name__, message, version_note=version_note(error)),
+    }
 
 
 def load(preload: bool) -> Agent:

@@ -19,9 +19,10 @@ def file_name(cell_index: int) -> str:
 
 def parse(source: str, cell_index: int, transform: Callable[[str], str]) -> list[ast.stmt]:
     """Return a cell's statements, and keep its text for tracebacks to quote."""
-    tree, source = parse_cell(source, file_name(cell_index), transform)
+    file = file_name(cell_index)
+    tree, source = parse_cell(source, file, transform)
     lines = source.splitlines(keepends=True)
-    linecache.cache[file_name(cell_index)] = (len(source), None, lines, file_name(cell_index))
+    linecache.cache[file] = (len(source), None, lines, file)
     return list(_split(tree.body))
 
 
@@ -40,7 +41,8 @@ def names_in(cell: list[ast.stmt]) -> list[str]:
     names: list[str] = []
     codes = [compile(ast.Module(cell, []), "<cell>", "exec")]
     while codes:
-        names += (code := codes.pop()).co_names
+        code = codes.pop()
+        names += code.co_names
         codes += (constant for constant in code.co_consts if isinstance(constant, CodeType))
     return names
 
@@ -51,9 +53,8 @@ def _split(body: Iterable[ast.stmt]) -> Iterator[ast.stmt]:
         if isinstance(statement, ast.If) and ast.dump(statement.test) == _MAIN_GUARD:
             yield from _split(statement.body)
         elif isinstance(statement, ast.Import):
-            yield from (
-                ast.copy_location(ast.Import([alias]), statement) for alias in statement.names
-            )
+            for alias in statement.names:
+                yield ast.copy_location(ast.Import([alias]), statement)
         else:
             if isinstance(statement, ast.Try) and all(map(_is_import, statement.body)):
                 yield from _split(statement.body)

@@ -16,21 +16,24 @@ from IPython.core.pylabtools import import_pylab
 from IPython.display import display
 from traitlets.config import Config
 
-import course_utils
+from course_utils import explorers
 from course_utils.engine.runner.child import EVERY_QUESTION, LOADING_MAGICS
 from course_utils.packages import is_offered, lacking_message
 
 _IGNORED_MAGICS = (
-    *("pip", "conda", "mamba", "micromamba", "uv", "system", "sx"),
-    *("matplotlib", "config", "load_ext", "reload_ext", "autoreload", "gui"),
-    *("debug", "pdb", "timeit", "pinfo", "pinfo2"),
+    # They install or run programs.
+    "pip conda mamba micromamba uv system sx "
+    # They set up the notebook's page.
+    "matplotlib config load_ext reload_ext autoreload gui "
+    # They wait, or only report.
+    "debug pdb timeit pinfo pinfo2"
 )
 _IGNORED_CELL_MAGICS = ("bash", "sh", "script", "timeit")
 _WARM_MODULES = (
-    *("numpy.linalg", "numpy.random", "numpy.ma", "numpy.testing", "pandas", "sympy"),
-    *("scipy.linalg", "scipy.optimize", "scipy.special", "scipy.stats", "scipy.spatial"),
-    *("matplotlib.pyplot", "matplotlib.backends.backend_agg", "fractions", "statistics"),
-    *("course_utils.data", "course_utils.algebra", "course_utils.checking.derivations"),
+    "numpy.linalg numpy.random numpy.ma numpy.testing pandas sympy fractions statistics "
+    "scipy.linalg scipy.optimize scipy.special scipy.stats scipy.spatial "
+    "matplotlib.pyplot matplotlib.backends.backend_agg "
+    "course_utils.data course_utils.algebra course_utils.checking.derivations"
 )
 _MOST_INPUTS = 10_000
 
@@ -64,12 +67,13 @@ class _QuietShell(InteractiveShell):
     def run_line_magic(self, magic_name: str, line: str, _stack_depth: int = 1) -> Any:
         if magic_name == "reset":
             # The course's set-up must survive, so only shadowed builtins such as `sum` are reset.
-            for name in (name for name in vars(builtins) if not name.startswith("_")):
-                self.user_ns.pop(name, None)
+            for name in vars(builtins):
+                if not name.startswith("_"):
+                    self.user_ns.pop(name, None)
             return None
         if magic_name == "pylab":
             return import_pylab(self.user_ns, "--no-import-all" not in line)
-        if magic_name in _IGNORED_MAGICS:
+        if magic_name in _IGNORED_MAGICS.split():
             return None
         try:
             return super().run_line_magic(magic_name, line, _stack_depth + 1)
@@ -105,11 +109,12 @@ def make_shell() -> InteractiveShell:
 
 
 def _silence_notebook_helpers() -> None:
-    from course_utils import explorers
-
+    """Put stand-ins in place of what a notebook calls to check, draw and hand in."""
     otter = sys.modules["otter"] = types.ModuleType("otter")
     vars(otter).update(Notebook=CheckRecorder)
-    vars(course_utils).update(dict.fromkeys(course_utils.__all__, _nothing), start=CheckRecorder)
+    # The real functions are never loaded here: only their names matter.
+    library = vars(sys.modules["course_utils"])
+    library.update(dict.fromkeys(library["__all__"], _nothing), start=CheckRecorder)
     explorers.set_demo_handler(_nothing)
 
 
@@ -138,7 +143,7 @@ def _offered_import(
 
 def warm_up() -> None:
     """Import and use the common libraries once, so that forked children find them ready."""
-    for module in _WARM_MODULES:
+    for module in _WARM_MODULES.split():
         importlib.import_module(module)
     sympy, pyplot = sys.modules["sympy"], sys.modules["matplotlib.pyplot"]
     x = sympy.Symbol("warm", positive=True)

@@ -27,7 +27,7 @@ def summary(statement: ast.stmt, cell_index: int) -> dict[str, Any]:
             names[field].add(name)
     names["calls"] -= {node.name for node in nodes if isinstance(node, Definition)}
     checks = _checks_by_name(statement)
-    return {field: sorted(found - {""}) for field, found in names.items()} | {
+    return {field: sorted(in_field - {""}) for field, in_field in names.items()} | {
         "line": statement.lineno,
         "text": linecache.getline(file_name(cell_index), statement.lineno).strip()[:120],
         "options": _options(statement.value) if isinstance(statement, ast.Assign) else [],
@@ -39,13 +39,15 @@ def summary(statement: ast.stmt, cell_index: int) -> dict[str, Any]:
 
 def _has_a_function(statement: ast.stmt) -> bool:
     """Tell whether a statement is a `def`, or a class with a method."""
-    own = statement.body if isinstance(statement, ast.ClassDef) else [statement]
-    return any(isinstance(node, ast.FunctionDef) for node in own)
+    nodes = statement.body if isinstance(statement, ast.ClassDef) else [statement]
+    return any(isinstance(node, ast.FunctionDef) for node in nodes)
 
 
 def _may_check(statement: ast.stmt, cell_index: int) -> bool:
     # Searching the text first spares most statements a walk of their whole tree.
-    return any("check" in line for line in linecache.getlines(file_name(cell_index))) and any(
+    if not any("check" in line for line in linecache.getlines(file_name(cell_index))):
+        return False
+    return any(
         isinstance(node, ast.Attribute) and node.attr in ("check", "check_all")
         for node in ast.walk(statement)
     )
@@ -87,9 +89,12 @@ def _effects(node: ast.AST, is_whole_statement: bool) -> Iterator[tuple[str, str
             yield "defines" if is_whole_statement else "assigns", node.name
     elif isinstance(node, ast.alias):
         name, _ = bindings(node)[0]
-        yield from (("binds", name), ("imports", name))
+        yield "binds", name
+        yield "imports", name
     else:
-        yield from (("assigns", name) for name, value in bindings(node) if _is_new_version(value))
+        for name, value in bindings(node):
+            if _is_new_version(value):
+                yield "assigns", name
         if isinstance(node, ast.AugAssign):
             yield "changes", _name(node.target)
 
@@ -119,6 +124,8 @@ def _name(node: ast.expr) -> str:
 
 
 def _options(value: ast.expr) -> list[str]:
+    """List the strings in a value that is only a string, or a collection of strings."""
     items = value.elts if isinstance(value, ast.List | ast.Tuple | ast.Set) else [value]
-    texts = [i.value for i in items if isinstance(i, ast.Constant) and isinstance(i.value, str)]
+    constants = [item.value for item in items if isinstance(item, ast.Constant)]
+    texts = [constant for constant in constants if isinstance(constant, str)]
     return sorted(text[:40] for text in texts[:20]) if len(texts) == len(items) else []

@@ -94,3 +94,23 @@ def test_a_notebook_runs_once_if_nothing_would_be_withheld(
     monkeypatch.setattr(notebook_run, "_run_once", lambda *a: runs.append(a) or run_once(*a))
     grade_with(best_launcher, centre=centre, robust_centre="robust_centre = 'mean'")
     assert len(runs) == 1
+
+
+def test_a_mistake_that_another_student_made_needs_no_second_run(
+    grade_with, best_launcher, monkeypatch
+):
+    harmless, mistake = set(), "def spread(x): return max(x), min(x)"
+    first = grade_with(best_launcher, harmless=harmless, spread=mistake)["spread"]
+    runs, run_once = [], notebook_run._run_once
+    monkeypatch.setattr(notebook_run, "_run_once", lambda *a: runs.append(a) or run_once(*a))
+    assert grade_with(best_launcher, harmless=harmless, spread=mistake)["spread"] == first
+    assert "input:" in first.message
+    assert len(runs) == 1
+
+
+def test_a_text_that_was_withheld_from_one_student_is_withheld_from_the_next(
+    grade_with, best_launcher
+):
+    harmless, leak = set(), LATER_LEAKS["a public test's error"]
+    for _student in range(2):
+        assert_only_in_detail(grade_with(best_launcher, harmless=harmless, **SAVING, **leak))

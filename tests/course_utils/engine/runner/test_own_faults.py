@@ -9,9 +9,8 @@ import pytest
 from course_utils.engine.runner.notebook_run import grade_notebook
 from course_utils.engine.runner.session import Session
 from course_utils.engine.sandbox.channel import Channel
-from course_utils.engine.sandbox.clock import OutOfTime
-from course_utils.engine.sandbox.launchers import GraderFault
-from course_utils.engine.sandbox.limits import Limits
+from course_utils.engine.sandbox.limits import Limits, OutOfTime
+from course_utils.engine.sandbox.processes import GraderFault
 from course_utils.notebook_file.reading import read_cells
 from tests.support import solved_bytes
 

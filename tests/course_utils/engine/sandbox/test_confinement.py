@@ -94,7 +94,7 @@ def test_a_private_folder_among_the_libraries_is_hidden(succeeds, launcher):
     folder = Path(pytest.__file__).parent
     code = f"open({pytest.__file__!r}).read()"
     assert succeeds(code)
-    with warming_up(PROGRAM, [folder], [launcher.way]) as ready:
+    with warming_up(PROGRAM, [folder], ways=[launcher.way]) as ready:
         assert not succeeds(code, ready())
 
 
@@ -195,7 +195,7 @@ def test_a_library_that_can_be_read_cannot_be_emptied_or_locked_away(
         print("text", file=library, flush=True)
         before = Path(library.name).stat()
         attempts = ["os.open(path, os.O_TRUNC)", "os.fchmod(os.open(path, 0), 0)", "os.utime(path)"]
-        with warming_up(PROGRAM, [], [launcher.way]) as ready:
+        with warming_up(PROGRAM, [], ways=[launcher.way]) as ready:
             own = ready()
             for attempt in attempts:
                 answer = (

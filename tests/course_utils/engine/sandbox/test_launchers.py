@@ -12,9 +12,8 @@ import pytest
 from course_utils.engine.runner.child import PROGRAM
 from course_utils.engine.runner.session import Session
 from course_utils.engine.sandbox.channel import Channel, KilledFromOutside
-from course_utils.engine.sandbox.clock import Clock
 from course_utils.engine.sandbox.launchers import UnconfinedLauncher
-from course_utils.engine.sandbox.limits import Limits
+from course_utils.engine.sandbox.limits import Clock, Limits
 from tests.support import not_on_windows
 
 FRESH = UnconfinedLauncher(PROGRAM)

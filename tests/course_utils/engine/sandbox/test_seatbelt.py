@@ -12,7 +12,7 @@ from course_utils.engine.runner.child import PROGRAM
 from course_utils.engine.runner.trial import grade_right_answer
 from course_utils.engine.sandbox import seatbelt
 from course_utils.engine.sandbox.launchers import UnconfinedLauncher, warming_up
-from course_utils.engine.sandbox.probes import Attempt
+from course_utils.engine.sandbox.trial import Attempt
 from course_utils.engine.sandbox.ways import Way
 from tests.support import ROOT, TOY, read_scores, solved_bytes, statml
 
@@ -104,7 +104,7 @@ def test_a_system_that_confines_grades_and_is_called_untried(
 @pytest.mark.slow
 def test_a_profile_that_is_refused_is_reported_in_the_systems_words(stand_in):
     stand_in("refuse")
-    with warming_up(PROGRAM, [], [Way.SEATBELT], try_program=grade_right_answer) as ready:
+    with warming_up(PROGRAM, [], ways=[Way.SEATBELT], try_program=grade_right_answer) as ready:
         launcher = ready()
     assert isinstance(launcher, UnconfinedLauncher)
     assert "did not accept the profile: unbound variable" in launcher.failures[0][1]

@@ -67,7 +67,7 @@ def test_a_child_that_waits_for_a_core_is_charged_only_for_its_work(system, conf
                 stack.callback(rival.kill)
                 os.sched_setaffinity(rival.pid, core)
             assert session.run(last).failure is None
-        assert session.clock.waited > 1 > session.clock.step
+        assert session.clock.waited > 1 > session.clock.step_seconds
 
 
 class Counted:

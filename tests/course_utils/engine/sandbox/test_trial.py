@@ -7,8 +7,7 @@ import pytest
 from course_utils.engine.runner.child import PROGRAM
 from course_utils.engine.runner.trial import grade_right_answer
 from course_utils.engine.sandbox.launchers import UnconfinedLauncher, warming_up
-from course_utils.engine.sandbox.probes import Attempt
-from course_utils.engine.sandbox.trial import attempts_that_succeed
+from course_utils.engine.sandbox.trial import Attempt, attempts_that_succeed
 from course_utils.engine.sandbox.ways import Way
 
 # The warm parent loads this in place of the real program, so a flaw reaches every child.
@@ -59,7 +58,7 @@ def flawed(tmp_path, monkeypatch):
     def choose(flaw, ways):
         source = FLAWED_PROGRAM.format(temporary=str(temporary), flaw=flaw)
         (tmp_path / "flawed.py").write_text(source)
-        with warming_up("flawed", [], ways, try_program=grade_right_answer) as ready:
+        with warming_up("flawed", [], ways=ways, try_program=grade_right_answer) as ready:
             # Only now, so that the trial's folder is in it and the warm parent's is not.
             monkeypatch.setattr("tempfile.tempdir", str(temporary))
             return ready()

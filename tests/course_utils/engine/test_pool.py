@@ -2,7 +2,7 @@ from contextlib import closing
 
 import psutil
 
-from course_utils.engine.sandbox.ahead import LaunchingAhead
+from course_utils.engine.pool import LaunchingAhead
 from tests.support import is_alive
 
 

@@ -23,24 +23,26 @@ def grade_in_turns(
     limits: Limits,
 ) -> Iterator[tuple[str, list[Mark]]]:
     """Give marks as they come, until `limits.stop_at`. A notebook cut short gets another turn."""
-    waiting, least = list(notebooks), 0.0
+    waiting = list(notebooks)
     settled: dict[str, dict[str, Mark]] = {name: {} for name in notebooks}
+    shortest_turn = 0.0
     while waiting:
-        turns, waiting = waiting, []
-        for place, name in enumerate(turns):
+        this_round, waiting = waiting, []
+        for place, name in enumerate(this_round):
             now = time.monotonic()
-            share = (limits.stop_at - now) / (len(turns) - place + len(waiting))
-            own = replace(limits, stop_at=min(limits.stop_at, now + max(share, least)))
+            turns_to_come = len(this_round) - place + len(waiting)
+            seconds = max((limits.stop_at - now) / turns_to_come, shortest_turn)
+            turn_limits = replace(limits, stop_at=min(limits.stop_at, now + seconds))
             # Quick questions are tested again, since one may run a cell that a later one needs.
             hung = {q for q, mark in settled[name].items() if mark.status == Status.TIMEOUT}
             only = [q.id for q in suites[name].outline.questions if q.id not in hung]
-            marks = grade_notebook(notebooks[name], suites[name], launcher, own, only)
-            news = [mark for mark in marks if mark.question not in settled[name]]
-            finished = {m.question: m for m in news if not m.has_note(NoteKind.OUT_OF_TIME)}
-            settled[name] |= finished
-            if len(finished) < len(news):
+            marks = grade_notebook(notebooks[name], suites[name], launcher, turn_limits, only)
+            new_marks = [mark for mark in marks if mark.question not in settled[name]]
+            finished = [mark for mark in new_marks if not mark.has_note(NoteKind.OUT_OF_TIME)]
+            settled[name] |= {mark.question: mark for mark in finished}
+            if len(finished) < len(new_marks):
                 waiting.append(name)
-            yield name, news
+            yield name, new_marks
         if time.monotonic() >= limits.stop_at:
             return
-        least = _LEAST_TIMEOUTS_IN_A_TURN * limits.timeout
+        shortest_turn = _LEAST_TIMEOUTS_IN_A_TURN * limits.timeout
