@@ -4,7 +4,6 @@ import linecache
 import re
 import traceback
 import warnings
-from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache, partial
@@ -18,7 +17,6 @@ from course_utils.checking.error_state import DEFAULT_STATE, ErrorState
 from course_utils.checking.expressions.formula_values import values_at
 from course_utils.checking.expressions.trees import plain_lines
 from course_utils.checking.plain import MAX_TEXT, Fn, Raised, Rebuilt, to_plain
-from course_utils.checking.verdict import Verdict
 from course_utils.notebook_file.answered import is_placeholder
 from course_utils.versions import version_note
 
@@ -26,7 +24,6 @@ State = Literal["undefined", "blank", "function", "value"]
 Arguments = Sequence[Any]
 # A value for each of a formula's symbols.
 Sample = dict[str, float]
-recent_failures: deque[Verdict] = deque(maxlen=500)
 
 
 class Answers(Protocol):

@@ -6,7 +6,7 @@ from functools import cache
 from typing import Any, Protocol
 
 from course_utils.checking import codec
-from course_utils.checking.answers import Answers, LocalAnswers, recent_failures, without_warnings
+from course_utils.checking.answers import Answers, LocalAnswers, without_warnings
 from course_utils.checking.choices import check_choice
 from course_utils.checking.derivations import check_derivation
 from course_utils.checking.error_state import ErrorState
@@ -70,7 +70,6 @@ def _check_in_notebook(
         precision_advice = _run_test(LocalAnswers(namespace, ErrorState.current()), stored, code)
     except CheckFailed as failure:
         last_verdicts[test] = failure.verdict
-        recent_failures.append(failure.verdict)
         raise
     finally:
         for warning in warnings_about(stored["names"][0], namespace, precision_advice):

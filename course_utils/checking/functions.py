@@ -175,12 +175,15 @@ class _FailedCases:
 
     def _gave(self, case: int, mistaken: Any) -> bool:
         """Tell whether the answer gave a known mistake's result for this case."""
-        got, comparer = self.results[case], self.comparer
+        got, arguments = self.results[case], self.stored["calls"][case]
         if isinstance(mistaken, Raised):
             return isinstance(got, Raised) and got.kind == mistaken.kind
-        if comparer.compare and not self._suits_authors_compare(case, mistaken):
-            comparer = replace(comparer, compare=None)
-        return comparer.fault(got, mistaken, self.stored["calls"][case]) is None
+        if replace(self.comparer, compare=None).fault(got, mistaken, arguments) is None:
+            return True
+        # The author's comparison may also accept the same result in another form.
+        if self.comparer.compare is None or not self._suits_authors_compare(case, mistaken):
+            return False
+        return self.comparer.fault(got, mistaken, arguments) is None
 
     def _suits_authors_compare(self, case: int, mistaken: Any) -> bool:
         """Tell whether the author's `compare` can take a mistake's result as the expected one.
