@@ -15,13 +15,12 @@ from pathlib import Path
 
 from autograder.course.problem.model import AuthoredQuestion
 from autograder.course.settings.config import SHIPPED_COURSE, read_course
-from autograder.gradebook.store.answers import Answer
+from autograder.gradebook.store.answers import Answer, Surroundings
 from autograder.gradebook.store.copies import NewCopy
 from autograder.gradebook.store.database import open_gradebook
 from autograder.gradebook.store.gradebook import Gradebook
-from autograder.gradebook.store.texts import Surroundings
 from autograder.grading.answers import answers_in
-from autograder.grading.own_course import homework_of
+from autograder.grading.course_of_results import homework_of
 from autograder.records.homework import Homework
 from autograder.records.uploads import NO_LMS, GradedNotebook, Member, Origin, Upload
 from autograder.release.dist import audited_student_files
@@ -85,8 +84,9 @@ def plant(
 def store(gradebook: Gradebook, homework: Homework, works: dict[str, Work]) -> None:
     """Save the answers as grading would, without running them."""
     uploads = [Upload(name, [], Origin(NO_LMS, (Member(name),))) for name in works]
-    gradebook.begin_run(homework, {}, uploads)
     with gradebook.transaction():
+        gradebook.facts.homework.set(homework)
+        gradebook.upload_log.begin_grading(uploads)
         for name, work in works.items():
             for notebook in homework.notebooks:
                 answered = [q for q in homework.questions_of(notebook) if q.id in work]
@@ -96,8 +96,8 @@ def store(gradebook: Gradebook, homework: Homework, works: dict[str, Work]) -> N
                     answers += answers_in([cell], Outline(notebook, "", (q,)))
                 marks = [Mark(q.id, Status.UNMARKED, None, q.points) for q in answered]
                 graded = GradedNotebook(name, notebook, "file", (), "", "", "")
-                gradebook.save_copies([NewCopy(graded, [], answers, Surroundings([], {}))])
-                gradebook.save_marks(graded, marks, "")
+                gradebook.copies.save([NewCopy(graded, [], answers, Surroundings([], {}))])
+                gradebook.copies.save_marks(graded, marks, "")
 
 
 def main() -> None:

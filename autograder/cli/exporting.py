@@ -13,14 +13,14 @@ import click
 
 from autograder import lms
 from autograder.cli.common import FILE, console, show_list
-from autograder.cli.own_course import check_course
+from autograder.cli.course_of_results import check_course
 from autograder.cli.results_folder import (
     moved_course_option,
     require_track,
     results_argument,
+    stop_if_unfinished,
     track_option,
 )
-from autograder.cli.unfinished import stop_if_unfinished
 from autograder.gradebook.marks.lateness import note_timed_work
 from autograder.gradebook.marks.results import Result, results_of
 from autograder.gradebook.marks.tables import write_tables

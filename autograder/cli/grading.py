@@ -19,12 +19,13 @@ from autograder.cli.common import (
     timeout_option,
 )
 from autograder.cli.confinement import refusal_to_grade, show_confinement
+from autograder.cli.course_of_results import course_for
 from autograder.cli.interrupts import hard_stop
-from autograder.cli.own_course import course_for
 from autograder.course.settings.config import Course, read_course
 from autograder.gradebook.marks.tables import Tally
 from autograder.gradebook.store.database import open_gradebook
-from autograder.gradebook.store.gradebook import Gradebook, Move
+from autograder.gradebook.store.gradebook import Gradebook
+from autograder.gradebook.store.moves import Move
 from autograder.grading.pipeline import CannotConfine, Listener, Options, Summary, grade_class
 from autograder.records.homework import Homework
 from autograder.records.people import Roster
@@ -77,7 +78,8 @@ def grade(
     except CannotConfine as stop:
         raise refusal_to_grade(stop.launcher) from None
     _show_summary(summary, out, options)
-    if ungraded := summary.tally.ungraded:
+    ungraded = summary.tally.ungraded
+    if ungraded:
         raise UserError(
             f"A fault of the grader's own left {ungraded} answers ungraded. Run the same "
             "command again; if they remain, see attention.csv or add --student ID for the cause."
@@ -125,12 +127,15 @@ def _move_text(move: Move) -> str:
 
 
 def _show_class(tally: Tally) -> None:
-    seen = [s for s in Status if any(counts[s] for counts in tally.statuses.values())]
+    seen = [
+        status for status in Status if any(counts[status] for counts in tally.statuses.values())
+    ]
     table = Table("answers", *seen, box=None, pad_edge=False)
     for notebook, counts in tally.statuses.items():
         table.add_row(notebook, *(str(counts[status]) for status in seen))
     show_table(table)
-    common = [f"{n} x {q}: {cause}" for (q, cause), n in tally.diagnoses.most_common()]
+    commonest = tally.diagnoses.most_common()
+    common = [f"{count} x {question}: {cause}" for (question, cause), count in commonest]
     show_list("Mistakes recognised, commonest first", common)
 
 
@@ -139,11 +144,14 @@ def _show_student(gradebook: Gradebook, student: str, homework: Homework) -> Non
     for notebook in homework.notebooks:
         graded = copies[gradebook.copies.in_use(student, notebook)]
         console.print(f"\n{notebook}: {graded.file} {text_of(graded.notes)}", style="bold")
-        stored = gradebook.marks(student, notebook) if graded.file else []
-        questions = {question.id: question for question in homework.questions_of(notebook)}
-        marks = [m.as_counted(questions[m.question]) for m in stored if m.question in questions]
-        # Written answers belong to the marking page.
-        for mark in (mark for mark in marks if mark.status != Status.UNMARKED):
+        if not graded.file:
+            continue
+        for stored in gradebook.copies.marks(graded.key):
+            question = homework.question(notebook, stored.question)
+            # Written answers belong to the marking page.
+            if not question or stored.status == Status.UNMARKED:
+                continue
+            mark = stored.as_counted(question)
             score = f"{_score_text(mark.score)} of {mark.max_score:g}"
             console.print(f"  {mark.question}: {mark.status}, {score}")
             for line in mark.message_with_detail.splitlines():

@@ -12,7 +12,7 @@ from pathlib import Path
 import click
 
 from autograder.cli.common import console, show_list
-from autograder.cli.own_course import check_course
+from autograder.cli.course_of_results import check_course
 from autograder.cli.results_folder import (
     moved_course_option,
     require_track,
@@ -21,8 +21,7 @@ from autograder.cli.results_folder import (
 )
 from autograder.gradebook.marks.tables import write_tables
 from autograder.gradebook.merging.conflicts import conflicts
-from autograder.gradebook.merging.marks_file import Marks, is_marks_file, read_marks
-from autograder.gradebook.merging.merge import merge_all
+from autograder.gradebook.merging.merge import Merged, merge_all, open_other_copy
 from autograder.gradebook.store.database import only_run_in, open_gradebook
 from autograder.gradebook.store.gradebook import Gradebook
 from course_utils.errors import UserError
@@ -83,34 +82,17 @@ def _open_in_browser(address: str) -> None:
 def merge(folder: Path, others: tuple[Path, ...], course: Path | None) -> None:
     """Bring other TAs' marks into DIR, from their files of marks, gradebooks or results folders."""
     with only_run_in(folder), contextlib.ExitStack() as stack:
-        copies: dict[Path, Gradebook | Marks] = {}
-        for path in others:
-            if is_marks_file(path):
-                copies[path] = read_marks(path)
-            else:
-                copies[path] = copy = stack.enter_context(open_gradebook(path, as_copy=True))
-                copy.require_sound()
-                copy.homework()
+        copies = [stack.enter_context(open_other_copy(path)) for path in others]
         gradebook = stack.enter_context(open_gradebook(folder))
         gradebook.require_sound()
         check_course(gradebook, folder, course)
         outcomes = merge_all(gradebook, copies)
         for path, merged in outcomes.items():
-            console.print(f"{path}: {merged.new_decisions} new decisions.")
-            show_list("Newer uploads brought along", merged.uploads_taken)
-            show_list("Uploads left out, as you dropped them earlier", merged.uploads_left)
-            if merged.differences:
-                console.print(
-                    f"{path} was graded with another {' and '.join(merged.differences)}. An export "
-                    "checks them against the course."
-                )
+            _show_merged(path, merged)
         tally = write_tables(gradebook, folder)
         lines = list(conflicts(gradebook))
-        # A later copy may have settled what an earlier one left open.
-        keys = {key for merged in outcomes.values() for key in merged.undecided}
-        undecided = sorted(key for key in keys if gradebook.history(key).is_in_doubt)
-        keys = {key for merged in outcomes.values() for key in merged.lacking}
-        lacking = sorted(key for key in keys if gradebook.history(key).is_in_doubt)
+        undecided = _still_in_doubt(gradebook, [merged.undecided for merged in outcomes.values()])
+        lacking = _still_in_doubt(gradebook, [merged.lacking for merged in outcomes.values()])
     show_list("Conflicts, which `statml mark` shows side by side", lines)
     show_list("Doubts to settle", tally.doubts)
     if lacking:
@@ -126,3 +108,20 @@ def merge(folder: Path, others: tuple[Path, ...], course: Path | None) -> None:
             f"copies, and merge again. If {folder} has the right work, it is enough to grade its "
             "download again with --allow-older."
         )
+
+
+def _show_merged(path: Path, merged: Merged) -> None:
+    console.print(f"{path}: {merged.new_decisions} new decisions.")
+    show_list("Newer uploads brought along", merged.uploads_taken)
+    show_list("Uploads left out, as you dropped them earlier", merged.uploads_left)
+    if merged.differences:
+        console.print(
+            f"{path} was graded with another {' and '.join(merged.differences)}. An export "
+            "checks them against the course."
+        )
+
+
+def _still_in_doubt(gradebook: Gradebook, uploads_of_each_copy: list[list[str]]) -> list[str]:
+    """A later copy may have settled what an earlier one left open."""
+    keys = {key for uploads in uploads_of_each_copy for key in uploads}
+    return sorted(key for key in keys if gradebook.upload_log.history(key).is_in_doubt)

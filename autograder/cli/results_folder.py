@@ -4,7 +4,11 @@ from pathlib import Path
 
 import click
 
+from autograder.cli.common import show_list
 from autograder.errors import suggestion
+from autograder.gradebook.marks.results import Result
+from autograder.gradebook.store.gradebook import Gradebook
+from autograder.gradebook.store.renaming import still_awaited
 from autograder.records.homework import Homework
 from course_utils.errors import UserError
 
@@ -25,3 +29,34 @@ moved_course_option = click.option(
 def require_track(homework: Homework, track: str) -> None:
     if track and track not in homework.tracks:
         raise UserError(f"There is no track {track!r}. {suggestion(track, homework.tracks)}")
+
+
+def stop_if_unfinished(
+    gradebook: Gradebook, results: list[Result], allowed: bool, track: str
+) -> None:
+    """Stop an export while any doubt is open or any answer is unmarked, unless it is `allowed`.
+
+    A student who may still hand in stops nothing. They only get no grade yet.
+    """
+    doubts = [
+        f"{result.person.enrolled.id}: {text}"
+        for result in results
+        for text in result.doubts_in_words()
+    ]
+    # With no roster, nobody here stands for these uploads.
+    awaited = still_awaited(gradebook)
+    if awaited:
+        doubts.append(f"another TA's copy has uploads from {', '.join(awaited)}: grade them here")
+    to_mark = [
+        f"{result.person.enrolled.id}: {question.id} {final.open_issue}"
+        for result in results
+        for question, final in result.waiting_marks
+    ]
+    show_list("Doubts to settle", doubts)
+    show_list("Answers to mark", to_mark)
+    if (doubts or to_mark) and not allowed:
+        option = f" --track {track}" if track else ""
+        raise UserError(
+            f"Nothing was exported. `statml mark{option}` opens on what is left. To export the "
+            "grades that are final, and give the other students none, add --allow-unfinished."
+        )

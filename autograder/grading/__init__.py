@@ -1,1 +1,1 @@
-"""Grade a class: the stages from a download to a gradebook."""
+"""`statml grade`: from a download to a results folder. Start at `grade_class` in `pipeline.py`."""

@@ -43,7 +43,8 @@ class BuiltFrom:
     """Compares work with one course: by its labels, or else by the questions that it holds."""
 
     def __init__(self, course: Course, accepted: Sequence[CourseLabel]) -> None:
-        self._course, self.accepted = course, accepted
+        self._course = course
+        self.accepted = accepted
 
     def label_of(self, work: Work) -> CourseLabel:
         # A student may hand in last week's notebooks along with this week's.

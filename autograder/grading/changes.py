@@ -9,7 +9,7 @@ from pathlib import PurePosixPath
 from autograder.gradebook.store.copies import NewCopy, copy_id
 from autograder.gradebook.store.gradebook import Gradebook
 from autograder.grading.answers import answers_in, surroundings_in
-from autograder.grading.digests import upload_digest, work_digest
+from autograder.grading.digests import upload_digests, work_digest
 from autograder.intake.choosing import ChosenNotebook, choose_from
 from autograder.records.uploads import GradedNotebook, Upload
 from course_utils.engine.marks import Status
@@ -25,42 +25,41 @@ _MOST_KEPT = 3 * MEGABYTE
 _LOADS_CODE = re.compile(r"^ *(?:from|import|%run|%load) +[\"'./]*([\w-]+)", re.M)
 
 
-def take_in(
+def store_upload(
     gradebook: Gradebook, upload: Upload, outlines: Sequence[Outline], tests: Mapping[str, str]
 ) -> None:
     """Store an upload's notebooks, unless it is known. `tests` are their tests' digests."""
-    digest, stored = upload_digest(upload), gradebook.graded(upload.student)
-
-    def is_known(outline: Outline) -> bool:
-        graded = stored.get(outline.name)
-        return (
-            graded is not None
-            and graded.upload_digest == digest
-            and _is_up_to_date(gradebook, graded, outline, tests[outline.name])
-        )
-
-    if all(map(is_known, outlines)):
+    digests = upload_digests(upload)
+    stored = gradebook.copies.graders_choices(upload.student)
+    # The notebooks that were stored from these very files.
+    same = {name: old for name, old in stored.items() if old.upload_digest == digests.with_names}
+    if all(
+        outline.name in same and _is_up_to_date(gradebook, same[outline.name], outline, tests)
+        for outline in outlines
+    ):
         return
-    contents, content_digest = unpack(upload.files), content_digest_of(upload)
+    contents = unpack(upload.files)
     choices = choose_from(contents, outlines)
     with gradebook.transaction():
         for outline in outlines:
-            chosen = _with_earlier_loss(choices[outline.name], stored.get(outline.name))
+            chosen = choices[outline.name]
+            if outline.name in same and chosen.status == Status.MISSING:
+                chosen = chosen.with_notes(*_notes_of_a_loss(same[outline.name]))
             graded = GradedNotebook(
                 upload.student,
                 outline.name,
                 chosen.file,
                 chosen.notes,
-                upload_digest=digest,
+                upload_digest=digests.with_names,
                 work_digest=work_digest(chosen),
                 tests_digest="",
-                content_digest=content_digest,
+                content_digest=digests.of_content,
             )
             graded = _with_known_version(graded, stored.get(outline.name))
-            gradebook.save_copies(_copies_of(chosen, graded, outline))
+            gradebook.copies.save(_copies_of(chosen, graded, outline))
             if chosen.status:
-                marks = list(map(chosen.mark_without_running, outline.questions))
-                gradebook.save_marks(graded, marks, tests[outline.name])
+                marks = [chosen.mark_without_running(question) for question in outline.questions]
+                gradebook.copies.save_marks(graded, marks, tests[outline.name])
         names = files_named_in(note for chosen in choices.values() for note in chosen.notes)
         names += _loaded_by(choices.values(), contents.files)
         gradebook.texts.set_other_files(upload.student, _small_files(contents, names))
@@ -71,25 +70,26 @@ def copies_to_run(
     student: str,
     outlines: Sequence[Outline],
     tests: Mapping[str, str],
-    every: bool,
+    even_up_to_date: bool,
 ) -> Iterator[tuple[GradedNotebook, list[Cell]]]:
-    """Give a student's stored copies that lack marks from these tests, or `every` one."""
+    """Give a student's stored copies that lack marks from these tests, with their cells."""
     by_name = {outline.name: outline for outline in outlines}
     for copy in gradebook.copies.of(student):
         outline = by_name.get(copy.notebook)
         if not outline or not copy.file:
             continue
-        if not every and _is_up_to_date(gradebook, copy, outline, tests[copy.notebook]):
+        if not even_up_to_date and _is_up_to_date(gradebook, copy, outline, tests):
             continue
-        if cells := gradebook.copies.cells(copy.key):
+        cells = gradebook.copies.cells(copy.key)
+        if cells:
             _add_new_answers(gradebook, copy, cells, outline)
             yield copy, cells
 
 
 def _is_up_to_date(
-    gradebook: Gradebook, copy: GradedNotebook, outline: Outline, tests_digest: str
+    gradebook: Gradebook, copy: GradedNotebook, outline: Outline, tests: Mapping[str, str]
 ) -> bool:
-    if copy.tests_digest != tests_digest:
+    if copy.tests_digest != tests[copy.notebook]:
         return False
     # Turning a question on leaves the digest as it is.
     marked = {mark.question for mark in gradebook.copies.marks(copy.key)}
@@ -100,17 +100,12 @@ def _add_new_answers(
     gradebook: Gradebook, copy: GradedNotebook, cells: Sequence[Cell], outline: Outline
 ) -> None:
     """Store the answers to questions that were not asked when a copy came in."""
-    known = gradebook.copies.answer_digests(copy.key)
-    if new := tuple(question for question in outline.questions if question.id not in known):
+    stored = gradebook.copies.answer_digests(copy.key)
+    new = tuple(question for question in outline.questions if question.id not in stored)
+    if new:
         with gradebook.transaction():
             answers = answers_in(cells, replace(outline, questions=new))
             gradebook.copies.save_answers(copy.key, answers)
-
-
-def content_digest_of(upload: Upload) -> str:
-    """Leave out the files' names and times, which differ between downloads of the same work."""
-    files = sorted((replace(f, parts=(), modified=0) for f in upload.files), key=lambda f: f.size)
-    return upload_digest(replace(upload, files=files))
 
 
 def _copies_of(chosen: ChosenNotebook, graded: GradedNotebook, outline: Outline) -> list[NewCopy]:
@@ -136,27 +131,28 @@ def _with_known_version(graded: GradedNotebook, stored: GradedNotebook | None) -
     return graded
 
 
-def _with_earlier_loss(chosen: ChosenNotebook, stored: GradedNotebook | None) -> ChosenNotebook:
-    """Earlier releases noted a lost notebook and kept no copy. The note lasts while it is lost."""
-    loss = Note(NoteKind.ONLY_IN_EARLIER_UPLOAD)
-    is_still_lost = stored and loss in stored.notes and chosen.status == Status.MISSING
-    return chosen.with_notes(loss) if is_still_lost else chosen
+def _notes_of_a_loss(stored: GradedNotebook) -> list[Note]:
+    """Earlier releases noted a lost notebook and kept no copy, so only the note knows of it."""
+    return [note for note in stored.notes if note.kind is NoteKind.ONLY_IN_EARLIER_UPLOAD]
 
 
 def _loaded_by(notebooks: Iterable[ChosenNotebook], names: Iterable[str]) -> list[str]:
     """Name the files that the notebooks load code from. The grader does not, so a TA must look."""
     code = (cell.source for chosen in notebooks for cell in chosen.cells if cell.kind == "code")
     loaded = set(_LOADS_CODE.findall("\n".join(code)))
-    paths = {name: PurePosixPath(name) for name in names}
-    return [name for name, p in paths.items() if p.stem in loaded and p.suffix in (".py", ".ipynb")]
+    code_files = [name for name in names if name.endswith((".py", ".ipynb"))]
+    return [name for name in code_files if PurePosixPath(name).stem in loaded]
 
 
 def _small_files(contents: Contents, names: Sequence[str]) -> dict[str, bytes]:
-    files = sorted((contents.files[n] for n in names if n in contents.files), key=lambda f: f.size)
-    kept, room = {}, _MOST_KEPT
-    for file in (file for file in files if not file.refusal):
-        room -= file.size
-        if room >= 0:
+    """Read as many of these files as there is room for, the smallest first."""
+    named = [contents.files[name] for name in names if name in contents.files]
+    readable = [file for file in named if not file.refusal]
+    kept = {}
+    bytes_left = _MOST_KEPT
+    for file in sorted(readable, key=lambda file: file.size):
+        bytes_left -= file.size
+        if bytes_left >= 0:
             # Its note already says why it cannot be read.
             with suppress(*ZIP_ERRORS, OSError), file.open() as stream:
                 kept[file.name] = stream.read(file.size)

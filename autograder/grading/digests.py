@@ -9,6 +9,7 @@ from dataclasses import replace
 from functools import cache
 from importlib import metadata
 from pathlib import Path
+from typing import NamedTuple
 
 from autograder.course.problem.handed_out import handed_out
 from autograder.course.problem.source_files import source_files
@@ -96,28 +97,45 @@ def tests_digest(suite: StaffSuite, timeout: float) -> str:
     return _digest(to_json(steady), float(timeout), tools_digest())
 
 
-def upload_digest(upload: Upload) -> str:
-    """Digest each file's name, time and content."""
-    digest, room = hashlib.sha256(), limits.UPLOAD_SIZE
+class UploadDigests(NamedTuple):
+    # Of each file's name, time and content. Earlier releases stored this, so it must not change.
+    with_names: str
+    # Without the names and times, which differ between downloads of the same work.
+    of_content: str
+
+
+def upload_digests(upload: Upload) -> UploadDigests:
+    with_names = hashlib.sha256()
+    contents = []
+    bytes_left = limits.UPLOAD_SIZE
     for file in upload.files:
-        digest.update(repr((file.parts, file.size, file.modified, bool(file.refusal))).encode())
+        with_names.update(repr((file.parts, file.size, file.modified, bool(file.refusal))).encode())
         if file.is_hidden:
+            contents.append((file.size, ""))
             continue
-        room -= file.size
-        if room >= 0 and not file.refusal:
+        content = hashlib.sha256()
+        bytes_left -= file.size
+        if bytes_left >= 0 and not file.refusal:
             # Reading it for its notebooks will meet the same error, and report it.
             with suppress(*ZIP_ERRORS, OSError), file.open() as stream:
-                while chunk := stream.read(2**20):
-                    digest.update(chunk)
-    return digest.hexdigest()
+                while chunk := stream.read(limits.MEGABYTE):
+                    with_names.update(chunk)
+                    content.update(chunk)
+        contents.append((file.size, content.hexdigest()))
+    return UploadDigests(with_names.hexdigest(), _digest(sorted(contents)))
 
 
 def work_digest(chosen: ChosenNotebook) -> str:
-    """Digest what can bear on a notebook's marks. Of its outputs, only a check's can: by a flag.
+    """Digest what can bear on a notebook's marks: its cells, and what its checks saved.
 
     Gradebooks tell versions of an upload apart by this, so it must not change between releases.
     """
     cells = [(cell.kind, cell.source, cell.id, bool(cell.attachments)) for cell in chosen.cells]
-    results = [cell.result for cell in chosen.cells]
-    checks = [text for text in results if (check := read_check_output(text)) and check.versions]
-    return _digest(cells, notes_to_json(chosen.notes) if chosen.status else "", *checks)
+    checks = [cell.result for cell in chosen.cells if _records_versions(cell.result)]
+    notes = notes_to_json(chosen.notes) if chosen.status else ""
+    return _digest(cells, notes, *checks)
+
+
+def _records_versions(output: str) -> bool:
+    check = read_check_output(output)
+    return bool(check and check.versions)

@@ -9,7 +9,6 @@ from pathlib import Path
 
 from autograder.course.settings.config import Course
 from autograder.course.settings.packages import modules_of
-from autograder.errors import suggestion
 from autograder.gradebook.marks.lateness import note_timed_work
 from autograder.gradebook.marks.tables import Tally, write_tables
 from autograder.gradebook.merging.rubric_identity import rubric_edits, with_ids_from
@@ -19,26 +18,20 @@ from autograder.gradebook.store.database import (
     only_run_in,
     open_gradebook,
 )
-from autograder.gradebook.store.gradebook import Gradebook, Move
+from autograder.gradebook.store.gradebook import Gradebook
+from autograder.gradebook.store.moves import Move
 from autograder.gradebook.store.renaming import retire_absent
-from autograder.grading.added_work import (
-    as_work_of,
-    joined_to_known_uploads,
-    keys_by_id,
-    still_counting,
-    upload_assigned_to,
-    with_known_names,
-)
-from autograder.grading.changes import copies_to_run, take_in
+from autograder.grading.added_work import file_uploads, still_counting
+from autograder.grading.changes import copies_to_run, store_upload
+from autograder.grading.course_of_results import homework_of
 from autograder.grading.digests import tests_digest
-from autograder.grading.own_course import homework_of
 from autograder.grading.suite_cache import cache_folder, cached_suites
 from autograder.grading.wrong_download import require_same_homework, require_work_for
-from autograder.intake.grouping import PLAIN, group_by_student
-from autograder.intake.layout import Layout, recognise_layout
+from autograder.intake.grouping import group_by_student
+from autograder.intake.layout import recognise_layout
 from autograder.intake.listing import open_listing
 from autograder.records.homework import Homework
-from autograder.records.people import Enrolled, Roster
+from autograder.records.people import Roster
 from autograder.records.staff_suite import StaffSuite
 from autograder.records.uploads import GradedNotebook, Upload
 from autograder.roster.reading import read_roster
@@ -112,7 +105,9 @@ def grade_class(
         ways = () if options.unconfined else None
         start_sandbox = cache(
             lambda: stack.enter_context(
-                warming_up(PROGRAM, private, ways, modules=modules, try_program=grade_right_answer)
+                warming_up(
+                    PROGRAM, private, ways=ways, modules=modules, try_program=grade_right_answer
+                )
             )
         )
 
@@ -121,74 +116,64 @@ def grade_class(
         names = [entry.name for entry in course.entries]
         layout = recognise_layout(listing, names)
         download = group_by_student(layout)
-        if not (uploads := download.uploads):
+        if not download.uploads:
             raise UserError(f"{path} holds no submission: a folder or zip for each student.")
-        accepted = require_work_for(course, results, path, uploads, options.change_course)
+        accepted = require_work_for(course, results, path, download.uploads, options.change_course)
 
-        # 2. Open the gradebook, and read the roster.
+        # 2. Open the gradebook, read the roster, and file each upload under its student.
         stack.enter_context(_no_new_gradebook_if_refused(results))
         stack.enter_context(only_run_in(results))
         gradebook = stack.enter_context(open_gradebook(results, create=True))
         roster = read_roster(options.roster, list(course.tracks), names) if options.roster else None
         if roster:
             listener.roster_read(roster)
-        enrolled, stored = roster.students if roster else gradebook.roster(), gradebook.uploads()
-        if options.student and layout.single_student:
-            uploads = [as_work_of(options.student, uploads[0], stored, enrolled)]
-        uploads = joined_to_known_uploads(with_known_names(uploads, stored), stored, enrolled)
-        assigned = upload_assigned_to(options.student, gradebook) if options.student else ""
-        if assigned and layout.single_student:
-            uploads = [Upload(assigned, uploads[0].files, stored[assigned])]
-        present, are_by_hand = uploads, _are_added_by_hand(uploads, layout, options)
-        asked_for = assigned or (
-            _key_of(options.student, uploads, enrolled) if options.student else ""
-        )
+        enrolled = roster.students if roster else gradebook.roster()
+        filed = file_uploads(download.uploads, layout, options.student, gradebook, enrolled)
 
         # 3. Build the tests, or take them from the cache.
         suites = cached_suites(course, options.jobs, before_building=start_sandbox)
-        homework, edits = homework_of(course, results, suites, accepted), []
-        if earlier := gradebook.homework_if_any():
-            homework = with_ids_from(homework, earlier, other_is_older=True)
-            edits = list(rubric_edits(earlier, homework))
-
-        # 4. Record who is in the class, and prove that their code can be confined.
-        require_same_homework(gradebook, str(path), download.uploads, suites)
         tests = {suite.outline.name: tests_digest(suite, options.timeout) for suite in suites}
-        roster_file = options.roster.name if options.roster else ""
-        notebooks_run = 0
+        homework, edits = _after_earlier(gradebook, homework_of(course, results, suites, accepted))
+        require_same_homework(gradebook, str(path), download.uploads, suites)
+
         with listener.progress() as advance:
-            # None of this is saved unless the sandbox passes its trial, or has nothing to run.
+            # 4. Record who is in the class, and prove that their code can be confined. None of
+            # this is saved unless the sandbox passes its trial, or has nothing to run.
             with gradebook.transaction():
-                if not options.allow_older:
-                    uploads = still_counting(gradebook, present, are_by_hand)
-                gradebook.begin_run(homework, tests, uploads)
+                uploads = filed.uploads if options.allow_older else still_counting(gradebook, filed)
+                gradebook.upload_log.begin_grading(uploads)
+                _record_course(gradebook, homework, tests)
+                _record_loose_files(gradebook, download.ignored, options.roster)
                 if roster:
                     gradebook.rosters.take_in(roster)
-                gradebook.add_loose_files([n for n in download.ignored if n != roster_file])
-                absent = retire_absent(gradebook, present, options.forget_absent)
-                to_run = _notebooks_to_run(gradebook, uploads, suites, asked_for, advance)
+                absent = retire_absent(gradebook, filed.uploads, options.forget_absent)
+                to_run = _notebooks_to_run(gradebook, uploads, suites, filed.asked_for, advance)
                 marked = _prepare_run(to_run, suites, start_sandbox, options, listener)
 
             # 5. Store each student's notebooks, run those that changed, and save their marks.
+            notebooks_run = 0
             for copy, marks in marked:
-                gradebook.save_marks(copy, marks, tests[copy.notebook])
+                with gradebook.transaction():
+                    gradebook.copies.save_marks(copy, marks, tests[copy.notebook])
                 notebooks_run += 1
         with gradebook.transaction():
-            gradebook.end_run(uploads, options.allow_older)
+            gradebook.upload_log.end_grading(uploads, options.allow_older)
             note_timed_work(gradebook)
 
         # 6. Lay the roster and the TAs' decisions over the marks, and write the CSV files.
-        tally, moves = write_tables(gradebook, results), gradebook.take_new_moves()
+        tally = write_tables(gradebook, results)
+        with gradebook.transaction():
+            moves = gradebook.moves.take_unreported(homework)
         return Summary(
             homework,
-            present,
+            filed.uploads,
             notebooks_run,
             tally,
             download.ignored,
             absent,
             moves,
             edits,
-            asked_for,
+            filed.asked_for,
         )
 
 
@@ -208,19 +193,25 @@ def _no_new_gradebook_if_refused(results: Path) -> Iterator[None]:
         raise
 
 
-def _are_added_by_hand(uploads: Sequence[Upload], layout: Layout, options: Options) -> bool:
-    """Tell a download from one student's files, or from folders that stand for an LMS's uploads."""
-    if options.student and layout.single_student:
-        return True
-    return not layout.system and any(upload.origin.system != PLAIN for upload in uploads)
+def _after_earlier(gradebook: Gradebook, homework: Homework) -> tuple[Homework, list[str]]:
+    """Let rubric items keep the ids that they had in the last run, and say what was edited."""
+    earlier = gradebook.facts.homework.get()
+    if not earlier:
+        return homework, []
+    homework = with_ids_from(homework, earlier, other_is_older=True)
+    return homework, list(rubric_edits(earlier, homework))
 
 
-def _key_of(student: str, uploads: Sequence[Upload], roster: list[Enrolled]) -> str:
-    """Find an upload by the id that scores.csv shows, or by its own."""
-    known = keys_by_id({upload.student: upload.origin for upload in uploads}, roster)
-    if known.get(student) not in {upload.student for upload in uploads}:
-        raise UserError(f"No upload here is from {student!r}. {suggestion(student, known)}")
-    return known[student]
+def _record_course(gradebook: Gradebook, homework: Homework, tests: dict[str, str]) -> None:
+    gradebook.facts.homework.set(homework)
+    gradebook.facts.tests_digests.set(tests)
+    gradebook.facts.disputed_settings.set([])
+
+
+def _record_loose_files(gradebook: Gradebook, names: Sequence[str], roster: Path | None) -> None:
+    """The roster may lie in the download's folder, and is nobody's work."""
+    loose = {name for name in names if not (roster and name == roster.name)}
+    gradebook.facts.loose_files.set(sorted(loose.union(gradebook.facts.loose_files.get())))
 
 
 def _notebooks_to_run(
@@ -230,12 +221,15 @@ def _notebooks_to_run(
     asked_for: str,
     advance: Callable[[int], None],
 ) -> Iterator[tuple[GradedNotebook, list[Cell]]]:
-    """Take in the uploads one at a time. New tests reach those of earlier downloads too."""
-    outlines, tests = [suite.outline for suite in suites], gradebook.tests_digests()
+    """Store the uploads one at a time, and give the copies that need a run.
+
+    New tests reach the uploads of earlier downloads too.
+    """
+    outlines, tests = [suite.outline for suite in suites], gradebook.facts.tests_digests.get()
     for upload in uploads:
-        take_in(gradebook, upload, outlines, tests)
-        every = upload.student == asked_for
-        yield from copies_to_run(gradebook, upload.student, outlines, tests, every)
+        store_upload(gradebook, upload, outlines, tests)
+        is_asked_for = upload.student == asked_for
+        yield from copies_to_run(gradebook, upload.student, outlines, tests, is_asked_for)
         advance(len(uploads))
     for student in sorted(gradebook.uploads().keys() - {upload.student for upload in uploads}):
         yield from copies_to_run(gradebook, student, outlines, tests, student == asked_for)
@@ -250,9 +244,10 @@ def _prepare_run(
 ) -> Iterator[tuple[GradedNotebook, list[Mark]]]:
     """Get the sandbox ready, if any notebook needs it. Raise CannotConfine if it is not safe.
 
-    No notebook runs until the result is read. That gives each one's marks as it finishes.
+    The notebooks run only as the result is read, and it gives each one's marks as it finishes.
     """
-    if (first := next(copies, None)) is None:
+    first = next(copies, None)
+    if first is None:
         return iter(())
     wait_for_sandbox = start_sandbox()
     # Imported late, and while the sandbox starts: a run with nothing to do needs neither.

@@ -30,13 +30,16 @@ def cached_suites(
     course: Course, jobs: int, before_building: Callable[[], object]
 ) -> list[StaffSuite]:
     """Give the suite of each problem. `before_building` is called if the cache lacks any."""
-    if missing := [entry for entry in course.entries if not _cache_file(course, entry).is_file()]:
+    missing = [entry for entry in course.entries if not _cache_file(course, entry).is_file()]
+    if missing:
         # Made now, since the sandbox can hide only a folder that exists.
         with suppress(OSError):
             (cache_folder() / "tests").mkdir(parents=True, exist_ok=True)
         before_building()
     # Building takes seconds and little memory, so even a run of one job spares two cores for it.
-    jobs = min(max(jobs, min(os.cpu_count() or 1, 2)), len(missing))
+    if (os.cpu_count() or 1) > 1:
+        jobs = max(jobs, 2)
+    jobs = min(jobs, len(missing))
     if jobs > 1 and sys.platform == "linux":
         # Imported before the forks, which then share them.
         for module in ("autograder.release.assigning", "otter.assign"):

@@ -29,13 +29,15 @@ def require_work_for(
 
     Returns the labels that the results folder accepts from now on.
     """
-    accepted = list(dict.fromkeys([course.label, *([] if insist else _accepted(course, results))]))
+    accepted_before = [] if insist else _accepted(course, results)
+    accepted = list(dict.fromkeys([course.label, *accepted_before]))
     built_from = BuiltFrom(course, accepted)
     works = [read_work(upload) for upload in _sample(uploads)]
     if _mostly_foreign(works, built_from) or any(built_from.voids_never_asked(works)):
         # The sample may have met the few who have other notebooks.
         works = [read_work(upload) for upload in uploads]
-    if foreign := _mostly_foreign(works, built_from):
+    foreign = _mostly_foreign(works, built_from)
+    if foreign:
         mismatch = (
             f"the work in {download} was built from {built_from.describe(foreign[0], works)}, "
             f"but {course.folder} is {course.label}"
@@ -47,7 +49,8 @@ def require_work_for(
             )
         warn(f"{mismatch}. It is graded all the same, as --change-course asks.")
     # Such a void changes no total, so the faulty question that was meant would still count.
-    if voids := ", ".join(built_from.voids_never_asked(works)):
+    voids = ", ".join(built_from.voids_never_asked(works))
+    if voids:
         raise UserError(
             f"Nothing was graded: {course.folder / COURSE_FILE} voids {voids}, which the "
             f"{course.edition} edition leaves out, and no notebook in {download} asks. Check the "
@@ -57,6 +60,7 @@ def require_work_for(
 
 
 def _sample(uploads: Sequence[Upload]) -> Sequence[Upload]:
+    """Pick a few uploads, evenly spread."""
     return uploads[:: len(uploads) // _SAMPLE_SIZE + 1]
 
 
@@ -65,7 +69,7 @@ def _accepted(course: Course, results: Path) -> list[CourseLabel]:
     if not (results / GRADEBOOK_FILE).is_file():
         return []
     with open_gradebook(results, create=True) as gradebook:
-        if not gradebook.holds_work():
+        if not gradebook.copies.hold_work():
             return []
         graded = gradebook.homework()
     labels = graded.accepted_labels or [replace(course.label, title=graded.title)]
@@ -94,22 +98,22 @@ def require_same_homework(
     gradebook: Gradebook, download: str, uploads: Sequence[Upload], suites: Sequence[Suite]
 ) -> None:
     """Stop if most of a sample hold no notebook that counts. They would replace earlier work."""
-    if not gradebook.holds_work():
+    if not gradebook.copies.hold_work():
         return
     homework, outlines = gradebook.homework(), [suite.outline for suite in suites]
     # Two homeworks may share a warm-up that does not count.
     warm_ups = homework.notebooks.keys() - homework.counted if homework.counted else set()
 
     def had_no_work(upload: Upload) -> bool:
-        earlier = gradebook.graded(upload.student).values()
-        return bool(earlier) and all(not g.file or g.notebook in warm_ups for g in earlier)
+        earlier = gradebook.copies.graders_choices(upload.student).values()
+        return bool(earlier) and all(not copy.file or copy.notebook in warm_ups for copy in earlier)
 
     expected = [upload for upload in uploads if not had_no_work(upload)]
     expected_work = foreign = without_notebook = 0
     for upload in _sample(expected):
         contents = unpack(upload.files)
-        found = {o.name for n in contents.notebooks for o in identify(n.cells, outlines)}
-        if found - warm_ups:
+        matches = [match for each in contents.notebooks for match in identify(each.cells, outlines)]
+        if any(match.name not in warm_ups for match in matches):
             expected_work += 1
         elif contents.notebooks and not contents.bad_files:
             foreign += 1

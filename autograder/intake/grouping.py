@@ -15,7 +15,6 @@ from course_utils.errors import UserError
 from course_utils.notebook_file.manifest import HAND_IN_FILE
 from course_utils.text import printable
 
-PLAIN = NO_LMS
 # What students add to a name to get a file past an upload form.
 _ADDED_SUFFIX = re.compile(r"(?<=.)(\.json|\.txt|(\.tar)?\.(xz|bz2|gz|zst)|\.zip\b.*)$", re.I)
 

@@ -316,6 +316,3 @@ def _notebook_showing(page: str) -> bytes:
     }
     notebook = {"cells": [cell], "metadata": {}, "nbformat": 4, "nbformat_minor": 5}
     return json.dumps(notebook).encode()
-
-
-NAME = Canvas.name

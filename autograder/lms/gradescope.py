@@ -85,6 +85,3 @@ def _in_utc(stamp: str) -> str:
 def _submitter(facts: dict[str, str]) -> Member:
     student_id, name, email = (printable(facts.get(key, "")) for key in (":sid", ":name", ":email"))
     return Member(student_id or email or name, name, email)
-
-
-NAME = Gradescope.name

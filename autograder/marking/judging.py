@@ -1,16 +1,23 @@
 """Work out what a TA's action does to one answer, and save it. The page only names the action."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 
-from autograder.gradebook.marks.verdicts import Override, Verdict, score_by_rubric, verdict_of
-from autograder.gradebook.store.decisions import COMMENTED, VERDICT, Subject
-from autograder.marking.desk import Desk, Json, OpenAnswer
-from autograder.marking.typed import required_text, shown_points, typed_points
+from autograder.gradebook.marks.verdicts import score_by_rubric, verdict_of
+from autograder.gradebook.store.decision_kinds import COMMENTED, VERDICT, Comment, Override, Verdict
+from autograder.gradebook.store.decisions import subject_in, values_of
+from autograder.marking.desk import Desk, Json, StudentAnswer
+from autograder.marking.inputs import (
+    RUBRIC_CHANGED,
+    required_text,
+    shown_points,
+    typed_points,
+)
 from autograder.records.homework import StaffQuestion
 from course_utils.errors import UserError
 
 COMMENT_ACTIONS = ("comment", "uncomment")
-_CHANGED = "This answer or its mark has just changed elsewhere. Look at it again."
+_ANSWER_CHANGED = "This answer or its mark has just changed elsewhere. Look at it again."
 
 
 def override_score(
@@ -26,49 +33,57 @@ def judge(desk: Desk, question: StaffQuestion, student: str, request: Json, auth
     The request's `stamp`, if it has one, says what the TA had before them.
     """
     with desk.gradebook.transaction():
-        answer = desk.open_answer(question, student)
+        answer = desk.answer(question, student)
         if request.get("stamp", answer.stamp) != answer.stamp:
-            raise UserError(_CHANGED)
+            raise UserError(_ANSWER_CHANGED)
         if request["action"] in COMMENT_ACTIONS:
             _save_comment(desk, answer, request, author)
             return
-        replaces = [decision.id for decision in answer.entry.decisions]
-        subject = Subject(question.notebook, question.id, VERDICT, student)
-        verdict = _Action(answer, request).result()
-        if verdict is None or (verdict.stored() == answer.verdict.stored() and len(replaces) < 2):
+        verdict = _Action(answer, request).new_verdict()
+        if verdict is None:
+            return
+        is_same = verdict == answer.verdict or (verdict.is_empty and answer.verdict.is_empty)
+        if is_same and len(answer.decisions) < 2:
             return
         if verdict.is_by_rubric:
             verdict = replace(verdict, score_then=score_by_rubric(question, answer.rubric, verdict))
-        desk.gradebook.decisions.record(subject, verdict.stored(), author, replaces)
+        subject = subject_in(question, VERDICT, student)
+        value = None if verdict.is_empty else verdict
+        desk.gradebook.decisions.record(subject, value, author, replaces=answer.decisions)
 
 
-def _save_comment(desk: Desk, answer: OpenAnswer, request: Json, author: str) -> None:
-    question, is_given = answer.question, request["action"] == "comment"
+def _save_comment(desk: Desk, answer: StudentAnswer, request: Json, author: str) -> None:
+    is_given = request["action"] == "comment"
     wording = required_text(request["text"], "A comment cannot be empty.")
-    subject = Subject(question.notebook, question.id, COMMENTED, answer.entry.student)
-    standing = answer.standing.get(subject, [])
-    same = [d for d in standing if answer.rubric.comment(d.value["text"]) == wording]
-    if any(decision.value["given"] for decision in same) != is_given:
-        value = {"text": answer.rubric.name_of_comment(wording), "given": is_given}
-        desk.gradebook.decisions.record(subject, value, author, [d.id for d in same])
+    subject = subject_in(answer.question, COMMENTED, answer.student)
+    earlier = [
+        decision
+        for decision in answer.standing.on(subject)
+        if decision.value and answer.rubric.comment(decision.value.text) == wording
+    ]
+    was_given = any(comment.given for comment in values_of(earlier))
+    if was_given != is_given:
+        comment = Comment(answer.rubric.name_of_comment(wording), is_given)
+        desk.gradebook.decisions.record(subject, comment, author, replaces=earlier)
 
 
 @dataclass(frozen=True)
 class _Action:
     """Each action is a method. It gives the answer's new verdict, or None to leave it alone."""
 
-    answer: OpenAnswer
+    answer: StudentAnswer
     request: Json
 
-    def result(self) -> Verdict | None:
-        whole = {
+    def new_verdict(self) -> Verdict | None:
+        replacing = {
             "mark": self._mark,
             "full": self._full_marks,
             "credit": self._credit,
             "override": self._override,
             "choose": self._choose,
         }
-        partial = {
+        # These change a part of the verdict, so there must be just one.
+        editing = {
             "toggle": self._toggle,
             "adjust": self._adjust,
             "keep": self._keep,
@@ -76,41 +91,45 @@ class _Action:
             "withdraw": self._withdraw_override,
         }
         name = self.request["action"]
-        if name not in whole | partial:
+        if name in replacing:
+            return replacing[name]()
+        if name not in editing:
             raise UserError(f"There is no action {name!r}.")
-        if name in partial and self.answer.is_in_conflict:
+        if self.answer.is_in_conflict:
             raise UserError("Keep one of the conflicting marks first.")
-        return (whole | partial)[name]()
+        return editing[name]()
 
     @property
     def _current(self) -> Verdict:
         """The verdict on the answer as it is now. Nothing passes to it from an earlier text."""
-        verdict, version = self.answer.verdict, self.answer.entry.version
+        verdict, version = self.answer.verdict, self.answer.version
         return verdict if verdict.version == version else Verdict(version)
 
-    def _with_ticks(self, items: list[str] | None, adjustment: float) -> Verdict:
+    def _with_ticks(self, ticks: Collection[str] | None, adjustment: float) -> Verdict:
+        """The request's `seen` lists the ids of the items that the page showed."""
         if self.answer.question.kind != "written":
             raise UserError("This question has no rubric. Override its score instead.")
-        seen = self.request.get("seen", [item.id for item in self.answer.rubric.items])
-        seen = sorted({*seen, *(items or ())})
+        items = None if ticks is None else tuple(sorted(ticks))
+        seen = tuple(sorted({*self.request["seen"], *(items or ())}))
         return replace(self._current, items=items, adjustment=adjustment, seen=seen)
 
-    def _item_id(self, key: str) -> str:
-        if item := self.answer.rubric.item(key):
-            return item.id
-        raise UserError("The rubric has changed. Reload the page.")
+    def _item_id(self, any_of_its_ids: str) -> str:
+        item = self.answer.rubric.item(any_of_its_ids)
+        if not item:
+            raise UserError(RUBRIC_CHANGED)
+        return item.id
 
-    def _shown_ticks(self) -> list[str] | None:
-        """Give the ticks that are on the page. Only a zero that a TA gave is an empty list."""
-        items = self.answer.verdict.items
-        if not items:
-            return None if items is None else []
-        known = filter(None, map(self.answer.rubric.item, items))
-        return self._unless_none_counts({item.id for item in known})
+    def _shown_ticks(self) -> Collection[str] | None:
+        """Give the ticks that are on the page. They are empty only for a zero that a TA gave."""
+        ticks = self.answer.verdict.items
+        if not ticks:
+            return ticks
+        items = [self.answer.rubric.item(item_id) for item_id in ticks]
+        return self._unless_none_counts({item.id for item in items if item})
 
-    def _unless_none_counts(self, items: set[str]) -> list[str] | None:
+    def _unless_none_counts(self, ticks: set[str]) -> set[str] | None:
         """A removed item's tick is kept, in case it is restored. By itself it is no verdict."""
-        return sorted(items) if self.answer.rubric.ticked(items) else None
+        return ticks if self.answer.rubric.ticked(ticks) else None
 
     def _typed_adjustment(self) -> float:
         typed = str(self.request.get("adjustment", "")).strip() or 0
@@ -118,28 +137,30 @@ class _Action:
 
     def _mark(self) -> Verdict:
         """Tick just these items. With none, this is how a TA gives a zero."""
-        items = sorted(set(map(self._item_id, self.request["items"])))
-        return self._with_ticks(items, self._typed_adjustment())
+        ticks = {self._item_id(item_id) for item_id in self.request["items"]}
+        return self._with_ticks(ticks, self._typed_adjustment())
 
     def _full_marks(self) -> Verdict:
-        items = sorted(item.id for item in self.answer.rubric.items if item.points >= 0)
-        return self._with_ticks(items, 0)
+        ticks = [item.id for item in self.answer.rubric.items if item.points >= 0]
+        return self._with_ticks(ticks, adjustment=0)
 
     def _toggle(self) -> Verdict:
-        items = set(self._shown_ticks() or ()) ^ {self._item_id(self.request["item"])}
-        return self._with_ticks(self._unless_none_counts(items), self.answer.verdict.adjustment)
+        ticks = set(self._shown_ticks() or ()) ^ {self._item_id(self.request["item"])}
+        return self._with_ticks(self._unless_none_counts(ticks), self.answer.verdict.adjustment)
 
     def _adjust(self) -> Verdict | None:
-        question, adjustment = self.answer.question, self._typed_adjustment()
-        if question.scaled(adjustment) == shown_points(question, self.answer.verdict.adjustment):
+        question, shown = self.answer.question, self.answer.verdict
+        adjustment = self._typed_adjustment()
+        if question.scaled(adjustment) == shown_points(question, shown.adjustment):
             return None
-        verdict, entry = self._with_ticks(self._shown_ticks(), adjustment), self.answer.entry
+        verdict = self._with_ticks(self._shown_ticks(), adjustment)
         if verdict.items is not None or verdict.credit is not None:
             return verdict
-        if self.answer.verdict.credit is not None:
-            return replace(verdict, credit=self.answer.verdict.credit)
-        is_credited = entry.has_credit and not entry.is_in_doubt
-        if is_credited and not self.answer.verdict.is_by_rubric:
+        # With no ticks, it adjusts the completion credit that the page showed, if any.
+        if shown.credit is not None:
+            return replace(verdict, credit=shown.credit)
+        is_credited = self.answer.credit and not self.answer.has_doubtful_credit
+        if is_credited and not shown.is_by_rubric:
             return replace(verdict, credit=True)
         return verdict
 
@@ -147,24 +168,20 @@ class _Action:
         """Confirm what the page shows, for the answer and the rubric as they are now."""
         shown = self.answer.verdict
         if shown.is_empty:
-            return (
-                Verdict(self.answer.entry.version, credit=True)
-                if self.answer.entry.has_credit
-                else None
-            )
+            return Verdict(self.answer.version, credit=True) if self.answer.credit else None
         if not shown.is_by_rubric:
-            return replace(shown, version=self.answer.entry.version)
-        ticks = self._with_ticks(self._shown_ticks(), shown.adjustment)
-        return replace(ticks, credit=shown.credit, override=shown.override)
+            return replace(shown, version=self.answer.version)
+        verdict = self._with_ticks(self._shown_ticks(), shown.adjustment)
+        return replace(verdict, credit=shown.credit, override=shown.override)
 
     def _unmark(self) -> Verdict:
         return Verdict(self.answer.verdict.version, override=self.answer.verdict.override)
 
     def _credit(self) -> Verdict:
-        if not self.answer.entry.has_credit:
+        if not self.answer.credit:
             raise UserError("This answer is not one that earns completion credit.")
-        is_given, current = bool(self.request["given"]), self._current
-        return Verdict(current.version, credit=is_given, override=current.override)
+        is_given = bool(self.request["given"])
+        return Verdict(self.answer.version, credit=is_given, override=self._current.override)
 
     def _override(self) -> Verdict:
         complaint = "An override needs a reason, which the student will see."
@@ -178,8 +195,7 @@ class _Action:
 
     def _choose(self) -> Verdict:
         """Keep one side of a conflict."""
-        for decision in self.answer.entry.decisions:
+        for decision in self.answer.decisions:
             if decision.id == self.request["decision"]:
-                verdict = verdict_of(decision)
-                return replace(verdict, version=self.answer.entry.version)
-        raise UserError(_CHANGED)
+                return replace(verdict_of(decision), version=self.answer.version)
+        raise UserError(_ANSWER_CHANGED)

@@ -3,17 +3,18 @@
 from collections.abc import Iterator, Sequence
 
 from autograder.gradebook.marks.rubrics import Rubric
-from autograder.gradebook.marks.verdicts import Verdict, score_by_rubric, verdict_of
-from autograder.gradebook.store.decisions import (
-    COMMENTED,
+from autograder.gradebook.marks.verdicts import score_by_rubric
+from autograder.gradebook.store.decision_kinds import (
+    COMMENT_WORDING,
     KINDS_ON_A_RUBRIC,
     KINDS_ON_AN_ANSWER,
     VERDICT,
-    Decision,
-    Standing,
-    Subject,
+    Comment,
+    Value,
+    Verdict,
 )
-from autograder.gradebook.store.gradebook import Move
+from autograder.gradebook.store.decisions import Decision, Standing, Subject
+from autograder.gradebook.store.moves import Move
 from autograder.marking import describing
 from autograder.marking.desk import Desk
 from autograder.pages import number_text
@@ -23,64 +24,61 @@ from autograder.records.homework import StaffQuestion
 def history_of(
     desk: Desk, question: StaffQuestion, upload: str, moves: Sequence[Move]
 ) -> list[str]:
+    """`moves` are those of the whole upload."""
     events = [
-        (move.time, f"{describing.local_time(move.time)}: a regrade {_regraded(move)}")
+        (move.time, _regrade_in_words(move))
         for move in moves
         if (move.notebook, move.question) == (question.notebook, question.id)
     ]
-    for decision, text in _replayed(question, _decisions(desk, question, upload)):
-        events.append((decision.time, text))
+    decisions = desk.history(question, *KINDS_ON_AN_ANSWER, about=upload)
+    if decisions:
+        decisions += desk.history(question, *KINDS_ON_A_RUBRIC)
+        decisions.sort(key=lambda decision: (decision.time, decision.id))
+        events += _replayed(question, decisions)
     return [text for _, text in sorted(events, key=lambda event: event[0])]
 
 
-def _regraded(move: Move) -> str:
-    old, new = (
-        "no score" if score is None else number_text(score)
-        for score in (move.old_score, move.new_score)
-    )
-    return f"moved it from {old} to {new}."
+def _regrade_in_words(move: Move) -> str:
+    old, new = _score_text(move.old_score), _score_text(move.new_score)
+    return f"{describing.local_time(move.time)}: a regrade moved it from {old} to {new}."
 
 
-def _decisions(desk: Desk, question: StaffQuestion, upload: str) -> list[tuple[Subject, Decision]]:
-    """List the decisions on the answer and on its rubric, in the order in which they were made."""
-    history = desk.gradebook.decisions.history
-    found: Standing = {}
-    for kind in KINDS_ON_AN_ANSWER:
-        found |= history(question.notebook, question.id, kind, upload)
-    for kind in KINDS_ON_A_RUBRIC if found else ():
-        found |= history(question.notebook, question.id, kind)
-    pairs = [(subject, decision) for subject, decisions in found.items() for decision in decisions]
-    return sorted(pairs, key=lambda pair: (pair[1].time, pair[1].id))
+def _score_text(score: float | None) -> str:
+    return "no score" if score is None else number_text(score)
 
 
 def _replayed(
-    question: StaffQuestion, decisions: Sequence[tuple[Subject, Decision]]
-) -> Iterator[tuple[Decision, str]]:
-    changes: Standing = {}
-    rubric, verdict = Rubric(question, changes), Verdict()
-    comments: dict[str, bool] = {}
-    for subject, decision in decisions:
+    question: StaffQuestion, decisions: Sequence[Decision[Value]]
+) -> Iterator[tuple[str, str]]:
+    """Go through the decisions in order. Give the time and the words of each that mattered."""
+    rubric_changes: dict[Subject[Value], Decision[Value]] = {}
+    rubric, verdict = Rubric(question, Standing([])), Verdict()
+    has_comment: dict[str, bool] = {}
+    for decision in decisions:
+        subject, value, time = decision.subject, decision.value, decision.time
         who = describing.who_and_when(decision)
-        if subject.kind == VERDICT:
-            before, verdict = verdict, verdict_of(decision)
-            yield decision, f"{who}: {describing.step(question, rubric, before, verdict)}"
-            if moved := _moved(question, verdict, verdict.score_then, rubric):
-                yield decision, f"A change to the rubric in notebook.py or in another copy {moved}"
-        elif subject.kind == COMMENTED:
-            text, is_given = decision.value["text"], decision.value["given"]
-            if comments.get(text, False) != is_given:
-                action = "Comment" if is_given else "Took off the comment"
-                yield decision, f"{who}: {action}: {rubric.comment(text)}"
-            comments[text] = is_given
+        if subject.kind is VERDICT:
+            before = verdict
+            verdict = value if isinstance(value, Verdict) else Verdict()
+            yield time, f"{who}: {describing.change_of_verdict(question, rubric, before, verdict)}"
+            moved = _moved(question, verdict, verdict.score_then, rubric)
+            if moved:
+                yield time, f"A change to the rubric in notebook.py or in another copy {moved}"
+        elif isinstance(value, Comment):
+            if has_comment.get(value.text, False) != value.given:
+                action = "Comment" if value.given else "Took off the comment"
+                yield time, f"{who}: {action}: {rubric.comment(value.text)}"
+            has_comment[value.text] = value.given
         else:
-            score = score_by_rubric(question, rubric, verdict)
-            changes[subject] = [decision]
-            rubric = Rubric(question, changes)
-            change = describing.on_a_rubric(question, rubric, subject, decision.value)
-            if moved := _moved(question, verdict, score, rubric):
-                yield decision, f"{who}: {change} That {moved}"
-            elif subject.kind == "comment" and comments.get(subject.about):
-                yield decision, f"{who}: {change}"
+            old_score = score_by_rubric(question, rubric, verdict)
+            rubric_changes[subject] = decision
+            rubric = Rubric(question, Standing(list(rubric_changes.values())))
+            change = describing.change_of_rubric(question, rubric, decision)
+            moved = _moved(question, verdict, old_score, rubric)
+            if moved:
+                yield time, f"{who}: {change} That {moved}"
+            elif subject.kind is COMMENT_WORDING and has_comment.get(subject.about):
+                yield time, f"{who}: {change}"
 
 
 def _moved(question: StaffQuestion, verdict: Verdict, old: float | None, rubric: Rubric) -> str:
@@ -88,5 +86,5 @@ def _moved(question: StaffQuestion, verdict: Verdict, old: float | None, rubric:
     new = score_by_rubric(question, rubric, verdict)
     if old is None or old == new or verdict.override or not verdict.is_by_rubric:
         return ""
-    start, end = (number_text(question.scaled(score)) for score in (old, new))
+    start, end = describing.points_text(question, old), describing.points_text(question, new)
     return f"moved it from {start} to {end}."

@@ -6,24 +6,25 @@ from statistics import mean
 
 from autograder.gradebook.marks.rubrics import Rubric
 from autograder.gradebook.marks.verdicts import score_by_rubric, verdict_of
-from autograder.gradebook.store.decisions import CLAIM, VERDICT, Standing
+from autograder.gradebook.store.decision_kinds import CLAIM, VERDICT
 from autograder.marking.desk import Desk, Json
 from autograder.marking.question_view import row_of
 from autograder.records.homework import StaffQuestion
 
 
 def overview(desk: Desk) -> Json:
-    by_question: dict[tuple[str, str], Standing] = defaultdict(dict)
-    for subject, decisions in desk.gradebook.decisions.standing().items():
-        by_question[subject.notebook, subject.question][subject] = decisions
-    needs_a_ta = by_question.keys() | desk.gradebook.with_ungraded_answers()
+    standing = desk.gradebook.decisions.standing()
+    with_ungraded = desk.gradebook.copies.questions_with_ungraded_answers()
     questions = []
     for question in desk.homework.questions:
-        standing = by_question[key := (question.notebook, question.id)]
-        has_work = question.kind == "written" or key in needs_a_ta
-        entries = desk.entries(question, standing) if has_work else []
-        rows = [row_of(question, entry) for entry in entries]
-        claims = [s.about for s, own in standing.items() if s.kind == CLAIM and own[-1].value]
+        may_need_a_ta = (
+            question.kind == "written"
+            or standing.of_kind(question, VERDICT)
+            or (question.notebook, question.id) in with_ungraded
+        )
+        answers = desk.answers(question, standing) if may_need_a_ta else []
+        rows = [row_of(answer) for answer in answers]
+        claims = standing.of_kind(question, CLAIM)
         questions.append(
             {
                 "id": question.id,
@@ -36,38 +37,39 @@ def overview(desk: Desk) -> Json:
                 "work": sum(row["isWork"] for row in rows),
                 "open": sum(row["isOpen"] for row in rows),
                 "byCompletion": sum(row["byCompletion"] for row in rows),
-                "takenBy": sorted(claims),
+                "takenBy": sorted(ta for ta, decisions in claims.items() if decisions[-1].value),
             }
         )
     return {"title": desk.homework.title, "questions": questions}
 
 
 def overview_with_markers(desk: Desk) -> Json:
-    found = overview(desk)
-    for question, shown in zip(desk.homework.questions, found["questions"], strict=True):
+    page = overview(desk)
+    for question, shown in zip(desk.homework.questions, page["questions"], strict=True):
         rubric = desk.rubric(question)
         shown["items"] = [item.for_students for item in rubric.items]
         shown["markers"] = list(_markers(desk, question, rubric)) if shown["work"] else []
-    return found
+    return page
 
 
 def _markers(desk: Desk, question: StaffQuestion, rubric: Rubric) -> Iterator[Json]:
     """Sum up each TA's last word on each answer, even where another's has since prevailed."""
-    history = desk.gradebook.decisions.history(question.notebook, question.id, VERDICT)
-    by_author = defaultdict(list)
-    for decisions in history.values():
+    last_words = {
+        (decision.author, decision.subject.about): verdict_of(decision)
+        for decision in desk.history(question, VERDICT)
         # An override keeps the ticks beneath it, which may be another TA's.
-        verdicts = [(decision.author, verdict_of(decision)) for decision in decisions]
-        last_words = {author: verdict for author, verdict in verdicts if not verdict.override}
-        for author, verdict in last_words.items():
-            if verdict.is_by_rubric:
-                by_author[author].append(verdict)
-    for author, given in sorted(by_author.items()):
-        scores = (score_by_rubric(question, rubric, verdict) for verdict in given)
-        ticks = [verdict.items or () for verdict in given]
+        if not verdict_of(decision).override
+    }
+    by_author = defaultdict(list)
+    for (author, _), verdict in last_words.items():
+        if verdict.is_by_rubric:
+            by_author[author].append(verdict)
+    for author, verdicts in sorted(by_author.items()):
+        scores = [score_by_rubric(question, rubric, verdict) for verdict in verdicts]
+        ticks = [verdict.ticks for verdict in verdicts]
         yield {
             "name": author,
-            "marked": len(given),
+            "marked": len(verdicts),
             "mean": round(question.scaled(mean(scores)), 2),
             "shares": [mean(map(item.is_among, ticks)) for item in rubric.items],
         }

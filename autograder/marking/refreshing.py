@@ -21,7 +21,9 @@ _REST = 2
 
 class Refresher:
     def __init__(self, folder: Path) -> None:
-        self._folder, self._wanted, self._is_running = folder.resolve(), threading.Event(), False
+        self._folder = folder.resolve()
+        self._wanted = threading.Event()
+        self._is_running = False
         self._failure = ""
         # What the last run had to say, such as that it set an edited file aside.
         self._notice = ""
@@ -39,16 +41,18 @@ class Refresher:
     def _keep_up(self) -> None:
         while self._wanted.wait():
             time.sleep(_QUIET_SECONDS)
-            self._is_running, began = True, time.monotonic()
+            self._is_running = True
+            began = time.monotonic()
             self._wanted.clear()
             command = [sys.executable, "-X", "utf8", "-m", __name__, str(self._folder)]
             run = subprocess.run(command, capture_output=True, cwd=Path(__file__).parents[2])
             last_line = run.stderr.decode(errors="replace").strip().rpartition("\n")[2]
-            self._failure = f"The CSV files are out of date. {last_line}" if run.returncode else ""
-            if last_line and not run.returncode:
-                self._notice = last_line
             if run.returncode:
+                self._failure = f"The CSV files are out of date. {last_line}"
                 self._wanted.set()  # The file may have been open in Excel.
+            else:
+                self._failure = ""
+                self._notice = last_line or self._notice
             self._is_running = False
             time.sleep(_REST * (time.monotonic() - began))
 

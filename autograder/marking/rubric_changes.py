@@ -1,101 +1,112 @@
 """Check and save a TA's change to a question's rubric, or to the wording of a comment."""
 
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 from autograder.gradebook.marks.rubrics import Rubric
-from autograder.gradebook.store.decisions import (
+from autograder.gradebook.store.decision_kinds import (
+    ADDED,
     CLAIM,
+    COMMENT_WORDING,
+    KINDS_BY_NAME,
     KINDS_ON_A_RUBRIC,
     KINDS_ON_AN_ITEM,
+    ORDER,
+    POINTS,
     UNDONE,
-    Decision,
-    Standing,
-    Subject,
+    WORDING,
+    Kind,
+    NewItem,
+    Value,
+    Wording,
 )
+from autograder.gradebook.store.decisions import Decision, Subject, subject_in
 from autograder.marking.desk import Desk, Json
-from autograder.marking.typed import required_text, typed_points, typed_text
+from autograder.marking.inputs import RUBRIC_CHANGED, required_text, typed_points, typed_text
 from autograder.records.homework import StaffQuestion, id_of_text
 from course_utils.errors import UserError
-
-_RUBRIC_CHANGED = "The rubric has changed. Reload the page."
 
 
 @dataclass(frozen=True)
 class Change:
-    subject: Subject
-    value: Any
-    replaces: list[str]
+    """A decision that is checked, and not saved yet."""
+
+    subject: Subject[Value]
+    value: Value | None
+    replaces: Sequence[Decision[Value]]
     # The id of the decision that this one takes back, if it is an undo.
     undoes: str = ""
 
     def save(self, desk: Desk, author: str) -> None:
         decisions = desk.gradebook.decisions
-        made = decisions.record(self.subject, self.value, author, self.replaces)
+        new_id = decisions.record(self.subject, self.value, author, self.replaces)
         if self.undoes:
-            decisions.record(
-                self.subject._replace(kind=UNDONE, about=self.undoes), made, author, []
-            )
+            undone = Subject(self.subject.notebook, self.subject.question, UNDONE, self.undoes)
+            decisions.record(undone, new_id, author, replaces=[])
 
 
-def changes_in_force(desk: Desk, question: StaffQuestion) -> Standing:
+def changes_in_force(desk: Desk, question: StaffQuestion) -> list[list[Decision[Value]]]:
     """Give each subject's changes, oldest first, without those undone and those that undid them."""
-    history, place = desk.gradebook.decisions.history, (question.notebook, question.id)
-    cancelled = set()
-    for subject, undoings in history(*place, UNDONE).items():
-        cancelled |= {subject.about, *(undoing.value for undoing in undoings)}
-    found = {}
-    for kind in KINDS_ON_A_RUBRIC:
-        for subject, decisions in history(*place, kind).items():
-            if kept := [decision for decision in decisions if decision.id not in cancelled]:
-                found[subject] = kept
-    return found
+    undoings = desk.history(question, UNDONE)
+    cancelled = {key for undoing in undoings for key in (undoing.subject.about, undoing.value)}
+    by_subject = defaultdict(list)
+    for decision in desk.history(question, *KINDS_ON_A_RUBRIC):
+        if decision.id not in cancelled:
+            by_subject[decision.subject].append(decision)
+    return list(by_subject.values())
 
 
-def checked(desk: Desk, question: StaffQuestion, request: Json) -> Change:
+def requested_change(desk: Desk, question: StaffQuestion, request: Json) -> Change:
     """Turn a request into a change. An "undo" or a "keep" is about the id of an earlier one."""
-    kind, about, rubric = request["kind"], str(request["about"]), desk.rubric(question)
-    if kind == "undo":
-        return _undoing(desk, question, rubric, about)
-    if kind == "keep":
-        return _keeping(desk, question, rubric, about)
-    if kind not in (*KINDS_ON_A_RUBRIC, CLAIM):
-        raise UserError(f"There is no kind of decision {kind!r}.")
-    value = None if request["value"] is None else _stored(question, kind, request["value"])
-    if kind == "added" and value:
-        about = _id_of_new_item(rubric, value["text"])
-    elif kind in KINDS_ON_AN_ITEM and not rubric.item(about):
-        raise UserError(_RUBRIC_CHANGED)
-    change = _replacing(desk, rubric, Subject(question.notebook, question.id, kind, about), value)
+    about = str(request["about"])
+    if request["kind"] == "undo":
+        return _undoing(desk, question, about)
+    if request["kind"] == "keep":
+        return _keeping(desk, question, about)
+    kind = KINDS_BY_NAME.get(request["kind"])
+    if not kind or kind not in (*KINDS_ON_A_RUBRIC, CLAIM):
+        raise UserError(f"There is no kind of decision {request['kind']!r}.")
+    value = _typed_value(question, kind, request["value"])
+    if isinstance(value, NewItem):
+        about = _id_of_new_item(desk.rubric(question), value.text)
+    elif kind in KINDS_ON_AN_ITEM and not desk.rubric(question).item(about):
+        raise UserError(RUBRIC_CHANGED)
+    change = _replacing_all(desk, question, subject_in(question, kind, about), value)
+    if "replaces" not in request:
+        return change
     # Whatever the TA did not see stays, as a conflict.
-    seen = request.get("replaces", change.replaces)
-    return replace(change, replaces=[key for key in change.replaces if key in seen])
+    seen = [decision for decision in change.replaces if decision.id in request["replaces"]]
+    return replace(change, replaces=seen)
 
 
-def _replacing(desk: Desk, rubric: Rubric, subject: Subject, value: Any) -> Change:
-    standing: list[Decision]
-    if subject.kind in KINDS_ON_AN_ITEM and (item := rubric.item(subject.about)):
-        standing = rubric.decisions_on(subject.kind, item)
-    else:
-        standing = desk.gradebook.decisions.standing(*subject).get(subject, [])
-    return Change(subject, value, [decision.id for decision in standing])
+def _replacing_all(
+    desk: Desk, question: StaffQuestion, subject: Subject[Value], value: Value | None
+) -> Change:
+    """Make a change that replaces every standing decision on its subject."""
+    rubric = desk.rubric(question)
+    item = rubric.item(subject.about)
+    if item and subject.kind in KINDS_ON_AN_ITEM:
+        # An item that was reworded in the source has several ids.
+        return Change(subject, value, rubric.decisions_on(subject.kind, item))
+    return Change(subject, value, desk.standing(question, subject.kind).on(subject))
 
 
-def _undoing(desk: Desk, question: StaffQuestion, rubric: Rubric, decision_id: str) -> Change:
-    for subject, (*earlier, last) in changes_in_force(desk, question).items():
+def _undoing(desk: Desk, question: StaffQuestion, decision_id: str) -> Change:
+    for *earlier, last in changes_in_force(desk, question):
         if last.id == decision_id:
             value = earlier[-1].value if earlier else None
-            return replace(_replacing(desk, rubric, subject, value), undoes=decision_id)
-    raise UserError(_RUBRIC_CHANGED)
+            return replace(_replacing_all(desk, question, last.subject, value), undoes=decision_id)
+    raise UserError(RUBRIC_CHANGED)
 
 
-def _keeping(desk: Desk, question: StaffQuestion, rubric: Rubric, decision_id: str) -> Change:
-    standing = desk.gradebook.decisions.standing_on_rubric(question.notebook, question.id)
-    for subject, decisions in standing.items():
-        for decision in decisions:
-            if decision.id == decision_id:
-                return _replacing(desk, rubric, subject, decision.value)
-    raise UserError(_RUBRIC_CHANGED)
+def _keeping(desk: Desk, question: StaffQuestion, decision_id: str) -> Change:
+    """Settle a conflict for one of its sides."""
+    for decision in desk.standing(question, *KINDS_ON_A_RUBRIC).decisions:
+        if decision.id == decision_id:
+            return _replacing_all(desk, question, decision.subject, decision.value)
+    raise UserError(RUBRIC_CHANGED)
 
 
 def _id_of_new_item(rubric: Rubric, text: str) -> str:
@@ -108,23 +119,32 @@ def _id_of_new_item(rubric: Rubric, text: str) -> str:
         if words(item.for_students) == words(text):
             remedy = "Restore it" if item in rubric.removed else "Change its value if need be"
             raise UserError(f"The rubric has this item already. {remedy}.")
-    key = id_of_text(f"added: {words(text)}")
-    while rubric.item(key):  # An item that has been reworded once had these words.
-        key = id_of_text(key)
-    return key
+    item_id = id_of_text(f"added: {words(text)}")
+    while rubric.item(item_id):  # An item that has been reworded once had these words.
+        item_id = id_of_text(item_id)
+    return item_id
 
 
-def _stored(question: StaffQuestion, kind: str, value: Any) -> Any:
-    complaint = "The text cannot be empty."
-    if kind == "points":
-        return typed_points(question, value, "An item's value", may_be_negative=True)
-    if kind == "comment":
-        return required_text(value, complaint)
-    if kind == "wording":
-        note = typed_text(value.get("note", ""))
-        return {"text": required_text(value["text"], complaint), "note": note}
-    if kind == "added":
-        points = _stored(question, "points", value["points"])
-        wording = _stored(question, "wording", value)
-        return wording | {"points": points, "review": bool(value["review"])}
-    return list(map(str, value)) if kind == "order" else bool(value) or None
+def _typed_value(question: StaffQuestion, kind: Kind[Value], sent: Any) -> Value | None:
+    """Check the JSON that the page sent, and make the value that this kind of decision has."""
+
+    def points(typed: object) -> float:
+        return typed_points(question, typed, "An item's value", may_be_negative=True)
+
+    def text(typed: object) -> str:
+        return required_text(typed, "The text cannot be empty.")
+
+    if sent is None:
+        return None
+    if kind is POINTS:
+        return points(sent)
+    if kind is COMMENT_WORDING:
+        return text(sent)
+    if kind is WORDING:
+        return Wording(text(sent["text"]), typed_text(sent.get("note", "")))
+    if kind is ADDED:
+        note = typed_text(sent.get("note", ""))
+        return NewItem(text(sent["text"]), note, points(sent["points"]), bool(sent["review"]))
+    if kind is ORDER:
+        return tuple(str(item_id) for item_id in sent)
+    return True if sent else None

@@ -19,7 +19,7 @@ from autograder.marking.doubts.settling import settle_by_verdict
 from autograder.marking.judging import COMMENT_ACTIONS, judge
 from autograder.marking.overview import overview, overview_with_markers
 from autograder.marking.refreshing import Refresher
-from autograder.marking.rubric_changes import checked
+from autograder.marking.rubric_changes import requested_change
 from autograder.marking.rubric_view import preview
 from autograder.marking.student_view import student_page
 from autograder.pages import number_text, signed_text
@@ -51,7 +51,8 @@ _OLD_ADDRESS = (
 def make_app(
     folder: Path, token: str, author: str, track: str = "", refresher: Refresher | None = None
 ) -> Flask:
-    app, class_list = Flask(__name__, static_url_path=f"/{token}/static"), ClassList()
+    app = Flask(__name__, static_url_path=f"/{token}/static")
+    class_list = ClassList()
     app.jinja_env.filters.update(number=number_text, signed=signed_text)
     app.jinja_env.filters.update(typed=typed_html, item=item_html, note=note_html)
     # The browser keeps a TA's place and unsaved text under this name.
@@ -69,18 +70,22 @@ def make_app(
         return f"{status.st_mtime_ns}:{status.st_size}"
 
     def saved(version_before: str) -> dict[str, str]:
-        """Follow up a save. By the two versions, a page tells its saves from everyone else's."""
+        """Have the CSV files rewritten, and give the versions from before and after a save.
+
+        With those, the page can tell its own saves from anyone else's.
+        """
         if refresher:
             refresher.ask()
         return {"versionBefore": version_before, "version": version()}
 
     def question_asked(desk: Desk) -> StaffQuestion:
-        if question := desk.homework.question(request.args["notebook"], request.args["question"]):
-            return question
-        raise UserError("This question is no longer in the course. Reload the page.")
+        question = desk.homework.question(request.args["notebook"], request.args["question"])
+        if not question:
+            raise UserError("This question is no longer in the course. Reload the page.")
+        return question
 
     @app.before_request
-    def refuse_other_names() -> None:
+    def refuse_other_hosts() -> None:
         if request.host.partition(":")[0] not in (HOST, "localhost"):
             abort(403)
 
@@ -144,7 +149,7 @@ def make_app(
     @app.get(f"/{token}/answer")
     def answer() -> Any:
         with open_desk() as desk:
-            return question_view.answer(desk, question_asked(desk), request.args["student"])
+            return question_view.answer_view(desk, question_asked(desk), request.args["student"])
 
     @app.get(f"/{token}/code")
     def code() -> Any:
@@ -165,10 +170,10 @@ def make_app(
             with desk.gradebook.transaction():
                 before = version()
                 judge(desk, asked, student, request.get_json(), author)
-                answer = desk.open_answer(asked, student)
+                answer = desk.answer(asked, student)
                 if request.get_json()["action"] not in COMMENT_ACTIONS:
                     settle_by_verdict(desk, answer, author)
-                state = question_view.state(answer)
+                state = question_view.mark_view(answer)
             return state | saved(before)
 
     @app.post(f"/{token}/decide")
@@ -176,7 +181,7 @@ def make_app(
         with open_desk() as desk:
             asked, before = question_asked(desk), version()
             with desk.gradebook.transaction():
-                checked(desk, asked, request.get_json()).save(desk, author)
+                requested_change(desk, asked, request.get_json()).save(desk, author)
             versions = saved(before)
             return question_view.question_page(desk, asked) | versions
 

@@ -3,7 +3,7 @@
 from autograder.gradebook.marks.final_marks import FinalMark
 from autograder.gradebook.marks.results import results_of
 from autograder.gradebook.store.answers import cells_of_answer
-from autograder.gradebook.store.gradebook import Move
+from autograder.gradebook.store.moves import Move
 from autograder.marking.desk import Desk, Json
 from autograder.marking.mark_history import history_of
 from autograder.pages.messages import message_of
@@ -20,7 +20,7 @@ def student_page(desk: Desk, student_id: str, upload: str) -> Json:
         raise UserError(f"{student_id or upload} is no longer in this class.")
     person = (wanted or people)[0]
     result = next(results_of(desk.gradebook, desk.track, only=[person.enrolled.id]))
-    moves = [move for move in desk.gradebook.moves() if move.student == person.upload]
+    moves = desk.gradebook.moves.read(desk.homework, student=person.upload)
     files = {graded.notebook: graded.file for graded in result.copies_in_use}
     notebooks = [
         {
@@ -54,12 +54,11 @@ def _answer(
     cells = cells_of_answer(gradebook.answer(upload, question))
     # By the rubric, a mark's notes are its comments, which are shown apart.
     is_by_rubric = final.rubric and not final.overridden
+    message = "" if is_by_rubric else message_of(final.mark, final.overridden, with_detail=True)
     return {
         "question": question,
         "final": final,
-        "message": ""
-        if is_by_rubric
-        else message_of(final.mark, final.overridden, with_detail=True),
+        "message": message,
         "prompt": markdown_html(question.prompt),
         "html": cells_html(cells, gradebook.texts.macros(upload, question)),
         "history": history_of(desk, question, upload, moves),

@@ -10,10 +10,12 @@ from autograder.records.deadline import Deadline
 from course_utils.notebook_file.label import CourseLabel
 from course_utils.notebook_file.manifest import Question
 
-# A formula hugs its dollar signs, and no digit follows it. So "$5 or $10" holds none.
+# A formula has no space just inside its dollar signs, and no digit after it.
+# So "$5 or $10" holds none.
 MATHS_OR_CODE = re.compile(r"(`[^`]+`|\$\$[^$]+\$\$|(?<!\\)\$(?!\s)[^$]+(?<![\s\\])\$(?!\d))")
 _SENTENCE_END = re.compile(r"""(\.\$*|[.!?])["'”’)\]*]*(?=\s)""")
-# These never end a sentence. One that can, such as "etc.", is taken to: a note must not get out.
+# These never end a sentence. Others, such as "etc.", are taken to end one, so that students are
+# never shown a note to markers.
 _ABBREVIATION = re.compile(r"\b(e\.g|i\.e|w\.r\.t|s\.t|cf|vs|eq|fig)\.", re.I)
 
 
@@ -41,16 +43,17 @@ class RubricItem:
         return self.all_ids[0]
 
     def is_among(self, ids: Collection[str]) -> bool:
-        return any(own in ids for own in self.all_ids)
+        return any(item_id in ids for item_id in self.all_ids)
 
     @property
     def for_students(self) -> str:
         """All of a TA's text, or the first sentence of an author's."""
         if self.note is not None:
             return self.text
-        # The last two characters are left, since a sentence's full stop may be inside a formula.
-        masked = MATHS_OR_CODE.sub(lambda found: found[0][-2:].rjust(len(found[0]), "_"), self.text)
-        masked = _ABBREVIATION.sub(lambda found: "_" * len(found[0]), masked)
+        # Formulas and abbreviations are blanked out, so that their stops end no sentence. A
+        # formula keeps its last two characters, since the sentence's own stop may be inside it.
+        masked = MATHS_OR_CODE.sub(lambda match: match[0][-2:].rjust(len(match[0]), "_"), self.text)
+        masked = _ABBREVIATION.sub(lambda match: "_" * len(match[0]), masked)
         end = _SENTENCE_END.search(masked)
         return self.text[: end.end()] if end else self.text
 

@@ -47,19 +47,6 @@ class Enrolled:
     worksheet_deadline: str = ""
     # The name on an upload that a TA has said is this student's.
     name_on_upload: str = ""
-    # BEGIN OLD
-    canvas_id: str = ""
-    moodle_id: str = ""
-    org_defined_id: str = ""
-
-    def __post_init__(self) -> None:
-        names = {"canvas_id": "Canvas", "moodle_id": "Moodle", "org_defined_id": "Brightspace"}
-        ids = {system: getattr(self, name) for name, system in names.items() if getattr(self, name)}
-        object.__setattr__(self, "lms_ids", ids | self.lms_ids)
-        for name, system in names.items():
-            object.__setattr__(self, name, self.lms_id(system))
-
-    # END OLD
 
     @property
     def label(self) -> str:

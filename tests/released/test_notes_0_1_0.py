@@ -83,9 +83,10 @@ def test_a_regrade_remembers_the_dropped_notebook_and_moves_no_score(ta):
     ta.take_in()
     assert [row[:-1] for row in ta.table("scores.csv") if row[0] != "15"] == scores
     with open_gradebook(ta.results) as gradebook:
-        kinds = [note.kind for note in gradebook.graded("13")["2_signs"].notes]
-        assert not any(gradebook.history(key).is_in_doubt for key in gradebook.uploads())
-    assert kinds == [NoteKind.NOT_HANDED_IN, NoteKind.ONLY_IN_EARLIER_UPLOAD]
+        assert not any(gradebook.upload_log.history(key).is_in_doubt for key in gradebook.uploads())
+    assert ("13", "notebook") in doubts(ta)
+    (note,) = (row[3] for row in ta.table("attention.csv") if row[:2] == ["13", "2_signs"])
+    assert note.count("An earlier upload had it") == 1
 
 
 def test_canvas_numbers_are_recovered_from_files_and_from_notes(ta):

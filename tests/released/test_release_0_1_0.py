@@ -19,13 +19,13 @@ from pathlib import Path
 
 import pytest
 
-from autograder.cli.own_course import course_for
+from autograder.cli.course_of_results import course_for
 from autograder.course.settings.config import SHIPPED_COURSE, read_course
 from autograder.records.deadline import Deadline
 from course_utils.errors import UserError
 from course_utils.notebook_file.reading import read_cells
-from tests.classroom import Laptop, command, stops
-from tests.support import TOY, read_scores, statml
+from tests.classroom import Laptop, command, stops, warm_command
+from tests.support import TOY, read_scores
 
 NOTEBOOK = "01_cost_sensitive_loss.ipynb"
 
@@ -82,8 +82,8 @@ def test_its_course_regrades_its_results_folder_and_no_mark_is_lost(stored):
     grades, before = (ta.results / "grades.csv").read_bytes(), marks(ta.results)
     # Another time limit makes sure that every notebook is run again.
     options = ("--course", "course", "--timeout", 20)
-    run = statml("grade", "gradescope.zip", "--out", "results", *options, cwd=stored)
-    assert "Notebooks run: 3." in run.stdout, run.stderr
+    run = warm_command("grade", "gradescope.zip", "--out", "results", *options, cwd=stored)
+    assert "Notebooks run: 3." in run.output, run.output
     assert marks(ta.results) == before
     assert exported(ta, "csv", "grades.csv") == grades
     assert course_for(ta.results, None, may_change=False).folder == stored / "course"
@@ -130,15 +130,15 @@ def test_its_anonymous_marks_follow_the_names(stored, best_launcher):
 
 @pytest.mark.slow
 def test_its_course_builds_and_grades_its_students_notebook(stored):
-    run = statml("build", "--course", "course", "--out", "dist", cwd=stored)
-    assert run.returncode == 0, run.stderr
+    run = command("build", "--course", "course", "--out", "dist", cwd=stored)
+    assert run.exit_code == 0, run.output
     figures = [path.name for path in (stored / "dist/student/course_utils/demos").iterdir()]
     assert figures == ["p01_cost_sensitive_loss.py"]
     built = json.loads((stored / "dist" / "student" / NOTEBOOK).read_bytes())
     answer_cells = {c.id for c in read_cells((stored / NOTEBOOK).read_bytes()) if "-answer" in c.id}
     assert len(answer_cells) == 7
     assert answer_cells <= {cell["id"] for cell in built["cells"]}
-    run = statml("grade", NOTEBOOK, "--out", "alone", "--course", "course", cwd=stored)
-    assert run.returncode == 0, run.stderr
+    run = warm_command("grade", NOTEBOOK, "--out", "alone", "--course", "course", cwd=stored)
+    assert run.exit_code == 0, run.output
     statuses = sorted(row["status"] for row in read_scores(stored / "alone"))
     assert statuses == ["correct"] * 5 + ["unmarked"] * 2

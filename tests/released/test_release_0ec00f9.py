@@ -15,7 +15,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.classroom import Laptop, command, stops
+from tests.classroom import Laptop, stops, warm_command
 from tests.settling import cards, doubts, settle, try_settling
 from tests.support import read_scores
 
@@ -71,7 +71,7 @@ def test_its_course_regrades_its_results_and_no_mark_is_lost(ta):
     before, grades = marks(ta), ta.table("grades.csv")
     settle(ta, "14")
     settle(ta, "15")
-    run = command("grade", ta.folder / "submissions.zip", "--out", ta.results)
+    run = warm_command("grade", ta.folder / "submissions.zip", "--out", ta.results)
     assert "Notebooks run: 9." in run.output
     assert marks(ta) == before
     assert doubts(ta) == IN_DOUBT[2:]

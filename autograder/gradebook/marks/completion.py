@@ -1,8 +1,8 @@
 """Find the written answers that earn completion credit, and those of them that a TA must see."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 
@@ -38,8 +38,10 @@ class Completion:
         default_track: str,
         people: Sequence[Person],
     ) -> None:
-        self._gradebook, self._homework = gradebook, homework
-        self._default_track, self._people = default_track, people
+        self._gradebook = gradebook
+        self._homework = homework
+        self._default_track = default_track
+        self._people = people
         self._by_hand = cache(self._find_by_hand)
 
     def covers(self, question: StaffQuestion, upload: str) -> bool:
@@ -61,25 +63,32 @@ class Completion:
 
     @cached_property
     def _repeated(self) -> set[str]:
+        """The digests that several of the class's written answers share."""
         written = [question for question in self._homework.questions if question.kind == "written"]
-        return self._gradebook.repeated_digests(written)
+        counts: Counter[str] = Counter()
+        for question in written:
+            counts.update(self._gradebook.copies.digests_of_class(question))
+        return {digest for digest, count in counts.items() if count > 1}
 
     @cached_property
     def _given_tracks(self) -> dict[str, set[str]]:
         """The tracks of each upload's authors, where they are known."""
         tracks = defaultdict(set)
         for person in self._people:
-            if (track := person.enrolled.track or self._default_track) in self._homework.tracks:
+            track = person.enrolled.track or self._default_track
+            if track in self._homework.tracks:
                 tracks[person.upload].add(track)
         return tracks
 
     def _find_by_hand(self, upload: str) -> set[tuple[str, str]]:
+        """Give the notebook and id of each of this student's written answers that TAs mark."""
         tracks = self._given_tracks.get(upload) or {self._likely_track(upload)}
         return {place for track in tracks for place in (self._homework.by_hand or {})[track]}
 
     def _likely_track(self, upload: str) -> str:
         """Choose the shortest of the tracks that hold the most of a student's work."""
-        tracks, started = self._homework.tracks, self._gradebook.started_notebooks(upload)
+        tracks = self._homework.tracks
+        started = self._gradebook.copies.started_notebooks(upload)
         return min(tracks, key=lambda name: (len(started - set(tracks[name])), len(tracks[name])))
 
 
@@ -88,11 +97,11 @@ def _is_very_short(cells: Sequence[Cell], prompt: str) -> bool:
     if any(cell.attachments for cell in cells):
         return False
     words = _words(" ".join(cell.source for cell in cells))
-    given = set(_runs(_words(f"{prompt} {PLACEHOLDER}")))
+    in_prompt = set(_runs(_words(f"{prompt} {PLACEHOLDER}")))
     copied = {
         start + offset
         for start, run in enumerate(_runs(words))
-        if run in given
+        if run in in_prompt
         for offset in range(_COPIED_RUN)
     }
     return len({word for place, word in enumerate(words) if place not in copied}) < FEWEST_WORDS
@@ -102,5 +111,7 @@ def _words(text: str) -> list[str]:
     return re.findall(r"[^\W_]+", text.casefold())
 
 
-def _runs(words: Sequence[str]) -> Iterable[tuple[str, ...]]:
-    return zip(*(words[offset:] for offset in range(_COPIED_RUN)), strict=False)
+def _runs(words: Sequence[str]) -> list[tuple[str, ...]]:
+    """List every stretch of `_COPIED_RUN` words in a row."""
+    starts = range(len(words) - _COPIED_RUN + 1)
+    return [tuple(words[start : start + _COPIED_RUN]) for start in starts]

@@ -16,14 +16,16 @@ _RECORD = ".tables.json"
 def replace_keeping_edits(folder: Path, tables: Mapping[str, bytes]) -> None:
     record = folder / _RECORD
     written = json.loads(record.read_bytes()) if record.is_file() else {}
-    files, known = {}, {}
+    files, digests = {}, {}
     for name, data in tables.items():
-        file, old = folder / name, _content(folder / name)
-        files[file], known[name] = data, [_digest(data)]
-        if old is None or old == data:
+        file = folder / name
+        files[file] = data
+        digests[name] = [_digest(data)]
+        old = file.read_bytes() if file.is_file() else data
+        if old == data:
             continue
-        # The old digest stays known, in case the command stops before the table is replaced.
-        known[name].append(_digest(old))
+        # The old digest stays on record, in case the command stops before the table is replaced.
+        digests[name].append(_digest(old))
         if name not in written:
             # An earlier release kept no record, so nothing says whether this one was edited.
             replace_files({_free_name(file, "before-upgrade"): old})
@@ -34,11 +36,7 @@ def replace_keeping_edits(folder: Path, tables: Mapping[str, bytes]) -> None:
                 f"{file} was edited, which changes no grade. Your version is now {aside.name}. "
                 "To change a score, override it with `statml mark`."
             )
-    replace_files({record: json.dumps(known).encode()} | files)
-
-
-def _content(file: Path) -> bytes | None:
-    return file.read_bytes() if file.is_file() else None
+    replace_files({record: json.dumps(digests).encode()} | files)
 
 
 def _digest(data: bytes) -> str:
@@ -46,5 +44,8 @@ def _digest(data: bytes) -> str:
 
 
 def _free_name(file: Path, label: str) -> Path:
-    names = (f"{file.stem}.{label}{f'-{n}' if n > 1 else ''}.csv" for n in count(1))
-    return next(file.with_name(name) for name in names if not file.with_name(name).exists())
+    free = file.with_name(f"{file.stem}.{label}.csv")
+    numbers = count(2)
+    while free.exists():
+        free = file.with_name(f"{file.stem}.{label}-{next(numbers)}.csv")
+    return free

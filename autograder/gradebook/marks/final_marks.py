@@ -6,9 +6,8 @@ from dataclasses import dataclass, replace
 from autograder.gradebook.marks.completion import Credit
 from autograder.gradebook.marks.rubrics import Rubric
 from autograder.gradebook.marks.verdicts import (
-    Override,
-    Verdict,
     adjusted,
+    answer_version,
     are_outdated,
     comments_on,
     disagree,
@@ -16,6 +15,7 @@ from autograder.gradebook.marks.verdicts import (
     verdict_of,
     verdicts_on,
 )
+from autograder.gradebook.store.decision_kinds import Override, Verdict
 from autograder.gradebook.store.decisions import Standing
 from autograder.records.homework import RubricItem, StaffQuestion
 from course_utils.engine.marks import Mark, Status
@@ -47,20 +47,15 @@ class FinalMark:
         if question.use == "graded" and question.weight == 1:
             return self
         return FinalMark(
-            self.mark.as_counted(question),
-            self.open_issue if question.counts else None,
-            [replace(item, points=question.scaled(item.points)) for item in self.rubric],
-            [replace(item, points=question.scaled(item.points)) for item in self.earned],
-            question.scaled(self.adjustment),
-            self.comments,
-            self.remark if question.counts else None,
-            self.overridden and self.overridden.scaled(question),
+            mark=self.mark.as_counted(question),
+            open_issue=self.open_issue if question.counts else None,
+            rubric=[replace(item, points=question.scaled(item.points)) for item in self.rubric],
+            earned=[replace(item, points=question.scaled(item.points)) for item in self.earned],
+            adjustment=question.scaled(self.adjustment),
+            comments=self.comments,
+            remark=self.remark if question.counts else None,
+            overridden=self.overridden and self.overridden.scaled(question),
         )
-
-
-def answer_version(digest: str, mark: Mark) -> str:
-    """Name what a TA judges: the answer's text and, since helpers lie elsewhere, its score."""
-    return f"{digest}:{mark.score}"
 
 
 def final_mark(
@@ -79,7 +74,8 @@ def final_mark(
     version = answer_version(digest, mark)
     verdicts = list(map(verdict_of, verdicts_on(question, student, version, standing)))
     final = _by_verdicts(question, rubric, mark, version, verdicts, credit)
-    if not (names := comments_on(question, student, standing)):
+    names = comments_on(question, student, standing)
+    if not names:
         return final
     final = replace(final, comments=list(dict.fromkeys(map(rubric.comment, names))))
     if final.rubric and not final.overridden:
@@ -114,8 +110,10 @@ def _by_verdicts(
         kind = NoteKind.CONFLICTING_OVERRIDES if are_overrides else NoteKind.CONFLICTING_MARKS
         final = FinalMark(mark, Note(kind))
     else:
-        final = _by_verdict(question, rubric, mark, verdicts[-1] if verdicts else Verdict(), credit)
+        verdict = verdicts[-1] if verdicts else Verdict()
+        final = _by_verdict(question, rubric, mark, verdict, credit)
     if final.open_issue and not question.points and not is_overridden:
+        # An answer that is worth nothing waits for nobody.
         return FinalMark(replace(mark, score=0))
     return final
 
@@ -149,16 +147,15 @@ def _by_completion(
 
 
 def _by_rubric(question: StaffQuestion, rubric: Rubric, mark: Mark, verdict: Verdict) -> FinalMark:
-    items = verdict.items or ()
-    if not rubric.knows_all(items):
+    if not rubric.knows_all(verdict.ticks):
         return FinalMark(mark, Note(NoteKind.ITEM_GONE))
-    if rubric.is_disputed(items):
+    if rubric.is_disputed(verdict.ticks):
         return FinalMark(mark, Note(NoteKind.CONFLICTING_ITEM_VALUES))
     if rubric.unseen(verdict.seen):
         return FinalMark(mark, Note(NoteKind.ITEM_ADDED))
     score = score_by_rubric(question, rubric, verdict)
     marked = Mark(question.id, Status.MARKED, score, question.points)
-    return FinalMark(marked, None, rubric.items, rubric.ticked(items), verdict.adjustment)
+    return FinalMark(marked, None, rubric.items, rubric.ticked(verdict.ticks), verdict.adjustment)
 
 
 def _overridden(

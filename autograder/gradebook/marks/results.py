@@ -4,18 +4,16 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from autograder.gradebook.marks.completion import Completion
+from autograder.gradebook.marks.doubts.answers import Finals, doubts_on_answers
+from autograder.gradebook.marks.doubts.doubt import Doubt, Topic, grouped
+from autograder.gradebook.marks.doubts.lateness import Lateness
+from autograder.gradebook.marks.doubts.notebooks import doubt_on_notebook
+from autograder.gradebook.marks.doubts.uploads import UploadDoubts
 from autograder.gradebook.marks.final_marks import FinalMark, final_mark
-from autograder.gradebook.marks.lateness import Lateness
-from autograder.gradebook.marks.notebook_doubts import (
-    GradedCopy,
-    doubt_on_notebook,
-    doubts_on_answers,
-)
-from autograder.gradebook.marks.people import people_with_doubts
-from autograder.gradebook.marks.rubrics import rubrics_of
-from autograder.gradebook.marks.upload_doubts import UploadDoubts
+from autograder.gradebook.marks.graded_copy import GradedCopy
+from autograder.gradebook.marks.people import people_with_doubts, tracks_of
+from autograder.gradebook.marks.rubrics import Rubric
 from autograder.gradebook.store.gradebook import Gradebook
-from autograder.gradebook.store.settlements import Doubt, Topic, grouped
 from autograder.records.homework import Homework, StaffQuestion
 from autograder.records.people import Person
 from autograder.records.uploads import GradedNotebook
@@ -57,12 +55,12 @@ class Result:
 
     def points(self, notebook: str) -> float:
         """Add up a notebook's scores. What is not marked yet counts as nothing."""
-        return round(sum(f.mark.score or 0 for q, f in self.marks if q.notebook == notebook), 5)
+        finals = [final for question, final in self.marks if question.notebook == notebook]
+        return round(sum(final.mark.score or 0 for final in finals), 5)
 
     def total(self, track: str) -> float:
-        return round(
-            sum(map(self.points, self.tracks[track])) * self.scales[track] * self.share_kept, 2
-        )
+        points = sum(self.points(notebook) for notebook in self.tracks[track])
+        return round(points * self.scales[track] * self.share_kept, 2)
 
     @property
     def needs_a_grade(self) -> bool:
@@ -81,19 +79,16 @@ class Result:
     def _open_doubts_by_text(self) -> Iterator[tuple[str, str, str]]:
         """Give the notebooks, the question and the text, once however many notebooks share it."""
         for doubts in grouped(self.open_doubts):
-            first = doubts[0]
-            question = first.subject.question if first.topic is Topic.ANSWER else ""
-            yield (
-                ", ".join(sorted(doubt.subject.notebook for doubt in doubts)),
-                question,
-                first.text,
-            )
+            notebooks = ", ".join(sorted(doubt.subject.notebook for doubt in doubts))
+            yield notebooks, doubts[0].question, doubts[0].text
 
     def doubts_in_words(self) -> list[str]:
-        return [
-            ": ".join(filter(None, [question or notebooks, " ".join(text.split())]))
-            for notebooks, question, text in self._open_doubts_by_text()
-        ]
+        """Put each open doubt on one line."""
+        lines = []
+        for notebooks, question, text in self._open_doubts_by_text():
+            place, line = question or notebooks, " ".join(text.split())
+            lines.append(f"{place}: {line}" if place else line)
+        return lines
 
     def open_issues(self) -> list[str]:
         """Say what TAs must do before this person's total is final."""
@@ -115,7 +110,7 @@ class Result:
         return str(self.awaited or "")
 
     def attention(self) -> Iterator[tuple[str, str, str]]:
-        """Give this person's rows of attention.csv. The notes are worded in `records/notes.py`."""
+        """Give this person's rows of attention.csv: a notebook, a question and a note."""
         if self.awaited:
             yield "", "", f"This student {self.awaited}."
         elif self.person.is_left_out:
@@ -123,18 +118,22 @@ class Result:
         elif not any(doubt.topic is Topic.ABSENCE for doubt in self.open_doubts):
             yield from (("", "", str(note)) for note in self.person.notes if not note.kind.is_doubt)
         yield from self._open_doubts_by_text()
+        counted = self.counted
         # The grader's own faults are worth knowing of, even in a notebook that does not count.
-        failed = {
-            (q.notebook, f.mark.message) for q, f in self.marks if f.mark.status == Status.UNGRADED
+        faults = {
+            (question.notebook, "", final.mark.message)
+            for question, final in self.marks
+            if final.mark.status == Status.UNGRADED and question.notebook not in counted
         }
-        yield from ((name, "", text) for name, text in sorted(failed) if name not in self.counted)
-        for asked, final in self.marks:
-            if final.mark.needs_a_look and final.mark.status == Status.CORRECT and asked.counts:
-                yield asked.notebook, asked.id, final.mark.message
-            if final.needs_more_than_marking and final.mark.status != Status.UNGRADED:
-                yield asked.notebook, asked.id, f"This answer {final.open_issue}."
-            if final.remark and asked.notebook in self.counted:
-                yield asked.notebook, asked.id, str(final.remark)
+        yield from sorted(faults)
+        for question, final in self.marks:
+            mark = final.mark
+            if mark.status == Status.CORRECT and mark.needs_a_look and question.counts:
+                yield question.notebook, question.id, mark.message
+            if final.needs_more_than_marking and mark.status != Status.UNGRADED:
+                yield question.notebook, question.id, f"This answer {final.open_issue}."
+            if final.remark and question.notebook in counted:
+                yield question.notebook, question.id, str(final.remark)
 
 
 def results_of(
@@ -142,22 +141,24 @@ def results_of(
     default_track: str = "",
     only: Collection[str] | None = None,
 ) -> Iterator[Result]:
-    """Give everyone's result, or `only` those ids'."""
+    """Give everyone's result, or only those of the students with these ids."""
     everyone = people_with_doubts(gradebook, default_track)
-    the_class = _Class(gradebook, default_track, [person for person, _ in everyone])
+    results = _ResultMaker(gradebook, default_track, [person for person, _ in everyone])
     for person, doubts in everyone:
         if only is None or person.enrolled.id in only:
-            yield the_class.result_of(person, doubts)
+            yield results.result_of(person, doubts)
 
 
-class _Class:
-    """What is the same for everyone's result."""
+class _ResultMaker:
+    """Reads once all that is the same for everyone in the class."""
 
     def __init__(self, gradebook: Gradebook, default_track: str, people: Sequence[Person]) -> None:
-        self._gradebook, self._default_track = gradebook, default_track
-        self._homework, self._uploads = gradebook.homework(), gradebook.uploads()
+        self._gradebook = gradebook
+        self._default_track = default_track
+        self._homework = gradebook.homework()
+        self._uploads = gradebook.uploads()
         self._standing = gradebook.decisions.standing()
-        self._rubrics = rubrics_of(self._homework, self._standing)
+        self._rubrics = {q: Rubric(q, self._standing) for q in self._homework.questions}
         self._completion = Completion(gradebook, self._homework, default_track, people)
         self._lateness = Lateness(gradebook, people, self._standing)
         self._upload_doubts = UploadDoubts(gradebook, people, self._standing)
@@ -169,13 +170,14 @@ class _Class:
         has_points = any(q.possible for q in homework.questions if q.notebook in counted)
         if person.enrolled.excused_notebooks and not has_points:
             person = replace(person, enrolled=replace(person.enrolled, excused=True))
+
+        # Each notebook's marks, and the doubts on them.
         stored = self._gradebook.copies.of(upload)
         marks: list[tuple[StaffQuestion, FinalMark]] = []
         in_use: list[GradedNotebook] = []
         doubts: list[Doubt] = []
         for notebook in homework.notebooks:
-            copies = [GradedCopy.read(self._gradebook, c) for c in stored if c.notebook == notebook]
-            copy = self._copy_in_use(upload, notebook, copies)
+            copies, copy = self._copies_and_one_in_use(upload, notebook, stored)
             finals = {q: self._final_mark(q, upload, copy) for q in homework.questions_of(notebook)}
             marks += finals.items()
             if upload:
@@ -183,24 +185,34 @@ class _Class:
             if upload and notebook in counted:
                 is_due = all(notebook in names for names in tracks.values())
                 may_come = is_due and self._upload_doubts.has_time(person.enrolled)
-                doubts += self._doubts_on_work(copies or [copy], copy, finals, may_come)
-        origin, days_late = self._uploads.get(upload), None
-        awaited = self._upload_doubts.why_awaited(person, origin)
+                doubts += self._doubts_on_work(copies, copy, finals, may_come)
+
+        # Lateness, and the doubts on the upload as a whole.
+        origin = self._uploads.get(upload)
+        days_late = None
         if origin:
             counting = [copy for copy in in_use if copy.notebook in counted]
             keeps_earlier_work = any(copy.is_earlier for copy in counting)
-            days_late, doubt = self._lateness.of(person, origin, keeps_earlier_work)
-            scores = (final.mark.score for q, final in marks if q.notebook in counted)
+            days_late, lateness = self._lateness.days_and_doubt(person, origin, keeps_earlier_work)
             # No penalty can change a total of nothing.
-            if doubt and (any(d.is_open for d in doubts) or any(score != 0 for score in scores)):
-                doubts.append(doubt)
-            doubts += self._upload_doubts.on_grading(person, origin, counting)
+            has_no_points = all(
+                final.mark.score == 0 for q, final in marks if q.notebook in counted
+            )
+            if lateness and (not has_no_points or any(doubt.is_open for doubt in doubts)):
+                doubts.append(lateness)
+            on_upload = self._upload_doubts.on_grading(person, origin, counting)
         else:
-            doubts += self._upload_doubts.on_absence(person)
+            on_upload = self._upload_doubts.on_absence(person)
+        if on_upload:
+            doubts.append(on_upload)
+        awaited = self._upload_doubts.why_awaited(person, origin)
+
         if person.enrolled.excused or person.is_left_out:
             # Only a doubt on who they are, or on the excusal itself, could still change a total.
-            doubts, awaited = [], None
-            doubts_on_identity = [d for d in doubts_on_identity if d.topic is not Topic.TRACK]
+            doubts = [doubt for doubt in doubts_on_identity if doubt.topic is not Topic.TRACK]
+            awaited = None
+        else:
+            doubts = doubts_on_identity + doubts
         deadline = homework.deadline
         return Result(
             person,
@@ -212,21 +224,20 @@ class _Class:
             share_kept=deadline.share_kept(days_late) if deadline and days_late else 1,
             by_completion=[q for q in homework.questions if self._completion.covers(q, upload)],
             scales={track: _scale(homework, track, names) for track, names in tracks.items()},
-            doubts=doubts_on_identity + doubts,
+            doubts=doubts,
             awaited=awaited,
         )
 
-    def _copy_in_use(self, upload: str, notebook: str, copies: Sequence[GradedCopy]) -> GradedCopy:
-        """Where the gradebook holds none, give one that has no marks. It never scores a zero."""
+    def _copies_and_one_in_use(
+        self, upload: str, notebook: str, stored: Sequence[GradedNotebook]
+    ) -> tuple[list[GradedCopy], GradedCopy]:
+        copies = [GradedCopy.read(self._gradebook, c) for c in stored if c.notebook == notebook]
         key = (upload, notebook, "")
         if len(copies) > 1:
             key = self._gradebook.copies.in_use(upload, notebook)
-        nothing = GradedCopy(
-            GradedNotebook(upload, notebook, "", (Note(NoteKind.NOT_LOOKED_FOR),), "", "", ""),
-            {},
-            {},
-        )
-        return next((copy for copy in copies if copy.graded.key == key), nothing)
+        in_use = next((copy for copy in copies if copy.graded.key == key), None)
+        in_use = in_use or GradedCopy.not_looked_for(upload, notebook)
+        return copies or [in_use], in_use
 
     def _final_mark(self, question: StaffQuestion, upload: str, copy: GradedCopy) -> FinalMark:
         if upload:
@@ -235,33 +246,24 @@ class _Class:
             mark = zero(question, Status.MISSING, Note(NoteKind.NO_UPLOAD))
         digest = copy.digests.get(question.id, "")
         credit = self._completion.credit(question, upload, mark, digest)
-        rubric = self._rubrics[question.notebook, question.id]
+        rubric = self._rubrics[question]
         final = final_mark(question, rubric, upload, mark, digest, self._standing, credit)
         return final.as_counted(question)
 
     def _doubts_on_work(
-        self,
-        copies: Sequence[GradedCopy],
-        in_use: GradedCopy,
-        finals: dict[StaffQuestion, FinalMark],
-        may_come: bool,
+        self, copies: Sequence[GradedCopy], in_use: GradedCopy, finals: Finals, may_come: bool
     ) -> Iterator[Doubt]:
         counting = {q: final for q, final in finals.items() if q.weighted(q.points)}
         if not counting:
             return
-        if doubt := doubt_on_notebook(copies, counting, may_come, self._standing):
+        doubt = doubt_on_notebook(copies, counting, may_come, self._standing)
+        if doubt:
             yield doubt
         yield from doubts_on_answers(in_use, counting, copies[0].graded.version, self._standing)
 
 
-def tracks_of(homework: Homework, person: Person, default_track: str) -> dict[str, list[str]]:
-    """Give the notebooks that count for a person, by track: every track if theirs is not known."""
-    track, excused = person.enrolled.track or default_track, person.enrolled.excused_notebooks
-    tracks = {track: homework.tracks[track]} if track in homework.tracks else homework.tracks
-    return {name: [n for n in own if n not in excused] for name, own in tracks.items()}
-
-
 def _scale(homework: Homework, track: str, notebooks: Sequence[str]) -> float:
+    """Give the factor that makes these notebooks worth as much as the whole track."""
     if notebooks == homework.tracks[track]:
         return 1
     remaining = sum(q.possible for q in homework.questions if q.notebook in notebooks)

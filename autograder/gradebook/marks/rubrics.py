@@ -1,90 +1,104 @@
 """A question's rubric as it stands: the author's, with the TAs' changes laid over it."""
 
-from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import replace
-from typing import Any
 
+from autograder.gradebook.store.decision_kinds import (
+    ADDED,
+    COMMENT_WORDING,
+    ORDER,
+    POINTS,
+    REMOVED,
+    WAIVED,
+    WORDING,
+    Kind,
+    Kinds,
+    Value,
+    ValueT,
+)
 from autograder.gradebook.store.decisions import (
-    KINDS_ON_A_RUBRIC,
     Decision,
     Standing,
     agreed,
     in_conflict,
+    subject_in,
+    values_of,
 )
-from autograder.records.homework import Homework, RubricItem, StaffQuestion
+from autograder.records.homework import RubricItem, StaffQuestion
 
 # Where TAs disagree on one of these, no mark that has the item is final.
-_KINDS_THAT_MUST_AGREE = ("points", "wording", "removed")
+KINDS_THAT_MUST_AGREE: Kinds = (POINTS, WORDING, REMOVED)
 
 
 class Rubric:
     def __init__(self, question: StaffQuestion, standing: Standing) -> None:
-        """`standing` may hold decisions on this question alone."""
-        self._decisions = {
-            (subject.kind, subject.about): decisions
-            for subject, decisions in standing.items()
-            if subject.kind in KINDS_ON_A_RUBRIC
-        }
-        added = self._of_kind("added")
-        originals, unannounced = list(question.rubric), set()
-        for key, decisions in added.items():
-            # Several TAs may have added the same item.
-            if values := [decision.value for decision in decisions if decision.value]:
-                first = values[0]
-                originals.append(RubricItem(first["points"], first["text"], (key,), first["note"]))
-                if not any(value["review"] for value in values):
-                    unannounced.add(key)
-        every = [self._edited(item) for item in originals]
-        # Two orders are no conflict, since neither changes a mark.
-        orders = self._decisions.get(("order", ""))
-        places = {key: place for place, key in enumerate((orders and orders[-1].value) or [])}
-        every.sort(key=lambda item: min(places.get(key, len(places)) for key in item.all_ids))
-        self.removed = [item for item in every if self._agreed("removed", item)]
-        self.items = [item for item in every if item not in self.removed]
-        self._known_ids = {*added, *(key for item in every for key in item.all_ids)}
-        self._disputed = [item for item in every if self.disputes(item)]
-        # An item from the author always sends back the marks that were given without it.
-        self._for_review = [
-            item
-            for item in self.items
-            if item.id not in unannounced and not self._agreed("waived", item)
-        ]
-        rewordings = self._of_kind("comment")
+        self._question = question
+        self._standing = standing
+        every_item = self._in_order([*question.rubric, *self._added_items()])
+        every_item = [self._edited(item) for item in every_item]
+        self.removed = [item for item in every_item if agreed(self.decisions_on(REMOVED, item))]
+        self.items = [item for item in every_item if item not in self.removed]
+        self._known_ids = {item_id for item in every_item for item_id in item.all_ids}
+        self._known_ids.update(standing.of_kind(question, ADDED))
+        self._disputed = [item for item in every_item if self.disputes(item)]
+        self._for_review = [item for item in self.items if self._sends_marks_back(item)]
+
+        rewordings = standing.of_kind(question, COMMENT_WORDING)
         self._wordings = {name: agreed(decisions) for name, decisions in rewordings.items()}
         self.disputed_comments = {
             name: decisions for name, decisions in rewordings.items() if in_conflict(decisions)
         }
 
-    def _of_kind(self, kind: str) -> dict[str, list[Decision]]:
-        return {about: found for (k, about), found in self._decisions.items() if k == kind}
+    def _added_items(self) -> list[RubricItem]:
+        items = []
+        for item_id, decisions in self._standing.of_kind(self._question, ADDED).items():
+            additions = values_of(decisions)
+            if additions:
+                first = additions[0]  # Several TAs may have added the same item.
+                items.append(RubricItem(first.points, first.text, (item_id,), first.note))
+        return items
 
-    def _agreed(self, kind: str, item: RubricItem) -> Any:
-        return agreed(self.decisions_on(kind, item))
+    def _in_order(self, items: list[RubricItem]) -> list[RubricItem]:
+        # Two orders are no conflict, since neither changes a mark. The later one counts.
+        orders = self._standing.on(subject_in(self._question, ORDER, ""))
+        order = agreed(orders[-1:]) or ()
+        places = {item_id: place for place, item_id in enumerate(order)}
+        return sorted(items, key=lambda item: min(places.get(i, len(order)) for i in item.all_ids))
 
     def _edited(self, item: RubricItem) -> RubricItem:
-        points, wording = self._agreed("points", item), self._agreed("wording", item)
         item = replace(item, ids=item.all_ids)
+        points = agreed(self.decisions_on(POINTS, item))
         if points is not None:
             item = replace(item, points=points)
+        wording = agreed(self.decisions_on(WORDING, item))
         if wording:
-            item = replace(item, text=wording["text"], note=wording["note"])
+            item = replace(item, text=wording.text, note=wording.note)
         return item
 
-    def decisions_on(self, kind: str, item: RubricItem) -> list[Decision]:
-        return [found for key in item.all_ids for found in self._decisions.get((kind, key), [])]
+    def _sends_marks_back(self, item: RubricItem) -> bool:
+        """Tell whether a mark that was given without this item needs another look."""
+        if agreed(self.decisions_on(WAIVED, item)):
+            return False
+        # A TA who adds an item says whether it does. The author's items always do.
+        additions = values_of(self.decisions_on(ADDED, item))
+        return not additions or any(addition.review for addition in additions)
 
-    def disputes(self, item: RubricItem) -> dict[str, list[Decision]]:
-        """Give the decisions on an item that disagree, by their kind."""
-        found = {kind: self.decisions_on(kind, item) for kind in _KINDS_THAT_MUST_AGREE}
-        disputes = {kind: decisions for kind, decisions in found.items() if in_conflict(decisions)}
-        additions = self.decisions_on("added", item)
-        if len({decision.value and decision.value["points"] for decision in additions}) > 1:
-            disputes["added"] = additions
+    def decisions_on(self, kind: Kind[ValueT], item: RubricItem) -> list[Decision[ValueT]]:
+        by_item = self._standing.of_kind(self._question, kind)
+        return [decision for item_id in item.all_ids for decision in by_item.get(item_id, [])]
+
+    def disputes(self, item: RubricItem) -> list[Sequence[Decision[Value]]]:
+        """Give each group of decisions on an item that disagree."""
+        of_each_kind = [self.decisions_on(kind, item) for kind in KINDS_THAT_MUST_AGREE]
+        disputes: list[Sequence[Decision[Value]]] = list(filter(in_conflict, of_each_kind))
+        additions = self.decisions_on(ADDED, item)
+        if len({addition.value and addition.value.points for addition in additions}) > 1:
+            disputes.append(additions)
         return disputes
 
-    def item(self, key: str) -> RubricItem | None:
-        return next((item for item in (*self.items, *self.removed) if key in item.all_ids), None)
+    def item(self, item_id: str) -> RubricItem | None:
+        every_item = (*self.items, *self.removed)
+        return next((item for item in every_item if item_id in item.all_ids), None)
 
     def ticked(self, ids: Collection[str]) -> list[RubricItem]:
         return [item for item in self.items if item.is_among(ids)]
@@ -99,12 +113,12 @@ class Rubric:
         """List the items that send back a mark that was given with only these ones in sight."""
         return [item for item in self._for_review if not item.is_among(seen)]
 
-    def comment(self, first_wording: str) -> str:
-        """Give a comment as it reads now. Answers name it by its first wording."""
-        return self._wordings.get(first_wording) or first_wording.rstrip()
+    def comment(self, name: str) -> str:
+        """Give a comment as it reads now. Its name is its first wording."""
+        return self._wordings.get(name) or name.rstrip()
 
     def name_of_comment(self, wording: str) -> str:
-        """Give the name by which an answer gets a comment that reads just so."""
+        """Give the name of the comment that reads like this now, or a free name for a new one."""
         for name, current in self._wordings.items():
             if current == wording:
                 return name
@@ -112,12 +126,3 @@ class Rubric:
         while self._wordings.get(name):  # Another comment was first worded so.
             name += " "
         return name
-
-
-def rubrics_of(homework: Homework, standing: Standing) -> dict[tuple[str, str], Rubric]:
-    """Give each question's rubric, by its notebook and id."""
-    own: dict[tuple[str, str], Standing] = defaultdict(dict)
-    for subject, decisions in standing.items():
-        if subject.kind in KINDS_ON_A_RUBRIC:
-            own[subject.notebook, subject.question][subject] = decisions
-    return {(q.notebook, q.id): Rubric(q, own[q.notebook, q.id]) for q in homework.questions}

@@ -4,78 +4,37 @@ The two are apart. A comment never makes, changes or conflicts with a verdict.
 """
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
-from typing import Any
 
 from autograder.gradebook.marks.rubrics import Rubric
-from autograder.gradebook.store.decisions import COMMENTED, VERDICT, Decision, Standing, Subject
+from autograder.gradebook.store.decision_kinds import COMMENTED, VERDICT, Verdict
+from autograder.gradebook.store.decisions import Decision, Standing, subject_in, values_of
 from autograder.records.homework import StaffQuestion
+from course_utils.engine.marks import Mark
 
 
-@dataclass(frozen=True)
-class Override:
-    score: float
-    reason: str
-    # What the question was worth then. Earlier releases did not record it.
-    out_of: float = 0
-
-    def score_on(self, question: StaffQuestion) -> float:
-        """Keep the same share of the points, if the author has changed them since."""
-        if not self.out_of or self.out_of == question.points:
-            return min(self.score, question.points)
-        return round(self.score * question.points / self.out_of, 5)
+def answer_version(digest: str, mark: Mark) -> str:
+    """Name what a TA judges: the answer's text and, since helpers lie elsewhere, its score."""
+    return f"{digest}:{mark.score}"
 
 
-@dataclass(frozen=True)
-class Verdict:
-    """All that decides an answer's score, in the author's points.
-
-    An override lies over the ticks, and the ticks over the credit. Taking one off bares the next.
-    """
-
-    # The version of the answer that was judged.
-    version: str = ""
-    # The ids of the ticked items. It is empty only if a TA said that none is earned.
-    items: Sequence[str] | None = None
-    adjustment: float = 0
-    # Whether a TA gave the completion credit, or withdrew it.
-    credit: bool | None = None
-    override: Override | None = None
-    # The items that the TA had in sight. One that comes later can send the answer back.
-    seen: Sequence[str] = ()
-    # What the ticks came to when they were saved, for the answer's history.
-    score_then: float | None = None
-
-    @property
-    def is_by_rubric(self) -> bool:
-        """Tell whether the rubric gives a score. Points taken off nothing are no verdict yet."""
-        return self.items is not None or (self.credit is None and self.adjustment > 0)
-
-    @property
-    def is_empty(self) -> bool:
-        has_no_layer = self.items is None and self.credit is None and self.override is None
-        return has_no_layer and not self.adjustment
-
-    def stored(self) -> dict[str, Any] | None:
-        return None if self.is_empty else asdict(self)
+def digest_in(version: str) -> str:
+    """Take the digest of the answer's text back out of an `answer_version`."""
+    return version.partition(":")[0]
 
 
-def verdict_of(decision: Decision) -> Verdict:
-    """Read a decision of the kind VERDICT. One that took a verdict back gives an empty one."""
-    if decision.value is None:
-        return Verdict()
-    override = decision.value["override"]
-    return Verdict(**decision.value | {"override": override and Override(**override)})
+def verdict_of(decision: Decision[Verdict]) -> Verdict:
+    """A decision that took a verdict back gives an empty one."""
+    return decision.value or Verdict()
 
 
 def verdicts_on(
     question: StaffQuestion, student: str, version: str, standing: Standing
-) -> list[Decision]:
-    """Give the verdicts that count. Once a TA has judged this version, no other's do."""
-    decisions = standing.get(Subject(question.notebook, question.id, VERDICT, student), [])
-    if not any(verdict_of(decision).version == version for decision in decisions):
+) -> list[Decision[Verdict]]:
+    """Give the verdicts that count. Once this version is judged, those on others do not."""
+    decisions = standing.on(subject_in(question, VERDICT, student))
+    if not any(verdict.version == version for verdict in values_of(decisions)):
         return decisions
-    return [d for d in decisions if d.value is None or verdict_of(d).version == version]
+    return [each for each in decisions if each.value is None or each.value.version == version]
 
 
 def are_outdated(verdicts: Sequence[Verdict], version: str) -> bool:
@@ -90,22 +49,23 @@ def disagree(verdicts: Sequence[Verdict], rubric: Rubric) -> bool:
     def substance(verdict: Verdict) -> object:
         if not verdict.is_by_rubric:
             return verdict.override, verdict.adjustment, verdict.credit
-        items = frozenset(rubric.item(key) or key for key in verdict.items or ())
+        items = frozenset(rubric.item(item_id) or item_id for item_id in verdict.ticks)
         return verdict.override, verdict.adjustment, items
 
     return len(verdicts) > 1 and len(set(map(substance, verdicts))) > 1
 
 
 def adjusted(question: StaffQuestion, points: float, verdict: Verdict) -> float:
-    return round(float(min(max(points + verdict.adjustment, 0), question.points)), 5)
+    """Add a verdict's adjustment, and keep the score between nothing and full marks."""
+    score = min(max(points + verdict.adjustment, 0), question.points)
+    return round(float(score), 5)
 
 
 def score_by_rubric(question: StaffQuestion, rubric: Rubric, verdict: Verdict) -> float:
-    ticked = rubric.ticked(verdict.items or ())
-    return adjusted(question, sum(item.points for item in ticked), verdict)
+    return adjusted(question, sum(item.points for item in rubric.ticked(verdict.ticks)), verdict)
 
 
 def comments_on(question: StaffQuestion, student: str, standing: Standing) -> list[str]:
     """List an answer's comments, each by its first wording."""
-    decisions = standing.get(Subject(question.notebook, question.id, COMMENTED, student), [])
-    return list(dict.fromkeys(d.value["text"] for d in decisions if d.value["given"]))
+    comments = values_of(standing.on(subject_in(question, COMMENTED, student)))
+    return list(dict.fromkeys(comment.text for comment in comments if comment.given))

@@ -2,17 +2,19 @@
 
 import gzip
 import json
+import sqlite3
 import zlib
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
-from autograder.gradebook.marks.verdicts import Verdict
-from autograder.gradebook.store.decisions import SETTLEMENT, VERDICT, Log
+from autograder.gradebook.store.decisions import Log
 from autograder.gradebook.store.gradebook import Gradebook
 from autograder.gradebook.store.history import History
 from autograder.gradebook.store.migrations.decisions_from_2 import upgraded
+from autograder.gradebook.store.migrations.from_2 import with_lms_ids
 from autograder.gradebook.store.rosters import settings_as_decisions
-from autograder.gradebook.store.settlements import Settlement
+from autograder.gradebook.store.upload_log import TimedWork
 from autograder.records.homework import Homework
 from autograder.records.people import Enrolled
 from autograder.records.storing import from_json, to_json
@@ -23,7 +25,9 @@ MARKS_FILE = "marks.json.gz"
 MARKS_FORMAT = 2
 # Unpacked. That is room for some 250,000 decisions.
 _MOST_MEGABYTES = 100
-_GZIP, _JSON = b"\x1f\x8b", b"{"
+# What a packed file and an unpacked one start with.
+_GZIP = b"\x1f\x8b"
+_JSON = b"{"
 _SIGNS_OF_DAMAGE = (
     ValueError,
     KeyError,
@@ -32,6 +36,7 @@ _SIGNS_OF_DAMAGE = (
     RecursionError,
     EOFError,
     zlib.error,
+    sqlite3.DatabaseError,
     gzip.BadGzipFile,
 )
 
@@ -47,7 +52,12 @@ class Marks:
     histories: dict[str, History]
     log: Log
     is_half_graded: bool
-    timed_work: dict[str, str] = field(default_factory=dict)
+    timed_work: list[TimedWork] = field(default_factory=list)
+
+    def require_readable(self) -> None:
+        """Read every decision, since one that cannot be read must not enter a gradebook."""
+        for row in self.log.rows:
+            row.decision()
 
 
 def marks_of(gradebook: Gradebook) -> Marks:
@@ -58,10 +68,10 @@ def marks_of(gradebook: Gradebook) -> Marks:
         replace(homework, questions=questions),
         gradebook.roster(),
         uploads,
-        {key: gradebook.history(key) for key in uploads},
+        {key: gradebook.upload_log.history(key) for key in uploads},
         gradebook.decisions.log(),
-        gradebook.is_half_graded(),
-        gradebook.timed_work(),
+        bool(gradebook.upload_log.pending()),
+        gradebook.upload_log.timed_work(),
     )
 
 
@@ -78,11 +88,12 @@ def is_marks_file(path: Path) -> bool:
 
 
 def _unpacked(file: Path) -> bytes:
-    most = _MOST_MEGABYTES * 1_000_000
+    most_bytes = _MOST_MEGABYTES * 1_000_000
     with file.open("rb") as stream:
         is_packed = stream.peek().startswith(_GZIP)
-        data = (gzip.GzipFile(fileobj=stream) if is_packed else stream).read(most + 1)
-    if len(data) > most:
+        content = gzip.GzipFile(fileobj=stream) if is_packed else stream
+        data = content.read(most_bytes + 1)
+    if len(data) > most_bytes:
         raise UserError(
             f"Nothing was merged: {file} holds over {_MOST_MEGABYTES} MB, which is too much for a "
             "file of marks. Ask for it again, or merge that copy's gradebook.sqlite."
@@ -90,29 +101,23 @@ def _unpacked(file: Path) -> bytes:
     return data
 
 
-def _require_readable(log: Log) -> None:
-    """Each value is JSON in its turn. One that cannot be read must not enter a gradebook."""
-    for _, _, _, kind, _, value, _, _ in log.rows:
-        if json.loads(value) is not None and kind in (VERDICT, SETTLEMENT):
-            from_json(Verdict if kind == VERDICT else Settlement, value)
-
-
-def _with_roster(log: Log, marks: Marks) -> Log:
-    """Format 1 held the roster's settings in its rows alone."""
-    return Log([*log.rows, *settings_as_decisions(marks.roster).rows], log.replaced)
+def _from_format_1(stored: dict[str, Any]) -> Marks:
+    """Format 1 had the roster's rows and the decisions as format 2 of a gradebook has them."""
+    stored["roster"] = [with_lms_ids(row) for row in stored["roster"]]
+    marks = from_json(Marks, json.dumps(stored))
+    log = upgraded(marks.log)
+    rows = [*log.rows, *settings_as_decisions(marks.roster)]
+    return replace(marks, format=MARKS_FORMAT, log=Log(rows, log.replaced))
 
 
 def read_marks(file: Path) -> Marks:
     try:
         text = _unpacked(file).decode("utf-8")
-        if json.loads(text)["format"] > MARKS_FORMAT:
+        stored = json.loads(text)
+        if stored["format"] > MARKS_FORMAT:
             raise UserError(f"{file} is from a newer release. Upgrade statml-course.")
-        marks = from_json(Marks, text)
-        if marks.format == 1:
-            marks = replace(
-                marks, format=MARKS_FORMAT, log=_with_roster(upgraded(marks.log), marks)
-            )
-        _require_readable(marks.log)
+        marks = _from_format_1(stored) if stored["format"] == 1 else from_json(Marks, text)
+        marks.require_readable()
         return marks
     except _SIGNS_OF_DAMAGE:
         raise UserError(

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from difflib import SequenceMatcher, get_close_matches
+from itertools import product
 
 from autograder.records.homework import Homework, RubricItem, StaffQuestion, id_of_text
 
@@ -22,7 +23,8 @@ def with_ids_from(homework: Homework, other: Homework, other_is_older: bool) -> 
     """Give each rubric item the ids that it has in another version of the homework too."""
     questions = []
     for question in homework.questions:
-        if twin := other.question(question.notebook, question.id):
+        twin = other.question(question.notebook, question.id)
+        if twin:
             question = _with_ids_from(question, twin.rubric, other_is_older)
         questions.append(question)
     return replace(homework, questions=questions)
@@ -31,13 +33,14 @@ def with_ids_from(homework: Homework, other: Homework, other_is_older: bool) -> 
 def _with_ids_from(
     question: StaffQuestion, others: Sequence[RubricItem], other_is_older: bool
 ) -> StaffQuestion:
-    pairs, items = _pair(question.rubric, others), []
+    pairs = _pair(question.rubric, others)
+    items = []
     taken = {name for other in pairs.values() for name in other.all_ids}
     for item in question.rubric:
-        own = [name for name in item.all_ids if name not in taken]
+        ours = [name for name in item.all_ids if name not in taken]
         theirs = pairs[item].all_ids if item in pairs else ()
         # A new item may have the words that a reworded one once had.
-        ids = [*theirs, *own] or [id_of_text(f"{item.text} (again)")]
+        ids = [*theirs, *ours] or [id_of_text(f"{item.text} (again)")]
         if not other_is_older:
             ids.insert(0, item.id)
         items.append(replace(item, ids=tuple(dict.fromkeys(ids))))
@@ -49,10 +52,10 @@ def _words(item: RubricItem) -> set[str]:
     return {word for word in words if not _FILLERS.fullmatch(word)}
 
 
-def _is_reworded(one: RubricItem, other: RubricItem) -> bool:
-    if one.text == other.text or one.is_among(other.all_ids):
+def _is_reworded(item: RubricItem, other: RubricItem) -> bool:
+    if item.text == other.text or item.is_among(other.all_ids):
         return True
-    fewer, more = sorted((_words(one), _words(other)), key=len)
+    fewer, more = sorted((_words(item), _words(other)), key=len)
     if len(more) - len(fewer) > max(_WORDS_ADDED, len(fewer) / 2):
         return False
     kept = [word for word in fewer if get_close_matches(word, more, cutoff=_SAME_WORD)]
@@ -63,31 +66,34 @@ def _pair(ours: Sequence[RubricItem], theirs: Sequence[RubricItem]) -> dict[Rubr
     """Pair the most alike first. An item's place and points say nothing of what it asks for."""
 
     def likeness(pair: tuple[RubricItem, RubricItem]) -> float:
-        one, other = pair
-        if one.text == other.text:
+        item, other = pair
+        if item.text == other.text:
             return math.inf
-        ratio = SequenceMatcher(None, one.text.casefold(), other.text.casefold(), False).ratio()
-        return ratio + one.is_among(other.all_ids)
+        matcher = SequenceMatcher(a=item.text.casefold(), b=other.text.casefold(), autojunk=False)
+        # A shared id outweighs any likeness of wording.
+        return matcher.ratio() + (1 if item.is_among(other.all_ids) else 0)
 
     if [item.text for item in ours] == [item.text for item in theirs]:
         return dict(zip(ours, theirs, strict=True))
-    candidates = [(a, b) for a in ours for b in theirs if _is_reworded(a, b)]
+    candidates = [pair for pair in product(ours, theirs) if _is_reworded(*pair)]
     candidates.sort(key=likeness, reverse=True)
     pairs: dict[RubricItem, RubricItem] = {}
-    for one, other in candidates:
-        if one not in pairs and other not in pairs.values():
-            pairs[one] = other
+    for item, other in candidates:
+        if item not in pairs and other not in pairs.values():
+            pairs[item] = other
     return pairs
 
 
 def rubric_edits(old: Homework, new: Homework) -> Iterator[str]:
     """Say what an author changed. `new` must have come from `with_ids_from`."""
     for question in new.questions:
-        if not (earlier := old.question(question.notebook, question.id)):
+        earlier = old.question(question.notebook, question.id)
+        if not earlier:
             continue
         before = {item.id: item for item in earlier.rubric}
         for item in question.rubric:
-            if not (was := before.pop(item.id, None)):
+            was = before.pop(item.id, None)
+            if not was:
                 yield f"{question.id}: {item.text!r} is new, and sends marks back for a look."
                 continue
             if was.text != item.text:

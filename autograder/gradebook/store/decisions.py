@@ -4,137 +4,184 @@ Each decision names those that it replaces. Merging two gradebooks is then a uni
 is a subject with two standing decisions that differ.
 """
 
-import json
 import secrets
 import sqlite3
 import time
-from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from datetime import UTC, datetime
+from typing import Generic, NamedTuple, cast
+
+from autograder.gradebook.store.decision_kinds import (
+    KINDS_BY_NAME,
+    KINDS_ON_AN_ANSWER,
+    SETTLEMENT,
+    Kind,
+    Value,
+    ValueT,
+)
+from autograder.gradebook.store.sql import Database, Table
+from autograder.records.homework import StaffQuestion
+from autograder.records.storing import from_json, to_json
 
 
-class Subject(NamedTuple):
-    """What a decision is about. The lists of kinds below say what `about` names."""
+class Subject(NamedTuple, Generic[ValueT]):
+    """What a decision is about. `decision_kinds.py` says what `about` names for each kind."""
 
     notebook: str
     question: str
-    kind: str
+    kind: Kind[ValueT]
     about: str
 
 
-# About an upload: all that decides its answer's score. `verdicts.py` reads these.
-VERDICT = "verdict"
-# About an upload: that one comment is put on its answer, or taken off. These stand side by side.
-COMMENTED = "commented"
-KINDS_ON_AN_ANSWER = (VERDICT, COMMENTED)
-# About an item: that a TA added it, its value, its text, that it is removed, or that it sends no
-# mark back for a look.
-KINDS_ON_AN_ITEM = ("added", "points", "wording", "removed", "waived")
-# The order of the items is about "", and a comment's new wording is about its first one.
-KINDS_ON_A_RUBRIC = (*KINDS_ON_AN_ITEM, "order", "comment")
-# About a change to a rubric, by its id: the id of the decision that took it back.
-UNDONE = "undone"
-# About a TA: whether they have taken the question to mark.
-CLAIM = "claim"
-# About an upload or a student: how a doubt is settled. `settlements.py` reads these.
-SETTLEMENT = "settlement"
-# About a student: what a roster said of them. `rosters.py` reads these.
-ROSTER = "roster"
+def subject_in(question: StaffQuestion, kind: Kind[ValueT], about: str) -> Subject[ValueT]:
+    return Subject(question.notebook, question.id, kind, about)
 
 
 @dataclass(frozen=True)
-class Decision:
+class Decision(Generic[ValueT]):
     """One thing that a TA decided. A value of None withdraws what was decided before."""
 
     id: str
-    value: Any
+    subject: Subject[ValueT]
+    value: ValueT | None
     author: str
     time: str
 
 
-@dataclass(frozen=True)
-class Log:
-    """All of a gradebook's decisions, as the table holds them, and the ids of those replaced."""
-
-    rows: list[tuple[str, str, str, str, str, str, str, str]]
-    replaced: list[str]
+def values_of(decisions: Iterable[Decision[ValueT]]) -> list[ValueT]:
+    """Give the decisions' values, leaving out those that only withdraw another."""
+    return [decision.value for decision in decisions if decision.value is not None]
 
 
-# The decisions that no later one has replaced.
-Standing = dict[Subject, list[Decision]]
-
-
-def in_conflict(decisions: Sequence[Decision]) -> bool:
+def in_conflict(decisions: Sequence[Decision[Value]]) -> bool:
     return any(other.value != decisions[0].value for other in decisions[1:])
 
 
-def agreed(decisions: Sequence[Decision]) -> Any:
+def agreed(decisions: Sequence[Decision[ValueT]]) -> ValueT | None:
     return decisions[-1].value if decisions and not in_conflict(decisions) else None
 
 
+class Standing:
+    """Decisions that no later one has replaced, to be looked up by their subject."""
+
+    def __init__(self, decisions: Sequence[Decision[Value]]) -> None:
+        self.decisions = decisions
+        self._index: dict[tuple[str, str, Kind[Value]], dict[str, list[Decision[Value]]]] = {}
+        for decision in decisions:
+            notebook, question, kind, about = decision.subject
+            of_kind = self._index.setdefault((notebook, question, kind), {})
+            of_kind.setdefault(about, []).append(decision)
+
+    def on(self, subject: Subject[ValueT]) -> list[Decision[ValueT]]:
+        return self._of(subject.notebook, subject.question, subject.kind).get(subject.about, [])
+
+    def of_kind(
+        self, question: StaffQuestion, kind: Kind[ValueT]
+    ) -> Mapping[str, list[Decision[ValueT]]]:
+        """Give a question's decisions of one kind, by what they are about."""
+        return self._of(question.notebook, question.id, kind)
+
+    def _of(
+        self, notebook: str, question: str, kind: Kind[ValueT]
+    ) -> Mapping[str, list[Decision[ValueT]]]:
+        decisions = self._index.get((notebook, question, kind), {})
+        return cast("Mapping[str, list[Decision[ValueT]]]", decisions)
+
+
+class LogRow(NamedTuple):
+    """A decision as it is stored, with its value as JSON. A file of marks has this order too."""
+
+    id: str
+    notebook: str
+    question: str
+    kind: str
+    about: str
+    value: str
+    author: str
+    time: str
+
+    def decision(self) -> Decision[Value]:
+        """Read the row, and refuse one whose value is not of the type that its kind asks for."""
+        try:
+            kind = KINDS_BY_NAME[self.kind]
+            value = None if self.value == "null" else from_json(kind.value_type, self.value)
+        except (KeyError, ValueError) as error:
+            raise sqlite3.DatabaseError(f"its decision {self.id} is damaged") from error
+        subject = Subject(self.notebook, self.question, kind, self.about)
+        return Decision(self.id, subject, value, self.author, self.time)
+
+
+def new_row(
+    decision_id: str, subject: Subject[ValueT], value: ValueT | None, author: str
+) -> LogRow:
+    notebook, question, kind, about = subject
+    now = f"{datetime.now(UTC):%Y-%m-%d %H:%M:%S}"
+    return LogRow(decision_id, notebook, question, kind.name, about, to_json(value), author, now)
+
+
+@dataclass(frozen=True)
+class Log:
+    """Decisions as they are stored, and the ids of those that are replaced."""
+
+    rows: list[LogRow]
+    replaced: list[str]
+
+
 class Decisions:
-    def __init__(self, database: sqlite3.Connection) -> None:
+    """Reading can be narrowed to some `kinds`, and by the other fields of a `Subject`."""
+
+    def __init__(self, database: Database) -> None:
         self._database = database
 
-    def standing(self, *subject: str) -> Standing:
-        """Read the standing decisions on all subjects, or on those that start with these fields."""
-        return self._read(subject, "id NOT IN replaced")
+    def standing(self, *kinds: Kind[Value], **subject: str) -> Standing:
+        rows = _rows(self._database.standing_decisions, kinds, subject)
+        return Standing([row.decision() for row in rows])
 
-    def standing_on_rubric(self, notebook: str, question: str) -> Standing:
-        return self._read(
-            (notebook, question), f"id NOT IN replaced AND kind IN {KINDS_ON_A_RUBRIC}"
-        )
+    def history(self, *kinds: Kind[ValueT], **subject: str) -> list[Decision[ValueT]]:
+        """Read decisions, replaced or not, in the order in which they were made."""
+        rows = _rows(self._database.decisions, kinds, subject)
+        return cast("list[Decision[ValueT]]", [row.decision() for row in rows])
 
-    def history(self, *subject: str) -> Standing:
-        """Read every decision, replaced or not, in the order in which they were made."""
-        return self._read(subject, "TRUE")
+    def record(
+        self,
+        subject: Subject[ValueT],
+        value: ValueT | None,
+        author: str,
+        replaces: Iterable[Decision[Value]],
+    ) -> str:
+        """Log a decision in place of those that the TA saw, and return its id.
 
-    def _read(self, subject: Sequence[str], condition: str) -> Standing:
-        terms = [condition, *(f"{name} = ?" for name in Subject._fields[: len(subject)])]
-        query = f"SELECT * FROM decisions WHERE {' AND '.join(terms)} ORDER BY time, id"
-        found: Standing = defaultdict(list)
-        for own_id, *about, value, author, when in self._database.execute(query, subject):
-            found[Subject(*about)].append(Decision(own_id, json.loads(value), author, when))
-        return dict(found)
-
-    def record(self, subject: Subject, value: Any, author: str, replaces: Sequence[str]) -> str:
-        """Log a decision in place of those that the TA saw. Any other stays, as a conflict.
-
-        Returns its id. The caller commits.
+        Any other decision on the subject stays, as a conflict.
         """
         # The id starts with the time, since the column holds only whole seconds.
-        row = (f"{time.time_ns():x}-{secrets.token_hex(4)}", *subject, json.dumps(value), author)
-        self._database.execute(
-            "INSERT INTO decisions VALUES (?,?,?,?,?,?,?,CURRENT_TIMESTAMP)", row
-        )
-        self._database.executemany("REPLACE INTO replaced VALUES (?)", zip(replaces))
-        return row[0]
+        row = new_row(f"{time.time_ns():x}-{secrets.token_hex(4)}", subject, value, author)
+        row.decision()  # What could not be read back must not be stored.
+        self.take_in(Log([row], [decision.id for decision in replaces]))
+        return row.id
 
     def carry_over(self, student: str, successor: str) -> None:
-        """Copy an upload's marks to its new key.
+        """Copy the decisions on an upload to its new key.
 
-        The copies' ids agree between laptops, so after a merge it can be done again.
+        Every laptop gives the copies the same ids, so this can be done again after a merge.
         """
-        keys = {"old": student, "new": successor}
-        own = f"FROM decisions WHERE about = :old AND kind IN {(*KINDS_ON_AN_ANSWER, SETTLEMENT)}"
-        self._database.execute(
-            "INSERT OR IGNORE INTO decisions "
-            f"SELECT id || '>' || :new, notebook, question, kind, :new, value, author, time {own}",
-            keys,
-        )
-        self._database.execute(
-            f"REPLACE INTO replaced SELECT id || '>' || :new {own} AND id IN replaced", keys
-        )
+        kinds, subject = (*KINDS_ON_AN_ANSWER, SETTLEMENT), {"about": student}
+        rows = _rows(self._database.decisions, kinds, subject)
+        standing = {row.id for row in _rows(self._database.standing_decisions, kinds, subject)}
+        copies = [row._replace(id=f"{row.id}>{successor}", about=successor) for row in rows]
+        replaced = [f"{row.id}>{successor}" for row in rows if row.id not in standing]
+        self.take_in(Log(copies, replaced))
 
     def log(self) -> Log:
-        rows = self._database.execute("SELECT * FROM decisions").fetchall()
-        return Log(rows, [old for (old,) in self._database.execute("SELECT id FROM replaced")])
+        replaced = [row["id"] for row in self._database.replaced.select()]
+        return Log(_rows(self._database.decisions, (), {}), replaced)
 
     def take_in(self, log: Log) -> int:
-        """Copy another log into this one, and count the new decisions. The caller commits."""
-        added = self._database.executemany(
-            "INSERT OR IGNORE INTO decisions VALUES (?,?,?,?,?,?,?,?)", log.rows
-        )
-        self._database.executemany("REPLACE INTO replaced VALUES (?)", zip(log.replaced))
-        return max(0, added.rowcount)
+        """Copy another log into this one, and count the new decisions."""
+        self._database.replaced.add_new({"id": decision_id} for decision_id in log.replaced)
+        return self._database.decisions.add_new(row._asdict() for row in log.rows)
+
+
+def _rows(table: Table, kinds: Sequence[Kind[Value]], subject: Mapping[str, str]) -> list[LogRow]:
+    of_kinds = {"kind": tuple(kind.name for kind in kinds)} if kinds else {}
+    return [LogRow._make(row) for row in table.select(*LogRow._fields, **subject, **of_kinds)]

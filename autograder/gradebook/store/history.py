@@ -18,13 +18,14 @@ def stamp_of(origin: Origin) -> str:
 class History:
     in_use: str = ""
     stamps: dict[str, str] = field(default_factory=dict)
-    # How often each version was superseded or brought back, so it is odd while superseded.
-    # Of two copies of a gradebook, the one with the higher count has the later news.
+    # A count for each version. It starts at 0, and goes up by one when the version is superseded
+    # and again when it is brought back. So an even count means that it may be the newest, and
+    # when two gradebooks are merged, the higher count is the later news.
     turns: dict[str, int] = field(default_factory=dict)
-    # The version that each upload's files were first given. A change to the course would otherwise
-    # make the same files look new.
+    # By a digest of an upload's files, the version that they were first given. A change to the
+    # course would otherwise make the same files look new.
     names: dict[str, str] = field(default_factory=dict)
-    # The downloaded files that work added by hand, such as an emailed notebook, has replaced.
+    # Digests of the downloaded files that a TA has replaced by hand, as with an emailed notebook.
     replaced_by_hand: list[str] = field(default_factory=list)
 
     @property
@@ -37,18 +38,19 @@ class History:
         return self.latest != {self.in_use}
 
     def take_in(self, version: str, stamp: str, even_if_older: bool = False) -> None:
-        """Record what a download holds. A step back most likely comes from a stale one."""
-        newest = max((self.stamps[other] for other in self.latest), default="")
-        if stamp and newest and stamp != newest:
-            is_newest = stamp > newest
+        """Record the version that a download holds. If it is an old one, it is then in doubt."""
+        newest_stamp = max((self.stamps[other] for other in self.latest), default="")
+        if stamp and newest_stamp and stamp != newest_stamp:
+            is_newest = stamp > newest_stamp
         elif version in self.turns:
             is_newest = version in self.latest and version != self.in_use
         else:
             is_newest = True
-        self.in_use, self.stamps[version] = version, max(stamp, self.stamps.get(version, ""))
+        self.in_use = version
+        self.stamps[version] = max(stamp, self.stamps.get(version, ""))
         self.turns.setdefault(version, 0 if is_newest else 1)
         if is_newest or even_if_older:
-            self._keep_only({version})
+            self._make_latest({version})
 
     def learn_from(self, other: "History") -> None:
         """Take in what another copy of the gradebook knows of the same student."""
@@ -59,8 +61,10 @@ class History:
             self.stamps[version] = max(other.stamps[version], self.stamps.get(version, ""))
         stamps = {version: self.stamps[version] for version in self.latest}
         if all(stamps.values()):
-            self._keep_only({v for v, stamp in stamps.items() if stamp == max(stamps.values())})
+            newest_stamp = max(stamps.values(), default="")
+            self._make_latest({version for version in stamps if stamps[version] == newest_stamp})
 
-    def _keep_only(self, versions: set[str]) -> None:
-        for version in self.latest ^ versions:
+    def _make_latest(self, versions: set[str]) -> None:
+        """Supersede every other version, and bring these back if they were superseded."""
+        for version in self.latest.symmetric_difference(versions):
             self.turns[version] += 1

@@ -3,8 +3,8 @@
 import unicodedata
 from collections.abc import Mapping, Sequence
 
+from autograder import lms
 from autograder.gradebook.store.gradebook import Gradebook
-from autograder.lms import canvas, gradescope
 from autograder.records.uploads import Origin, Upload
 
 
@@ -14,59 +14,64 @@ def twin_of(origin: Origin, candidates: Mapping[str, Origin]) -> str | None:
     return twins[0] if len(twins) == 1 else None
 
 
-def _are_twins(one: Origin, other: Origin) -> bool:
-    if _share_a_gradescope_member(one, other):
-        return one.time == other.time
-    if set(one.file_numbers).isdisjoint(other.file_numbers):
+def _are_twins(first: Origin, second: Origin) -> bool:
+    if _share_a_member(first, second):
+        return first.time == second.time
+    if set(first.file_numbers).isdisjoint(second.file_numbers):
         return False
+    if first.is_anonymous != second.is_anonymous:
+        return True
     # A group's upload bears the group's name, and the id of any one member.
-    name = one.members[0].name
-    return one.is_anonymous != other.is_anonymous or (bool(name) and name == other.members[0].name)
+    name = first.members[0].name
+    return bool(name) and name == second.members[0].name
 
 
-def _share_a_gradescope_member(one: Origin, other: Origin) -> bool:
-    if not one.system == other.system == gradescope.NAME:
+def _share_a_member(first: Origin, second: Origin) -> bool:
+    """Compare two uploads' authors, where the system lists every member of a group."""
+    if first.system != second.system or not lms.system_of(first).lists_group_members:
         return False
-    ones, others = ({m.email or m.id for m in origin.members} for origin in (one, other))
-    return bool(ones & others)
+    authors = {member.email or member.id for member in first.members}
+    return any((member.email or member.id) in authors for member in second.members)
 
 
-def retire_absent(gradebook: Gradebook, present: Sequence[Upload], every: bool) -> list[str]:
-    """Drop stored uploads that are present under a new key, or `every` one that is not present.
+def retire_absent(
+    gradebook: Gradebook, present: Sequence[Upload], forget_absent: bool
+) -> list[str]:
+    """Deal with the stored uploads whose keys a download lacks.
 
-    Returns the keys of those that are not present under any key.
+    One that the download has under a new key passes its marks to that key. The others stay in the
+    class, unless `forget_absent` is set. Returns the keys of those others.
     """
     origins = {upload.student: upload.origin for upload in present}
-    misread = {key: upload.student for upload in present for key in _misreadings(upload)}
-    gone = []
-    for key, absent in gradebook.uploads().items():
+    new_keys = {key: upload.student for upload in present for key in _former_keys(upload)}
+    absent = []
+    for key, origin in gradebook.uploads().items():
         if key in origins:
             continue
-        regrouped = (new for new in origins if _share_a_gradescope_member(origins[new], absent))
-        successor = twin_of(absent, origins) or next(regrouped, None) or misread.get(key)
-        if successor or every:
-            gradebook.retire(key, successor)
+        regrouped = (new for new in origins if _share_a_member(origins[new], origin))
+        successor = twin_of(origin, origins) or next(regrouped, None) or new_keys.get(key)
+        if successor or forget_absent:
+            gradebook.upload_log.retire(key, successor)
         if not successor:
-            gone.append(key)
-    if every:
-        gradebook.set_awaited({})
-    return gone
+            absent.append(key)
+    if forget_absent:
+        gradebook.upload_log.forget_awaited()
+    return absent
 
 
 def still_awaited(gradebook: Gradebook) -> dict[str, Origin]:
     """Give the uploads that another TA has marked, and that no download has brought here yet."""
-    awaited = gradebook.awaited()
-    here = gradebook.uploads() if awaited else {}
-    return {key: own for key, own in awaited.items() if key not in here and not twin_of(own, here)}
+    here = gradebook.uploads()
+    return {
+        key: origin
+        for key, origin in gradebook.upload_log.awaited().items()
+        if key not in here and not twin_of(origin, here)
+    }
 
 
-def _misreadings(upload: Upload) -> set[str]:
-    """List the keys that another system, or an earlier release, may have given this upload."""
-    key = upload.student
-    keys = {unicodedata.normalize(form, key) for form in ("NFC", "NFD")}
+def _former_keys(upload: Upload) -> set[str]:
+    """List the keys that another computer, or an earlier release, may have given this upload."""
+    keys = {unicodedata.normalize(form, upload.student) for form in ("NFC", "NFD")}
     # A name in a macOS zip, read as if it were not UTF-8.
-    keys.add(key.encode("utf-8").decode("cp437"))
-    if upload.origin.system == canvas.NAME:
-        # A file's name that was not recognised as Canvas's.
-        keys |= {file.name.rpartition(".")[0] for file in upload.files}
-    return keys
+    keys.add(upload.student.encode("utf-8").decode("cp437"))
+    return keys | lms.system_of(upload.origin).former_keys(upload)

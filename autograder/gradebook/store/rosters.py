@@ -4,207 +4,215 @@ Each setting, such as an extension, is logged as a decision. So settings merge a
 copies that were told different things have a conflict, which becomes a doubt.
 """
 
-import json
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
-from datetime import UTC, datetime
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
-from autograder.gradebook.store.decisions import ROSTER, Decision, Decisions, Log, Standing, Subject
+from autograder.gradebook.store.decision_kinds import ROSTER, Setting, Settlement
+from autograder.gradebook.store.decisions import (
+    Decision,
+    Decisions,
+    Log,
+    LogRow,
+    Standing,
+    Subject,
+    new_row,
+    values_of,
+)
 from autograder.gradebook.store.facts import Facts
 from autograder.gradebook.store.settlements import (
-    Doubt,
-    Topic,
-    doubt_on,
+    agreed_choice,
+    in_force,
     subject_on_topic,
     version_of,
 )
+from autograder.records.names import name_forms
 from autograder.records.people import SETTINGS, Enrolled, Roster
 from autograder.records.storing import to_json
-from autograder.roster.names import name_forms
-from course_utils.notes import Note, NoteKind
 
-_BLANK = Enrolled("")
-# The ids by which an LMS knows a student. A roster that lacks them leaves them as they were.
-_LMS_IDS = ("canvas_id", "moodle_id", "org_defined_id", "username")
-# Of two times from Moodle's worksheet, the later is from the newer worksheet.
-_ONLY_GROWS = "worksheet_time"
+_BLANK_ROW = Enrolled("")
+# Of two values of this setting, the later time is from the newer worksheet. They never conflict.
+_WORKSHEET_TIME = "worksheet_time"
+
+
+@dataclass(frozen=True)
+class Disagreement:
+    """Rosters gave a student different values of one setting."""
+
+    student_id: str
+    name: str
+    values: list[Setting]
+
+    @property
+    def subject(self) -> Subject[Settlement]:
+        return subject_on_topic(self.student_id, f"roster {self.name}")
+
+    @property
+    def version(self) -> str:
+        return version_of(self.values)
 
 
 class Rosters:
-    """The caller commits what these methods write."""
-
     def __init__(self, facts: Facts, decisions: Decisions) -> None:
-        self._facts, self._decisions = facts, decisions
+        self._facts = facts
+        self._decisions = decisions
 
     def students(self) -> list[Enrolled]:
         """Give the last roster's students, with every setting that is in force."""
-        return [student for student, _ in self._settled()]
+        return self._read()[0]
+
+    def disagreements(self) -> list[Disagreement]:
+        return self._read()[1]
+
+    def _read(self) -> tuple[list[Enrolled], list[Disagreement]]:
+        rows = self._facts.roster.get()
+        standing = self._decisions.standing(notebook="")
+        aliases = self._aliases(rows)
+        students, disagreements = [], []
+        for row in rows:
+            settings: dict[str, Any] = {}
+            for name in SETTINGS:
+                values = _distinct_values(name, _decisions_on(name, aliases[row.id], standing))
+                settings[name] = values[0].value
+                if len(values) > 1:
+                    rivals = Disagreement(row.id, name, values)
+                    disagreements.append(rivals)
+                    choice = agreed_choice(in_force(rivals.subject, rivals.version, standing))
+                    if isinstance(choice, Setting):
+                        settings[name] = choice.value
+            students.append(replace(row, **settings))
+        return students, disagreements
 
     def keep_completed(self, students: Sequence[Enrolled], uploads: Iterable[str]) -> None:
         """Keep the roster as an export's worksheet completed it, so the page has its doubts too."""
-        self._facts.set("completed roster", (self._version(uploads), students))
+        version = version_of(self.students(), sorted(uploads))
+        self._facts.completed_roster.set((version, list(students)))
 
     def completed(self, uploads: Iterable[str]) -> list[Enrolled]:
-        """Give that roster until the roster or the list of uploads changes, and then the plain."""
-        kept = self._facts.get("completed roster", tuple[str, list[Enrolled]])
-        return kept[1] if kept and kept[0] == self._version(uploads) else self.students()
-
-    def _version(self, uploads: Iterable[str]) -> str:
-        return version_of(to_json(self.students()), sorted(uploads))
-
-    def doubts(self) -> dict[str, list[Doubt]]:
-        return {student.id: doubts for student, doubts in self._settled()}
+        """Give the completed roster, unless the roster or the uploads have changed since."""
+        students = self.students()
+        version, completed = self._facts.completed_roster.get() or ("", [])
+        is_current = version and version == version_of(students, sorted(uploads))
+        return completed if is_current else students
 
     def take_in(self, roster: Roster) -> None:
-        twins = _twins_among(roster.students, self._rows())
-        self._add_aliases(twins)
-        standing, aliases = self._decisions.standing(""), self._aliases(roster.students)
-        last_columns = self._facts.get("roster columns", list[str]) or []
+        earlier_rows = _same_students(roster.students, self._facts.roster.get())
+        self._add_aliases(earlier_rows)
+        aliases = self._aliases(roster.students)
+        standing = self._decisions.standing(ROSTER)
+        earlier_columns = self._facts.roster_columns.get()
+        rows = []
         for student in roster.students:
-            for setting in sorted(roster.settings_given):
-                value = _value(student, setting)
-                said = _said(aliases[student.id], setting, standing)
-                is_repeated = (
-                    setting in last_columns
-                    and student.id in twins
-                    and value == _value(twins[student.id], setting)
-                )
-                self._log(student.id, setting, value, said, is_repeated)
-        rows = [_with_lms_ids(student, twins.get(student.id)) for student in roster.students]
-        self._facts.set("roster", rows)
-        self._facts.set("roster columns", sorted(roster.settings_given))
+            earlier = earlier_rows.get(student.id)
+            rows.append(student.with_lms_ids_of(earlier) if earlier else student)
+            for name in sorted(roster.settings_given):
+                value = _setting(student, name)
+                was_given = earlier and name in earlier_columns and _setting(earlier, name)
+                decisions = _decisions_on(name, aliases[student.id], standing)
+                self._log(student.id, name, value, decisions, is_repeated=value == was_given)
+        self._facts.roster.set(rows)
+        self._facts.roster_columns.set(sorted(roster.settings_given))
         if roster.assignments:
-            self._facts.set("assignments", roster.assignments)
+            self._facts.lms_assignments.set(roster.assignments)
 
-    def learn_from(self, others: Sequence[Enrolled]) -> None:
+    def learn_from(self, others: list[Enrolled]) -> None:
         """Take in another copy's roster. Its settings come with its decisions."""
-        if not self._rows():
-            self._facts.set("roster", others)
-        self._add_aliases(_twins_among(self._rows(), others))
+        if not self._facts.roster.get():
+            self._facts.roster.set(others)
+        self._add_aliases(_same_students(self._facts.roster.get(), others))
 
     def _log(
-        self, student: str, setting: str, value: Any, said: Sequence[Decision], is_repeated: bool
+        self,
+        student_id: str,
+        name: str,
+        value: Setting,
+        standing: Sequence[Decision[Setting]],
+        is_repeated: bool,
     ) -> None:
-        values = _values(said, setting)
+        """Log a setting, if it is news. `is_repeated` means that the last roster gave it too."""
+        values = _distinct_values(name, standing)
         if values == [value] or (is_repeated and value in values):
             return
-        if setting == _ONLY_GROWS and value <= values[0]:
+        if name == _WORKSHEET_TIME and str(value.value) <= str(values[0].value):
             return
-        ids = [decision.id for decision in said]
+        ids = [decision.id for decision in standing]
         # The same cell again is no news, so it cannot overrule what a merge has brought since.
         replaced = [] if is_repeated else ids
-        self._decisions.take_in(Log([_row(student, setting, value, ids)], replaced))
-
-    def _rows(self) -> list[Enrolled]:
-        return self._facts.get("roster", list[Enrolled]) or []
+        self._decisions.take_in(Log([_log_row(student_id, name, value, ids)], replaced))
 
     def _aliases(self, rows: Sequence[Enrolled]) -> dict[str, set[str]]:
         """Give each student's id, with the ids under which other rosters listed them."""
-        stored = self._facts.get("roster aliases", dict[str, list[str]]) or {}
+        stored = self._facts.roster_aliases.get()
         taken = {row.id for row in rows}
         return {row.id: {row.id} | (set(stored.get(row.id, [])) - taken) for row in rows}
 
-    def _add_aliases(self, twins: dict[str, Enrolled]) -> None:
-        stored = self._facts.get("roster aliases", dict[str, list[str]]) or {}
-        for student, twin in twins.items():
-            if student != twin.id:
-                known = {twin.id, *stored.get(twin.id, []), *stored.get(student, [])}
-                stored[student] = sorted(known)
-        self._facts.set("roster aliases", stored)
-
-    def _settled(self) -> Iterator[tuple[Enrolled, list[Doubt]]]:
-        rows, standing = self._rows(), self._decisions.standing("")
-        aliases = self._aliases(rows)
-        for row in rows:
-            settings: dict[str, Any] = {}
-            doubts = []
-            for setting in SETTINGS:
-                value, *others = _values(_said(aliases[row.id], setting, standing), setting)
-                if others:
-                    doubts.append(_disagreement(row.id, setting, [value, *others], standing))
-                    (value,) = doubts[-1].choice or [value]
-                settings[setting] = tuple(value) if isinstance(value, list) else value
-            yield replace(row, **settings), doubts
+    def _add_aliases(self, other_rows: dict[str, Enrolled]) -> None:
+        aliases = dict(self._facts.roster_aliases.get())
+        for student_id, other in other_rows.items():
+            if student_id != other.id:
+                ids = {other.id, *aliases.get(other.id, []), *aliases.get(student_id, [])}
+                aliases[student_id] = sorted(ids)
+        self._facts.roster_aliases.set(aliases)
 
 
-def _disagreement(student: str, setting: str, values: list[Any], standing: Standing) -> Doubt:
-    note = Note(NoteKind.ROSTERS_DISAGREE, setting=setting.replace("_", " "))
-    subject = subject_on_topic(student, Topic.ROSTER, setting)
-    # Each is in a list, since a value may be None, and a choice of None means something else.
-    choices = [[value] for value in values]
-    version = version_of(values)
-    return doubt_on(
-        Topic.ROSTER, subject, version, (note,), standing, choices=choices, can_accept=False
-    )
-
-
-def _value(student: Enrolled, setting: str) -> Any:
-    """Give a setting as JSON holds it."""
-    value = getattr(student, setting)
-    if type(value) is int:
-        return float(value)
-    return list(value) if isinstance(value, tuple) else value
-
-
-def _said(ids: Iterable[str], setting: str, standing: Standing) -> list[Decision]:
-    subjects = (Subject("", setting, ROSTER, student) for student in sorted(ids))
-    return [decision for subject in subjects for decision in standing.get(subject, [])]
-
-
-def _values(said: Sequence[Decision], setting: str) -> list[Any]:
-    """List the different values that stand. Where no roster gave one, it is a blank cell's."""
-    texts = sorted({json.dumps(decision.value) for decision in said})
-    if setting == _ONLY_GROWS:
-        texts = texts[-1:]
-    return list(map(json.loads, texts)) or [_value(_BLANK, setting)]
-
-
-def _row(
-    student: str, setting: str, value: Any, after: Sequence[str]
-) -> tuple[str, str, str, str, str, str, str, str]:
-    """Make a row of the log. Two copies that read the same rosters make the same decisions."""
-    key = f"roster-{version_of(student, setting, value, sorted(after))}"
-    now = f"{datetime.now(UTC):%Y-%m-%d %H:%M:%S}"
-    return key, "", setting, ROSTER, student, json.dumps(value), "the roster", now
-
-
-def settings_as_decisions(students: Iterable[Enrolled]) -> Log:
+def settings_as_decisions(students: Iterable[Enrolled]) -> list[LogRow]:
     """Log the settings of a roster that an earlier release stored."""
-    rows = [
-        _row(student.id, setting, _value(student, setting), [])
+    return [
+        _log_row(student.id, name, _setting(student, name), [])
         for student in students
-        for setting in SETTINGS
-        if _value(student, setting) != _value(_BLANK, setting)
+        for name in SETTINGS
+        if _setting(student, name) != _setting(_BLANK_ROW, name)
     ]
-    return Log(rows, [])
 
 
-def _with_lms_ids(student: Enrolled, earlier: Enrolled | None) -> Enrolled:
-    if not earlier:
-        return student
-    ids: dict[str, Any] = {n: getattr(student, n) or getattr(earlier, n) for n in _LMS_IDS}
-    return replace(student, **ids)
+def _setting(student: Enrolled, name: str) -> Setting:
+    value = getattr(student, name)
+    # 2 and 2.0 days are the same setting, and so must be the same JSON.
+    return Setting(float(value) if type(value) is int else value)
 
 
-def _twins_among(students: Sequence[Enrolled], others: Sequence[Enrolled]) -> dict[str, Enrolled]:
+def _decisions_on(name: str, ids: Iterable[str], standing: Standing) -> list[Decision[Setting]]:
+    subjects = [Subject("", name, ROSTER, student_id) for student_id in sorted(ids)]
+    return [decision for subject in subjects for decision in standing.on(subject)]
+
+
+def _distinct_values(name: str, decisions: Sequence[Decision[Setting]]) -> list[Setting]:
+    """List the values that stand. Where no roster gave one, it is that of a blank cell."""
+    values = list(set(values_of(decisions))) or [_setting(_BLANK_ROW, name)]
+    if len(values) > 1:
+        values.sort(key=to_json)
+    return values[-1:] if name == _WORKSHEET_TIME else values
+
+
+def _log_row(student_id: str, name: str, value: Setting, after: Sequence[str]) -> LogRow:
+    """Two copies that read the same rosters make the same decisions, with the same ids."""
+    decision_id = f"roster-{version_of(student_id, name, value, sorted(after))}"
+    return new_row(decision_id, Subject("", name, ROSTER, student_id), value, "the roster")
+
+
+def _same_students(students: Sequence[Enrolled], others: Sequence[Enrolled]) -> dict[str, Enrolled]:
     """Find each student's row on another roster: by their id, another id or else their name."""
     by_id = {other.id: other for other in others}
-    twins = {student.id: by_id[student.id] for student in students if student.id in by_id}
+    matches = {student.id: by_id[student.id] for student in students if student.id in by_id}
     for keys_of in (_all_ids, _spellings_of_name):
-        taken = {twin.id for twin in twins.values()}
-        ours, theirs = defaultdict(list), defaultdict(list)
-        for student in (student for student in students if student.id not in twins):
-            for key in keys_of(student):
-                ours[key].append(student)
-        for other in (other for other in others if other.id not in taken):
-            for key in keys_of(other):
-                theirs[key].append(other)
-        for key, found in ours.items():
-            if len(found) == len(theirs[key]) == 1:
-                twins.setdefault(found[0].id, theirs[key][0])
-    return twins
+        taken = {match.id for match in matches.values()}
+        ours = _rows_by_key([row for row in students if row.id not in matches], keys_of)
+        theirs = _rows_by_key([row for row in others if row.id not in taken], keys_of)
+        for key, rows in ours.items():
+            if len(rows) == len(theirs[key]) == 1:
+                matches.setdefault(rows[0].id, theirs[key][0])
+    return matches
+
+
+def _rows_by_key(
+    rows: Sequence[Enrolled], keys_of: Callable[[Enrolled], set[str]]
+) -> defaultdict[str, list[Enrolled]]:
+    by_key = defaultdict(list)
+    for row in rows:
+        for key in keys_of(row):
+            by_key[key].append(row)
+    return by_key
 
 
 def _all_ids(student: Enrolled) -> set[str]:

@@ -1,55 +1,44 @@
-"""What a TA may need beside an answer: the rest of its notebook, and its earlier wordings."""
+"""What a TA may need beside an answer: the rest of its upload, and its earlier wordings."""
 
 import json
-import sqlite3
-from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from collections.abc import Mapping
 
-from autograder.gradebook.store.answers import Surroundings
+from autograder.gradebook.store.copies import Copies, key_columns
+from autograder.gradebook.store.sql import Database
 from autograder.records.homework import StaffQuestion
-
-__all__ = ["Surroundings", "Texts"]
 
 
 class Texts:
-    """The caller commits what these methods write."""
-
-    def __init__(
-        self, database: sqlite3.Connection, copy_in_use: Callable[[str, str], Sequence[str]]
-    ) -> None:
-        self._database, self._copy_in_use = database, copy_in_use
-
-    def _surrounding(self, column: str, student: str, notebook: str) -> Any:
-        query = f"SELECT {column} FROM surroundings WHERE student = ? AND notebook = ? AND copy = ?"
-        row = self._database.execute(query, self._copy_in_use(student, notebook)).fetchone()
-        return row and json.loads(row[0])
+    def __init__(self, database: Database, copies: Copies) -> None:
+        self._database = database
+        self._copies = copies
 
     def code(self, student: str, notebook: str) -> list[tuple[int, str]] | None:
-        """Give None for a notebook that was last graded by release 0.1.0, which kept no code."""
-        return self._surrounding("code", student, notebook)
+        """Give each code cell with its number, or None if it is from a release that kept none."""
+        return json.loads(self._of_copy_in_use("code", student, notebook) or "null")
 
     def macros(self, student: str, question: StaffQuestion) -> list[str]:
-        return (self._surrounding("macros", student, question.notebook) or {}).get(question.id, [])
+        """Give the cells outside a written answer that define LaTeX macros."""
+        by_question = json.loads(self._of_copy_in_use("macros", student, question.notebook) or "{}")
+        return by_question.get(question.id, [])
+
+    def _of_copy_in_use(self, column: str, student: str, notebook: str) -> str | None:
+        key = self._copies.in_use(student, notebook)
+        row = self._database.notebooks.first(column, **key_columns(key))
+        return row[column] if row else None
 
     def other_files(self, student: str) -> dict[str, bytes]:
         """Give the files that were not graded and that a doubt names, if they were small enough."""
-        query = "SELECT name, data FROM other_files WHERE student = ?"
-        return dict(self._database.execute(query, [student]))
+        rows = self._database.other_files.select(student=student)
+        return {row["name"]: row["data"] for row in rows}
 
     def set_other_files(self, student: str, files: Mapping[str, bytes]) -> None:
-        self._database.execute("DELETE FROM other_files WHERE student = ?", [student])
-        rows = [(student, name, data) for name, data in files.items()]
-        self._database.executemany("INSERT INTO other_files VALUES (?,?,?)", rows)
-
-    def keep_replaced(self, student: str, notebook: str, new_digests: Sequence[str]) -> None:
-        """Keep the answers that are about to be replaced. A TA may have marked them elsewhere."""
-        self._database.execute(
-            "INSERT OR IGNORE INTO earlier_answers SELECT digest, content FROM answers "
-            "WHERE student = ? AND notebook = ? AND digest NOT IN (SELECT value FROM json_each(?))",
-            [student, notebook, json.dumps(new_digests)],
+        self._database.other_files.delete(student=student)
+        self._database.other_files.put(
+            {"student": student, "name": name, "data": data} for name, data in files.items()
         )
 
     def earlier_answer(self, digest: str) -> str | None:
-        query = "SELECT content FROM earlier_answers WHERE digest = ?"
-        row = self._database.execute(query, [digest]).fetchone()
-        return row and row[0]
+        """Give an answer that a later upload has replaced."""
+        row = self._database.earlier_answers.first("content", digest=digest)
+        return row["content"] if row else None

@@ -2,14 +2,13 @@
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
-from typing import Any
 
+from autograder.gradebook.marks.doubts.doubt import Doubt, Topic, grouped
 from autograder.gradebook.marks.results import Result, results_of
-from autograder.gradebook.store.decisions import Decision
-from autograder.gradebook.store.settlements import Doubt, Topic, grouped, settlement_of, version_of
-from autograder.marking.describing import who_and_when
+from autograder.gradebook.store.decision_kinds import Choice, Setting, Settlement
+from autograder.gradebook.store.settlements import version_of
+from autograder.marking.describing import points_text, who_and_when
 from autograder.marking.desk import Desk, Json
-from autograder.pages import number_text
 from course_utils.notes import NoteKind
 
 # What a group of alike cards is called, by the first of these kinds that it has.
@@ -49,12 +48,24 @@ class Card:
     @property
     def id(self) -> str:
         """A value that changes with the work, and with what is in doubt."""
-        return version_of([(doubt.subject, doubt.version, doubt.kinds) for doubt in self.doubts])
+        return version_of(
+            [
+                (
+                    doubt.subject.notebook,
+                    doubt.subject.question,
+                    doubt.subject.about,
+                    doubt.version,
+                    doubt.kinds,
+                )
+                for doubt in self.doubts
+            ]
+        )
 
     @property
     def stamp(self) -> str:
         """A value that changes whenever a TA settles the card, or takes that back."""
-        return version_of([(d.scores, [s.id for s in d.settlements]) for d in self.doubts])
+        ids = [decision.id for doubt in self.doubts for decision in doubt.decisions]
+        return version_of(ids, [doubt.scores for doubt in self.doubts])
 
     @property
     def is_open(self) -> bool:
@@ -62,8 +73,8 @@ class Card:
 
     @property
     def heading(self) -> str:
-        found = (text for kind, text in _HEADINGS.items() if kind.name in self.first.kinds)
-        return next(found, _HEADINGS_BY_TOPIC[self.first.topic])
+        by_kind = (text for kind, text in _HEADINGS.items() if kind.name in self.first.kinds)
+        return next(by_kind, _HEADINGS_BY_TOPIC[self.first.topic])
 
     @property
     def options(self) -> list[str]:
@@ -72,46 +83,48 @@ class Card:
             return []
         return [self.choice_in_words(self.first, choice) for choice in self.first.choices]
 
-    def choice_in_words(self, doubt: Doubt, choice: Any) -> str:
-        match doubt.topic:
-            case Topic.NOTEBOOK:
-                copies = {
-                    c.copy: c for c in self.result.copies if c.notebook == doubt.subject.notebook
-                }
-                if choice not in copies:
-                    return "Use a copy that is not here"
-                if copies[choice].is_earlier:
-                    return f"Keep the earlier {'work' if self.doubts[1:] else copies[choice].file}"
-                return f"Use {copies[choice].file}"
-            case Topic.OWNER:
-                return f"Give it to {', '.join(choice)}" if choice else "Leave it out"
-            case Topic.LATENESS:
-                return f"Days late: {choice:g}"
-            case Topic.ANSWER:
-                return "Marked it by the rubric"
-            case Topic.TRACK:
-                return f"Use track {choice}"
-        return f"Use {_setting_in_words(choice[0])}"
+    def choice_in_words(self, doubt: Doubt, choice: Choice) -> str:
+        match doubt.topic, choice:
+            case Topic.NOTEBOOK, str(copy_id):
+                return self._copy_in_words(doubt.subject.notebook, copy_id)
+            case Topic.OWNER, tuple(ids):
+                return f"Give it to {', '.join(ids)}" if ids else "Leave it out"
+            case Topic.ROSTER, Setting() as setting:
+                return f"Use {_setting_in_words(setting)}"
+            case Topic.LATENESS, float(days):
+                return f"Days late: {days:g}"
+            case Topic.TRACK, track:
+                return f"Use track {track}"
+        return "Marked it by the rubric"
 
-    def settlement_in_words(self, doubt: Doubt, decision: Decision) -> str:
-        settlement = settlement_of(decision)
+    def _copy_in_words(self, notebook: str, copy_id: str) -> str:
+        key = (self.result.person.upload, notebook, copy_id)
+        copy = next((copy for copy in self.result.copies if copy.key == key), None)
+        if not copy:
+            return "Use a copy that is not here"
+        if not copy.is_earlier:
+            return f"Use {copy.file}"
+        return "Keep the earlier work" if len(self.doubts) > 1 else f"Keep the earlier {copy.file}"
+
+    def settlement_in_words(self, doubt: Doubt, settlement: Settlement) -> str:
         choice, scores = settlement.choice, settlement.scores
-        questions = {q.id: q for q, _ in self.result.marks if q.notebook == doubt.subject.notebook}
         parts = [] if choice is None else [self.choice_in_words(doubt, choice)]
-        parts += (
-            f"Set {name} to {number_text(questions[name].scaled(score))}"
-            for name, score in scores.items()
-            if name in questions
-        )
-        return f"{who_and_when(decision)}: {'. '.join(parts) or 'Accepted it as it stands'}."
+        for question, _ in self.result.marks:
+            if question.notebook == doubt.subject.notebook and question.id in scores:
+                parts.append(f"Set {question.id} to {points_text(question, scores[question.id])}")
+        return ". ".join(parts) or "Accepted it as it stands"
 
 
-def _setting_in_words(value: Any) -> str:
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    if isinstance(value, float):
-        return f"{value:g}"
-    return (", ".join(value) if isinstance(value, list) else value) or "none"
+def _setting_in_words(setting: Setting) -> str:
+    match setting.value:
+        case bool(is_set):
+            return "yes" if is_set else "no"
+        case float(number):
+            return f"{number:g}"
+        case tuple(names):
+            return ", ".join(names) or "none"
+        case text:
+            return text or "none"
 
 
 def cards_of(result: Result) -> Iterator[Card]:
@@ -124,7 +137,12 @@ def results_for(desk: Desk, students: Collection[str] | None = None) -> list[Res
 
 def card_as_json(card: Card) -> Json:
     first, student = card.first, card.result.person.enrolled
-    settlements = (card.settlement_in_words(d, s) for d in card.doubts for s in d.settlements)
+    settlements = [
+        f"{who_and_when(decision)}: {card.settlement_in_words(doubt, decision.value)}."
+        for doubt in card.doubts
+        for decision in doubt.decisions
+        if decision.value
+    ]
     return {
         "id": card.id,
         "stamp": card.stamp,
@@ -132,7 +150,7 @@ def card_as_json(card: Card) -> Json:
         "label": student.label,
         "topic": first.topic,
         "notebooks": [doubt.subject.notebook for doubt in card.doubts if doubt.subject.notebook],
-        "question": first.subject.question if first.topic is Topic.ANSWER else "",
+        "question": first.question,
         "heading": card.heading,
         # Cards that share this may be settled together.
         "group": " ".join([first.topic, *first.kinds]),
@@ -148,8 +166,9 @@ def card_as_json(card: Card) -> Json:
 
 
 def listed(results: list[Result]) -> list[Json]:
-    """Put the cards in the order in which to settle them. A group's members share theirs."""
+    """Put the cards in the order in which to settle them. Partners share one card."""
     cards: dict[str, Card] = {}
-    for card in (card for result in results for card in cards_of(result)):
-        cards.setdefault(card.id, card)
+    for result in results:
+        for card in cards_of(result):
+            cards.setdefault(card.id, card)
     return sorted(map(card_as_json, cards.values()), key=lambda card: card["order"])

@@ -3,11 +3,11 @@
 import base64
 from collections.abc import Iterator, Sequence
 
+from autograder.gradebook.marks.doubts.doubt import Doubt, Topic
 from autograder.gradebook.marks.final_marks import FinalMark
-from autograder.gradebook.marks.notebook_doubts import GradedCopy
+from autograder.gradebook.marks.graded_copy import GradedCopy
 from autograder.gradebook.store.answers import cells_of_answer
 from autograder.gradebook.store.gradebook import Gradebook
-from autograder.gradebook.store.settlements import Doubt, Topic
 from autograder.marking.desk import Desk, Json
 from autograder.marking.doubts.cards import Card
 from autograder.records.homework import StaffQuestion
@@ -21,7 +21,7 @@ _LONGEST_EXCERPT = 20_000
 
 def evidence_for(desk: Desk, card: Card) -> Json:
     gradebook, first, upload = desk.gradebook, card.first, card.result.person.upload
-    found = {
+    evidence = {
         "card": card,
         "result": card.result,
         "homework": desk.homework,
@@ -30,15 +30,15 @@ def evidence_for(desk: Desk, card: Card) -> Json:
         "scorable": scorable(card),
     }
     if first.topic is Topic.NOTEBOOK:
-        found["notebooks"] = [_comparison(desk, card, doubt) for doubt in card.doubts]
+        evidence["notebooks"] = [_comparison(desk, card, doubt) for doubt in card.doubts]
     if first.topic is Topic.ANSWER:
-        found["answers"] = [
+        evidence["answers"] = [
             _answer(gradebook, upload, question, first) for question, _ in scorable(card)
         ]
     if first.topic is Topic.OWNER:
-        people = {person.enrolled.id: person.enrolled for person in desk.people}
-        found["candidates"] = [people[key] for key in first.choices if key in people]
-    return found
+        students = [person.enrolled for person in desk.people]
+        evidence["candidates"] = [student for student in students if student.id in first.choices]
+    return evidence
 
 
 def scorable(card: Card) -> list[tuple[StaffQuestion, FinalMark]]:
@@ -55,21 +55,23 @@ def scorable(card: Card) -> list[tuple[StaffQuestion, FinalMark]]:
 
 def cells_named(gradebook: Gradebook, upload: str, notebook: str, notes: Notes) -> list[Json]:
     """Show the cells that an answer's doubts point to."""
-    numbers = sorted({note.facts["cell"] for note in doubts_among(notes) if "cell" in note.facts})
+    numbers = {note.facts["cell"] for note in doubts_among(notes) if "cell" in note.facts}
     cells = gradebook.copies.cells(gradebook.copies.in_use(upload, notebook)) if numbers else []
     return [
-        {"number": n, "html": cells_html([cells[n - 1]])} for n in numbers if 0 < n <= len(cells)
+        {"number": number, "html": cells_html([cell])}
+        for number, cell in enumerate(cells, start=1)
+        if number in numbers
     ]
 
 
 def _answer(gradebook: Gradebook, upload: str, question: StaffQuestion, doubt: Doubt) -> Json:
     cells = cells_of_answer(gradebook.answer(upload, question))
-    details = (mark.detail for _, _, mark in gradebook.marks_of_question(question, upload))
+    marked = gradebook.copies.marked_answer(question, upload)
     return {
         "question": question,
         "prompt": markdown_html(question.prompt),
         "model": markdown_html(question.model_answer),
-        "detail": next(details, ""),
+        "detail": marked.mark.detail if marked else "",
         "html": cells_html(cells, gradebook.texts.macros(upload, question)),
         "cells": cells_named(gradebook, upload, question.notebook, doubt.notes),
     }
@@ -79,11 +81,10 @@ def _comparison(desk: Desk, card: Card, doubt: Doubt) -> Json:
     """Set the grader's copy of a notebook beside those that a TA may choose."""
     gradebook, name = desk.gradebook, doubt.subject.notebook
     stored = {copy.copy: copy for copy in card.result.copies if copy.notebook == name}
-    copies = [
-        GradedCopy.read(gradebook, stored[key]) for key in ("", *doubt.choices) if key in stored
-    ]
+    on_offer = ["", *map(str, doubt.choices)]
+    copies = [GradedCopy.read(gradebook, stored[key]) for key in on_offer if key in stored]
     questions = [question for question in desk.homework.questions_of(name) if question.counts]
-    rows = [_row(gradebook, question, copies) for question in questions] if copies[1:] else []
+    rows = [_row(gradebook, question, copies) for question in questions] if len(copies) > 1 else []
     return {
         "title": desk.homework.notebooks[name],
         "copies": [copy.graded for copy in copies],
@@ -93,7 +94,7 @@ def _comparison(desk: Desk, card: Card, doubt: Doubt) -> Json:
 
 
 def _row(gradebook: Gradebook, question: StaffQuestion, copies: Sequence[GradedCopy]) -> Json:
-    differs = len({copy.outcome(question) for copy in copies}) > 1
+    differs = len({copy.score_or_digest(question) for copy in copies}) > 1
     answers = (gradebook.copies.answer(copy.graded.key, question.id) for copy in copies)
     return {
         "question": question,
@@ -108,7 +109,9 @@ def _files(gradebook: Gradebook, upload: str, notes: Notes) -> Iterator[Json]:
     named = files_named_in(notes)
     if any(note.kind is NoteKind.LACKS_FILE_OR_PACKAGE for note in notes):
         named = list(kept)
-    for name in (name for name in named if name in kept):
+    for name in named:
+        if name not in kept:
+            continue
         data = kept[name]
         text = data[:_LONGEST_EXCERPT].decode(errors="replace")
         is_text = "\0" not in text and not data.startswith(b"%PDF")

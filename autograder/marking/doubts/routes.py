@@ -34,9 +34,8 @@ def doubt_routes(
         if request.path != root or _SHOWN_COOKIE in request.cookies:
             return None
         with open_desk() as desk:
-            has_doubts = any(
-                result.open_doubts for result in results_of(desk.gradebook, desk.track)
-            )
+            results = results_of(desk.gradebook, desk.track)
+            has_doubts = any(result.open_doubts for result in results)
         return redirect(f"{root}doubts") if has_doubts else None
 
     @routes.after_app_request
@@ -54,15 +53,21 @@ def doubt_routes(
         seen = version()
         with open_desk() as desk:
             results = results_for(desk)
-        waiting = {(r.person.upload, q.notebook, q.id) for r in results for q, _ in r.waiting_marks}
+        waiting = {
+            (result.person.upload, question.notebook, question.id)
+            for result in results
+            for question, _ in result.waiting_marks
+        }
         return {"cards": listed(results), "toMark": len(waiting), "version": seen}
 
     @routes.get("doubts/evidence")
     def evidence() -> Json:
         with open_desk() as desk:
             for result in results_for(desk, [request.args["student"]]):
-                for card in (card for card in cards_of(result) if card.id == request.args["id"]):
-                    return {"html": render_template("evidence.html", **evidence_for(desk, card))}
+                for card in cards_of(result):
+                    if card.id == request.args["id"]:
+                        html = render_template("evidence.html", **evidence_for(desk, card))
+                        return {"html": html}
         return {"html": None}
 
     @routes.get("doubts/file")
@@ -73,7 +78,12 @@ def doubt_routes(
         if data is None:
             raise UserError("This file is no longer in the upload. Reload the page.")
         safe_name = secure_filename(name.rpartition("/")[2]) or "file"
-        return send_file(io.BytesIO(data), "application/octet-stream", True, safe_name)
+        return send_file(
+            io.BytesIO(data),
+            "application/octet-stream",
+            as_attachment=True,
+            download_name=safe_name,
+        )
 
     @routes.post("doubts/settle")
     def save() -> Json:
@@ -84,7 +94,8 @@ def doubt_routes(
             versions = saved(before)
             named = {card["student"] for card in asked["cards"]}
             uploads = {person.upload for person in desk.people if person.enrolled.id in named}
-            students = named | {p.enrolled.id for p in desk.people if p.upload in uploads - {""}}
+            partners = [person for key in uploads if key for person in desk.authors[key]]
+            students = named | {person.enrolled.id for person in partners}
             results = results_for(desk, students)
         return {"students": sorted(students), "cards": listed(results)} | versions
 

@@ -1,20 +1,20 @@
 """Check and save how a TA settles doubts, or takes a settlement back."""
 
-import math
-from typing import Any
-
 from autograder.errors import suggestion
-from autograder.gradebook.marks.notebook_doubts import stored_score
-from autograder.gradebook.store.settlements import Doubt, Topic, settlement_of, subject_on_work
-from autograder.marking.desk import Desk, Json, OpenAnswer
+from autograder.gradebook.marks.doubts.answers import stored_score
+from autograder.gradebook.marks.doubts.doubt import Doubt, Topic
+from autograder.gradebook.store.decision_kinds import Settlement
+from autograder.gradebook.store.settlements import subject_on_work
+from autograder.marking.desk import Desk, Json, StudentAnswer
 from autograder.marking.doubts.cards import Card, cards_of, results_for
 from autograder.marking.doubts.evidence import scorable
+from autograder.marking.inputs import typed_number, typed_points
 from autograder.marking.judging import judge, override_score
-from autograder.marking.typed import typed_points
 from course_utils.errors import UserError
 
-_CHANGED = "This has just changed, in another tab or by a regrade. Look at it again."
+_CARD_CHANGED = "This has just changed, in another tab or by a regrade. Look at it again."
 _MOST_DAYS = 999
+# The choice that settles a doubt on an answer by marking it.
 _MARKED = "marked"
 
 
@@ -28,18 +28,18 @@ def settle(desk: Desk, request: Json, author: str) -> None:
             for card in cards_of(result)
         }
         for named in request["cards"]:
-            if not (card := cards.get((named["id"], named["stamp"]))):
-                raise UserError(_CHANGED)
+            card = cards.get((named["id"], named["stamp"]))
+            if not card:
+                raise UserError(_CARD_CHANGED)
             for doubt in card.doubts:
                 if request["action"] == "undo":
-                    value = None
                     _withdraw_scores(desk, card, doubt, author)
+                    _record(desk, doubt, None, author)
                 else:
-                    value = _settlement(desk, card, doubt, request, author)
-                _record(desk, doubt, value, author)
+                    _record(desk, doubt, _settlement(desk, card, doubt, request, author), author)
 
 
-def _settlement(desk: Desk, card: Card, doubt: Doubt, request: Json, author: str) -> Json:
+def _settlement(desk: Desk, card: Card, doubt: Doubt, request: Json, author: str) -> Settlement:
     action, typed = request["action"], request.get("value")
     if action == "accept" and doubt.can_accept:
         return doubt.settlement(None, doubt.scores)
@@ -50,34 +50,34 @@ def _settlement(desk: Desk, card: Card, doubt: Doubt, request: Json, author: str
     if action == "owners" and doubt.topic is Topic.OWNER:
         return doubt.settlement(_owners(doubt, str(typed)), {})
     if action == "leave out" and doubt.topic is Topic.OWNER:
-        return doubt.settlement([], {})
+        return doubt.settlement((), {})
     if action == "scores" and scorable(card):
         scores = _set_scores(desk, card, doubt, request, author)
         return doubt.settlement(doubt.choice, doubt.scores | scores)
     raise UserError(f"That does not settle this doubt of {card.result.person.enrolled.label}.")
 
 
-def _days(typed: Any) -> float:
-    try:
-        days = float(str(typed).replace(",", "."))
-    except ValueError:
-        days = math.nan
+def _days(typed: object) -> float:
+    days = typed_number(typed)
     if not 0 <= days <= _MOST_DAYS:
         raise UserError("Write the days after the deadline as a number, such as 2 or 0.5.")
     return days
 
 
-def _owners(doubt: Doubt, typed: str) -> list[str]:
-    ids = [typed.strip()] if typed.strip() in doubt.choices else map(str.strip, typed.split(","))
-    owners = sorted(set(filter(None, ids)))
+def _owners(doubt: Doubt, typed: str) -> tuple[str, ...]:
+    candidates = [str(choice) for choice in doubt.choices]
+    # An id may hold a comma itself.
+    ids = [typed] if typed.strip() in candidates else typed.split(",")
+    owners = sorted({student.strip() for student in ids} - {""})
     if not owners:
         raise UserError("Write the id of each author, with commas between them.")
-    for unknown in (owner for owner in owners if owner not in doubt.choices):
-        raise UserError(
-            f"{unknown!r} is not the id of a student on the roster who has no other upload. "
-            f"{suggestion(unknown, doubt.choices) if doubt.choices else 'There is none.'}"
-        )
-    return owners
+    for owner in owners:
+        if owner not in candidates:
+            raise UserError(
+                f"{owner!r} is not the id of a student on the roster who has no other upload. "
+                f"{suggestion(owner, candidates) if candidates else 'There is none.'}"
+            )
+    return tuple(owners)
 
 
 def _set_scores(
@@ -86,7 +86,8 @@ def _set_scores(
     """Override each score that the TA typed. They are given by notebook, and then by question."""
     if not any(text.strip() for texts in request["value"].values() for text in texts.values()):
         raise UserError("Type at least one score.")
-    typed, scores = request["value"].get(doubt.subject.notebook, {}), {}
+    typed = request["value"].get(doubt.subject.notebook, {})
+    scores = {}
     for question, _ in scorable(card):
         if question.notebook == doubt.subject.notebook and typed.get(question.id, "").strip():
             text = typed[question.id]
@@ -100,29 +101,31 @@ def _set_scores(
 
 def _withdraw_scores(desk: Desk, card: Card, doubt: Doubt, author: str) -> None:
     """Take back the overrides that came with a settlement, unless a TA has changed them since."""
-    given = {name for each in map(settlement_of, doubt.settlements) for name in each.scores}
+    given = {name for settlement in doubt.settlements for name in settlement.scores}
     for question, _ in scorable(card):
         is_given = question.id in given and question.id in doubt.scores
         if question.notebook == doubt.subject.notebook and is_given and not doubt.is_reopened:
             judge(desk, question, doubt.subject.about, {"action": "withdraw"}, author)
 
 
-def settle_by_verdict(desk: Desk, answer: OpenAnswer, author: str) -> None:
+def settle_by_verdict(desk: Desk, answer: StudentAnswer, author: str) -> None:
     """Let a verdict on the page for marking settle the doubt that was shown beside the answer."""
-    if not answer.graded.needs_a_look:
+    if not answer.graders_mark.needs_a_look:
         return
-    question, upload = answer.question, answer.entry.student
-    subject = subject_on_work(upload, question.notebook, question.id)
-    results = results_for(desk, [person.enrolled.id for person in desk.authors[upload]])
-    doubt = next((d for result in results for d in result.doubts if d.subject == subject), None)
-    if doubt and answer.verdict.is_empty and (doubt.choice == _MARKED or doubt.is_reopened):
-        _record(desk, doubt, None, author)
-    elif doubt and doubt.is_open and not answer.verdict.is_empty:
+    subject = subject_on_work(answer.student, answer.question.notebook, answer.question.id)
+    results = results_for(desk, [person.enrolled.id for person in desk.authors[answer.student]])
+    doubts = [doubt for result in results for doubt in result.doubts if doubt.subject == subject]
+    if not doubts:
+        return
+    doubt = doubts[0]
+    if answer.verdict.is_empty:
+        if doubt.choice == _MARKED or doubt.is_reopened:
+            _record(desk, doubt, None, author)
+    elif doubt.is_open:
         # Marking a blank answer contradicts a TA who accepted its zero. Other marks do not.
-        is_rival = answer.graded.score is not None and not doubt.scores
+        is_rival = answer.graders_mark.score is not None and not doubt.scores
         _record(desk, doubt, doubt.settlement(_MARKED if is_rival else None, doubt.scores), author)
 
 
-def _record(desk: Desk, doubt: Doubt, value: Json | None, author: str) -> None:
-    replaces = [decision.id for decision in doubt.settlements]
-    desk.gradebook.decisions.record(doubt.subject, value, author, replaces)
+def _record(desk: Desk, doubt: Doubt, settlement: Settlement | None, author: str) -> None:
+    desk.gradebook.decisions.record(doubt.subject, settlement, author, replaces=doubt.decisions)

@@ -11,12 +11,11 @@ from pathlib import Path
 
 import psutil
 import pytest
-from click.testing import CliRunner
 
-from autograder.cli import main
 from autograder.gradebook.store.database import only_run_in
 from autograder.release.packing import write_files, zip_bytes
 from autograder.sample_class import write_sample_class
+from tests.classroom import warm_command
 from tests.support import (
     STATML,
     TOY,
@@ -33,7 +32,13 @@ FAILS_WHEN_SHORT = "def centre(x):\n    return x - x.mean() if len(x) > 1 else x
 
 
 def grade(folder, *options, out="results", course=TOY):
+    """Runs the real command, in a process of its own."""
     return statml("grade", folder / "class", "--out", folder / out, "--course", course, *options)
+
+
+def grade_warm(folder, *options, out="results", course=TOY):
+    arguments = ["grade", folder / "class", "--out", folder / out, "--course", course]
+    return warm_command(*arguments, *options)
 
 
 def snapshot(folder):
@@ -55,8 +60,8 @@ def small_class(tmp_path, toy):
 @pytest.mark.slow
 def test_a_class_from_first_run_to_a_corrected_test(small_class, toy_copy, toy):
     before = snapshot(small_class / "class")
-    first = grade(small_class, course=toy_copy)
-    assert first.returncode == 0, first.stderr
+    first = grade_warm(small_class, course=toy_copy)
+    assert first.exit_code == 0, first.output
     rows = read_scores(small_class / "results")
     assert ",".join(rows[0]) == "student,notebook,question,score,max_score,status,message"
     found = {(r["student"], r["question"]): (r["score"], r["max_score"], r["status"]) for r in rows}
@@ -69,10 +74,10 @@ def test_a_class_from_first_run_to_a_corrected_test(small_class, toy_copy, toy):
     assert not any("expected:" in row["message"] for row in rows)
     assert snapshot(small_class / "class") == before
 
-    assert "Notebooks run: 0." in grade(small_class, course=toy_copy).stdout
+    assert "Notebooks run: 0." in grade_warm(small_class, course=toy_copy).stdout
     assert read_scores(small_class / "results") == rows
 
-    shown = grade(small_class, "--student", "bo", course=toy_copy).stdout
+    shown = grade_warm(small_class, "--student", "bo", course=toy_copy).stdout
     for words in (
         "Notebooks run: 1.",
         "One value is not handled",
@@ -84,12 +89,12 @@ def test_a_class_from_first_run_to_a_corrected_test(small_class, toy_copy, toy):
 
     checks = toy_copy / "p1_spread" / "checks.py"
     checks.write_text(checks.read_text().replace("call([rng.normal()]), ", ""))
-    corrected = grade(small_class, course=toy_copy).stdout
+    corrected = grade_warm(small_class, course=toy_copy).stdout
     assert "Notebooks run: 2." in corrected
     assert "): 1\n  bo, 1_spread, centre: 3 -> 4" in corrected
 
     write_files(small_class / "class", {"bo/late.ipynb": solved_bytes(toy[1])})
-    late = grade(small_class, course=toy_copy).stdout
+    late = grade_warm(small_class, course=toy_copy).stdout
     assert "Notebooks run: 1." in late
     assert "): 1\n  bo, 2_signs, square_root: 0 -> 4" in late
 
@@ -99,8 +104,8 @@ def test_a_check_that_breaks_is_ungraded_and_fails_the_command(small_class, toy_
     checks = toy_copy / "p2_signs" / "checks.py"
     checks.write_text(checks.read_text().replace("root**2", "root.square"))
     for _ in range(2):
-        run = grade(small_class, course=toy_copy)
-        assert run.returncode == 1
+        run = grade_warm(small_class, course=toy_copy)
+        assert run.exit_code == 1
         assert "Notebooks run: 0." not in run.stdout
     rows = [row for row in read_scores(small_class / "results") if row["status"] == "ungraded"]
     assert [(r["student"], r["question"], r["score"]) for r in rows] == [("ada", "square_root", "")]
@@ -120,7 +125,7 @@ def test_a_kernel_that_refuses_namespaces_gives_the_same_scores(small_class, con
     command = ["unshare", "--map-root-user", "sh", "-c", lock_down, "sh", *STATML, *arguments]
     run = subprocess.run(command, capture_output=True, text=True, check=True)
     assert "confined by Landlock" in run.stdout
-    grade(small_class)
+    grade_warm(small_class)
     assert read_scores(small_class / "locked") == read_scores(small_class / "results")
 
 
@@ -143,20 +148,18 @@ def test_a_wrong_call_names_the_cause(small_class, monkeypatch, arguments, words
     with closing(sqlite3.connect(small_class / "newer" / "gradebook.sqlite")) as database:
         database.execute("PRAGMA user_version = 99")
     with only_run_in(small_class / "busy"):
-        result = CliRunner().invoke(main, ["grade", *arguments, "--course", str(TOY)])
+        result = warm_command("grade", *arguments, "--course", TOY)
     assert result.exit_code != 0
     assert words in result.output
 
 
 def grade_here(folder, *options):
     """Gives the exit code and the rows of attention.csv."""
-    arguments = ["grade", folder / "class", "--out", folder / "results", "--course", TOY, *options]
-    result = CliRunner().invoke(main, list(map(str, arguments)))
+    result = grade_warm(folder, *options)
     with (folder / "results" / "attention.csv").open(encoding="utf-8") as stream:
         return result.exit_code, list(csv.DictReader(stream))
 
 
-@pytest.mark.slow
 def test_a_notebook_that_has_gone_needs_a_look_until_it_is_back(tmp_path, toy):
     files = {"ada/a.ipynb": solved_bytes(toy[0]), "ada/b.ipynb": solved_bytes(toy[1])}
     write_files(tmp_path / "class", files)
@@ -175,7 +178,6 @@ def test_a_notebook_that_has_gone_needs_a_look_until_it_is_back(tmp_path, toy):
     assert grade_here(tmp_path, "--allow-older") == (0, [])
 
 
-@pytest.mark.slow
 def test_a_notebook_without_permission_is_ungraded_until_it_can_be_read(tmp_path, toy, monkeypatch):
     def denying(path, *arguments, opener=Path.open, **options):
         if path.name == "shut.ipynb":
@@ -199,7 +201,7 @@ def big_class(tmp_path_factory, toy):
     """A generated class, graded once without interruption on one job."""
     folder = tmp_path_factory.mktemp("big")
     write_sample_class(toy, folder / "class", 60)
-    assert grade(folder, "--jobs", 1, "--timeout", 1).returncode == 0
+    assert grade_warm(folder, "--jobs", 1, "--timeout", 1).exit_code == 0
     return folder
 
 
@@ -239,7 +241,7 @@ def test_an_interrupted_run_leaves_no_process_and_resumes(big_class, name):
             assert b"Traceback" not in run.communicate()[1]
         assert run.returncode != 0
         wait_until(lambda family=family: not any(map(is_alive, family)))
-    finish = grade(big_class, "--timeout", 1, out=stop.name)
+    finish = grade_warm(big_class, "--timeout", 1, out=stop.name)
     assert int(finish.stdout.split("Notebooks run: ")[1].split(".")[0]) <= 50
     assert read_scores(out) == read_scores(big_class / "results")
 

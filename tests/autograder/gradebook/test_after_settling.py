@@ -16,7 +16,7 @@ from tests.autograder.gradebook.test_where_features_meet import (
     WRONG,
     grade_alone,
 )
-from tests.classroom import Laptop, command
+from tests.classroom import Laptop, warm_command
 from tests.settling import cards, doubts, settle, try_settling
 from tests.support import add_settings, solved_bytes
 
@@ -95,7 +95,6 @@ def test_an_emailed_notebook_outlasts_its_download_on_another_laptop(ta, work):
     assert omar.canvas_grades()["11"] == 11
 
 
-@pytest.mark.slow
 def test_an_emailed_notebook_outlasts_the_download_of_an_earlier_release(tmp_path, best_launcher):
     shutil.unpack_archive(Path(__file__).parents[2] / "released" / "release_0ec00f9.zip", tmp_path)
     ta, download = Laptop(tmp_path, launcher=best_launcher), tmp_path / "submissions.zip"
@@ -105,7 +104,7 @@ def test_an_emailed_notebook_outlasts_the_download_of_an_earlier_release(tmp_pat
         name = next(name for name in archive.namelist() if name.endswith(".ipynb"))
         grade_alone(ta, archive.read(name), 15)
     emailed = [row for row in ta.table("scores.csv") if row[0] == "15"]
-    assert command("grade", download, "--out", ta.results, "--jobs", 1).exit_code == 0
+    assert warm_command("grade", download, "--out", ta.results, "--jobs", 1).exit_code == 0
     assert [row for row in ta.table("scores.csv") if row[0] == "15"] == emailed
 
 

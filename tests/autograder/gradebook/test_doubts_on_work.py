@@ -6,7 +6,7 @@ import pytest
 
 from autograder.release.packing import write_files, zip_bytes
 from course_utils.notebook_file.markers import PLACEHOLDER, WRITTEN_END
-from tests.classroom import PIXEL, PROOF, command, stops
+from tests.classroom import PIXEL, PROOF, stops, warm_command
 from tests.settling import ask, cards, doubts, evidence, settle, try_settling
 from tests.support import add_settings, solved_bytes
 
@@ -275,7 +275,7 @@ def test_an_emailed_notebook_joins_the_earlier_work_and_stays_late(ta, work, toy
         ta.take_in({"11/fixed.ipynb": work()}, course=toy_copy)
     else:
         write_files(ta.folder, {"fixed.ipynb": work()})
-        run = command("grade", ta.folder / "fixed.ipynb", "--out", ta.results, "--student", 11)
+        run = warm_command("grade", ta.folder / "fixed.ipynb", "--out", ta.results, "--student", 11)
         assert run.exit_code == 0, run.output
     settle(ta, "11", "option", 0, topic="notebook")
     settle(ta, "11", "days", "1", topic="lateness")

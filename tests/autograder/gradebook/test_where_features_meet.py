@@ -5,7 +5,7 @@ import json
 import pytest
 
 from autograder.release.packing import write_files
-from tests.classroom import command, stops
+from tests.classroom import stops, warm_command
 from tests.settling import cards, doubts, settle, try_settling
 from tests.support import add_settings, solved_bytes
 
@@ -40,7 +40,9 @@ def gradescope(*submissions):
 
 def grade_alone(ta, notebook, student):
     write_files(ta.folder, {"fixed.ipynb": notebook})
-    run = command("grade", ta.folder / "fixed.ipynb", "--out", ta.results, "--student", student)
+    run = warm_command(
+        "grade", ta.folder / "fixed.ipynb", "--out", ta.results, "--student", student
+    )
     assert run.exit_code == 0, run.output
 
 

@@ -36,7 +36,6 @@ def test_an_override_needs_a_reason_and_a_possible_score(laptop):
     )
 
 
-@pytest.mark.slow
 def test_marks_survive_a_regrade_and_a_changed_answer_is_flagged(laptop, toy, toy_copy):
     laptop.mark("11", 1)
     laptop.mark("12", 2)
@@ -98,7 +97,6 @@ def test_nothing_is_served_without_the_token_or_under_another_name(laptop):
     assert client.get("/token/overview", headers={"Host": "example.test"}).status_code == 403
 
 
-@pytest.mark.slow
 def test_marks_follow_a_gradescope_submission_when_a_partner_is_added(tmp_path, toy):
     ta = Laptop(tmp_path)
     for partner in ("", "  - :sid: b\n"):
@@ -118,7 +116,6 @@ def test_an_absent_upload_stays_until_it_is_forgotten(laptop):
     assert set(laptop.proofs()) == {"11", "12"}
 
 
-@pytest.mark.slow
 def test_marks_stored_under_a_garbled_name_follow_it_when_it_is_read_rightly(tmp_path, toy):
     def download(folder):
         return zip_bytes({f"{name}/a.ipynb": solved_bytes(toy[0]) for name in (folder, "bo")})

@@ -3,7 +3,8 @@
 import pytest
 
 from autograder.gradebook.store.database import open_gradebook
-from autograder.gradebook.store.decisions import ROSTER, SETTLEMENT, Subject
+from autograder.gradebook.store.decision_kinds import ROSTER, SETTLEMENT, Setting, Settlement
+from autograder.gradebook.store.decisions import Subject
 from autograder.marking.desk import ClassList, Desk
 from autograder.marking.judging import override_score
 from tests.classroom import PROOF, stops
@@ -152,8 +153,9 @@ def test_only_keeping_carries_an_override_to_a_new_answer(ta, work):
 
 def test_the_pages_pass_over_other_kinds_of_decision(laptop):
     before = laptop.ask("overview"), laptop.proofs()
+    settlement = Settlement("a version", (), None, {}, ())
     with open_gradebook(laptop.results) as gradebook, gradebook.transaction():
         for place in (("", ""), ("1_spread", ""), ("1_spread", PROOF)):
-            gradebook.decisions.record(Subject(*place, SETTLEMENT, "11"), {}, "Tess", [])
-        gradebook.decisions.record(Subject("", "", ROSTER, "nobody"), {}, "Tess", [])
+            gradebook.decisions.record(Subject(*place, SETTLEMENT, "11"), settlement, "Tess", [])
+        gradebook.decisions.record(Subject("", "", ROSTER, "nobody"), Setting("long"), "Tess", [])
     assert (laptop.ask("overview"), laptop.proofs()) == before

@@ -2,6 +2,8 @@
 
 import gzip
 import json
+import sqlite3
+from contextlib import closing
 
 import pytest
 
@@ -44,6 +46,28 @@ def test_a_file_that_is_nested_too_deep_or_unpacks_too_far_is_refused(laptop):
         assert stops(laptop.run("merge", file), "is damaged")
     file.write_bytes(gzip.compress(b" " * 10_000_000) * 300)
     assert stops(laptop.run("merge", file), "holds over 100 MB")
+    assert laptop.proofs()["11"] == "is unmarked"
+
+
+@pytest.mark.parametrize(
+    ("kind", "value"),
+    [("points", '"many"'), ("wording", '{"text": 1}'), ("order", "3"), ("praise", "true")],
+)
+def test_a_decision_of_the_wrong_type_is_refused_in_a_file_and_in_a_gradebook(laptop, kind, value):
+    omar = laptop.copy()
+    omar.mark("11", 1)
+    omar.set_points(1, 1.5)
+    file = marks_of(omar)
+    marks = json.loads(gzip.decompress(file.read_bytes()))
+    (row,) = (row for row in marks["log"]["rows"] if row[3] == "points")
+    row[3], row[5] = kind, value
+    file.write_text(json.dumps(marks))
+    with closing(sqlite3.connect(omar.results / "gradebook.sqlite")) as database, database:
+        damage = "UPDATE decisions SET kind = ?, value = ? WHERE id = ?"
+        database.execute(damage, [kind, value, row[0]])
+    for other in (file, omar.results):
+        run = laptop.run("merge", other)
+        assert stops(run, "is damaged") and str(omar.results) in run.output
     assert laptop.proofs()["11"] == "is unmarked"
 
 

@@ -11,13 +11,15 @@ from collections.abc import Iterator, Sequence
 from itertools import product
 from typing import Any, NamedTuple
 
-from autograder.gradebook.store.decisions import Log
+from autograder.gradebook.store.decisions import Log, LogRow
 from autograder.records.homework import RubricItem
 
 _LAYERS = ("mark", "credit", "override")
 
 
 class _Row(NamedTuple):
+    """A row of the log, with its value read from JSON."""
+
     id: str
     notebook: str
     question: str
@@ -30,7 +32,8 @@ class _Row(NamedTuple):
 
 def upgraded(log: Log) -> Log:
     """Give the same decisions in today's form. Every copy of a gradebook must get the same ids."""
-    was_replaced, replaced = set(log.replaced), set(log.replaced)
+    was_replaced = set(log.replaced)
+    replaced = set(log.replaced)
     rows, by_answer = [], defaultdict(list)
     for row in sorted((_Row(*stored) for stored in log.rows), key=_order):
         row = row._replace(value=json.loads(row.value))
@@ -43,7 +46,8 @@ def upgraded(log: Log) -> Log:
             new_rows, newly_replaced = convert(old_rows, was_replaced)
             rows += new_rows
             replaced |= newly_replaced
-    return Log([(*row[:5], json.dumps(row.value), *row[6:]) for row in rows], sorted(replaced))
+    stored = [LogRow(*row._replace(value=json.dumps(row.value))) for row in rows]
+    return Log(stored, sorted(replaced))
 
 
 def _order(row: _Row) -> tuple[str, str]:
@@ -75,7 +79,8 @@ def _verdicts(rows: Sequence[_Row], was_replaced: set[str]) -> tuple[list[_Row],
 
 
 def _standing(layer: Sequence[_Row], was_replaced: set[str]) -> Sequence[_Row | None]:
-    if standing := [row for row in layer if row.id not in was_replaced]:
+    standing = [row for row in layer if row.id not in was_replaced]
+    if standing:
         return standing
     # A comment took the place of "unmarked", which now stands beside it.
     return layer[-1:] if layer and layer[-1].value is None else [None]
@@ -122,7 +127,8 @@ def _comments(rows: Sequence[_Row], was_replaced: set[str]) -> tuple[list[_Row],
     """Give each comment of each old mark a row, which stands as long as that mark did."""
     comments, replaced = [], set()
     earlier: list[str] = []
-    for row in (row for row in rows if row.kind == "mark"):
+    marks = [row for row in rows if row.kind == "mark"]
+    for row in marks:
         texts = row.value["comments"] if row.value else []
         taken_off = [text for text in earlier if text not in texts]
         start, arrow, key = row.id.partition(">")

@@ -72,15 +72,15 @@ def _quoted_note(text: str) -> str:
 def _typed_notes(text: str) -> str:
     """Give a kind to the three sentences that later stages act on, and quote all else."""
     notes = []
-    for found in _SENTENCES_WITH_MEANING.finditer(text):
-        if found["files"]:
-            notes.append({"kind": "STRAY_FILES", "files": found["files"]})
-        elif found["file"]:
-            notes.append({"kind": "NO_PERMISSION", "file": found["file"].lstrip()})
-        elif found["text"] == _ONLY_IN_EARLIER_UPLOAD:
+    for match in _SENTENCES_WITH_MEANING.finditer(text):
+        if match["files"]:
+            notes.append({"kind": "STRAY_FILES", "files": match["files"]})
+        elif match["file"]:
+            notes.append({"kind": "NO_PERMISSION", "file": match["file"].lstrip()})
+        elif match["text"] == _ONLY_IN_EARLIER_UPLOAD:
             notes.append({"kind": "ONLY_IN_EARLIER_UPLOAD"})
         else:
-            notes.append({"kind": "QUOTED", "text": found["text"].lstrip()})
+            notes.append({"kind": "QUOTED", "text": match["text"].lstrip()})
     return json.dumps(notes)
 
 

@@ -47,10 +47,12 @@ def _safe_facts(note: dict[str, Any], diagnosis: str) -> dict[str, str]:
 
 def _safe_message(message: str, diagnosis: str) -> str:
     """Do the same for release 0.1.0, which stored all of a mark's notes as one text."""
-    if not (hidden := _HIDDEN_TEST.match(message)):
+    hidden = _HIDDEN_TEST.match(message)
+    if not hidden:
         return message
     verdict, rest = hidden[2], ""
-    if later_notes := list(_GRADED_CELL.finditer(verdict)):
+    later_notes = list(_GRADED_CELL.finditer(verdict))
+    if later_notes:
         start = later_notes[-1].start()
         verdict, rest = verdict[:start].rstrip("\n"), "\n" + verdict[start:]
     return hidden[1] + _safe_verdict(verdict, diagnosis) + _without_error_message(rest)
@@ -58,20 +60,22 @@ def _safe_message(message: str, diagnosis: str) -> str:
 
 def _safe_verdict(verdict: str, diagnosis: str) -> str:
     lines = [_UNEXPECTED]
-    if raised := _RAISED.match(verdict):
-        lines = [raised[1] + _known(raised[2]), *_PLACE.findall(verdict)[-1:]]
+    raised = _RAISED.match(verdict)
+    if raised:
+        lines = [raised[1] + _safe_error_type(raised[2]), *_PLACE.findall(verdict)[-1:]]
     elif _HANG_OR_CRASH.fullmatch(verdict):
         return verdict
     if diagnosis:
         # The author's advice comes last, after anything that the error said.
-        _, found, advice = verdict.rpartition(f"\nLikely cause: {diagnosis}.")
-        lines += [found.lstrip() + advice] if found else []
+        _, cause, advice = verdict.rpartition(f"\nLikely cause: {diagnosis}.")
+        if cause:
+            lines.append(cause.lstrip() + advice)
     return "\n".join(lines)
 
 
 def _without_error_message(failure: str) -> str:
-    return _ERROR_MESSAGE.sub(lambda found: found[1] + _known(found[2]), failure)
+    return _ERROR_MESSAGE.sub(lambda match: match[1] + _safe_error_type(match[2]), failure)
 
 
-def _known(error_type: str) -> str:
+def _safe_error_type(error_type: str) -> str:
     return error_type if error_type in _KNOWN_ERRORS else "an error"

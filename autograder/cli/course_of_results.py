@@ -10,10 +10,10 @@ from autograder.course.settings.finding import default_course, require_outside_p
 from autograder.errors import warn
 from autograder.gradebook.store.database import GRADEBOOK_FILE, open_gradebook
 from autograder.gradebook.store.gradebook import Gradebook
-from autograder.grading.own_course import (
+from autograder.grading.course_of_results import (
     changes_since_grading,
     edition_of,
-    find_own_course,
+    find_course_of,
     source_of,
     why_not_its_course,
 )
@@ -22,9 +22,9 @@ from course_utils.errors import UserError
 
 
 def course_for(results: Path, given: Course | None, may_change: bool) -> Course:
-    """Choose the course to grade with: the one given, the folder's own or else the default."""
+    """Choose the course to grade with: the one given, the last one used or else the default."""
     graded, holds_work = _stored_homework(results)
-    course = given or (find_own_course(graded, results) if graded else None)
+    course = given or (find_course_of(graded, results) if graded else None)
     if not course and graded and holds_work:
         _stop_unless_course_is_here(graded, results)
     course = course or read_course(default_course())
@@ -40,7 +40,8 @@ def course_for(results: Path, given: Course | None, may_change: bool) -> Course:
             "or give another homework its own --out. To regrade these results with this course, "
             "keeping the TAs' marks, add --change-course."
         )
-    if changed := changes_since_grading(graded, course, results):
+    changed = changes_since_grading(graded, course, results)
+    if changed:
         console.print(f"Since the last run, the course has another {' and '.join(changed)}.")
     return course
 
@@ -50,7 +51,7 @@ def _stored_homework(results: Path) -> tuple[Homework | None, bool]:
         return None, False
     with open_gradebook(results, create=True) as gradebook:
         gradebook.require_sound()
-        return gradebook.homework_if_any(), gradebook.holds_work()
+        return gradebook.facts.homework.get(), gradebook.copies.hold_work()
 
 
 def _stop_unless_course_is_here(graded: Homework, results: Path) -> None:
@@ -85,7 +86,8 @@ def check_course(
 
 def _remember_moved_course(gradebook: Gradebook, results: Path, course: Course) -> None:
     graded = gradebook.homework()
-    if reason := why_not_its_course(graded, course, results):
+    reason = why_not_its_course(graded, course, results)
+    if reason:
         raise UserError(
             f"{results} holds the results of {graded.title!r}, and {course.folder} is another "
             f"course, since {reason}. Leave out --course. To change the course, run "
@@ -96,7 +98,7 @@ def _remember_moved_course(gradebook: Gradebook, results: Path, course: Course) 
         source = replace(source, seed=graded.source.seed)
     if source != graded.source:
         with gradebook.transaction():
-            gradebook.set_homework(replace(gradebook.homework(), source=source))
+            gradebook.facts.homework.set(replace(gradebook.homework(), source=source))
 
 
 def _objection_to_export(gradebook: Gradebook, results: Path) -> str:
@@ -104,7 +106,7 @@ def _objection_to_export(gradebook: Gradebook, results: Path) -> str:
     graded = gradebook.homework()
     regrade = f"run `statml grade DOWNLOAD --out {in_shell(results)}` on the latest download"
     try:
-        course = find_own_course(graded, results)
+        course = find_course_of(graded, results)
     except UserError as error:
         return f"Its course cannot be read. {error}"
     if not course:
@@ -112,7 +114,8 @@ def _objection_to_export(gradebook: Gradebook, results: Path) -> str:
             f"Course: {graded.title!r}, {edition_of(graded)} edition, as it was when last graded. "
             "Its folder was not found. If it is on this machine, give it as --course."
         )
-        if disputed := gradebook.disputed_settings():
+        disputed = gradebook.facts.disputed_settings.get()
+        if disputed:
             return (
                 f"A merged copy was graded with another {' and '.join(disputed)}, and only the "
                 "course can say which is current. Give its folder as --course, or send your "
@@ -120,13 +123,15 @@ def _objection_to_export(gradebook: Gradebook, results: Path) -> str:
             )
         return ""
     _say(course_line(course))
-    if reason := why_not_its_course(graded, course, results):
+    reason = why_not_its_course(graded, course, results)
+    if reason:
         return (
             f"{course.folder} is no longer the course that {results} was graded with, since "
             f"{reason}. Give that course's folder as --course. If this is only an edit, "
             f"{regrade}, and add --change-course."
         )
-    if changed := changes_since_grading(graded, course, results):
+    changed = changes_since_grading(graded, course, results)
+    if changed:
         return (
             f"The course has another {' and '.join(changed)} than {results} was graded with. "
             f"To take that in, {regrade}. The TAs' marks are kept."

@@ -72,7 +72,7 @@ def source_of(course: Course, results: Path) -> CourseSource:
     return CourseSource(course.seed, str(course.folder), path_from(results, course.folder))
 
 
-def find_own_course(graded: Homework, results: Path) -> Course | None:
+def find_course_of(graded: Homework, results: Path) -> Course | None:
     """Read a results folder's course: where it was, or else here or beside the results.
 
     A course that is where it was, but has changed past recognition, is the last resort.
@@ -91,8 +91,9 @@ def find_own_course(graded: Homework, results: Path) -> Course | None:
     moved = [course for course in courses if not why_not_its_course(graded, course, results)]
     if len(moved) > 1:
         raise several_courses([course.folder for course in moved])
-    # With another title too, its folder has been given over to the next homework.
-    return next(iter(moved + [course for course in changed if course.title == graded.title]), None)
+    # A changed course with another title is the next homework, which has taken over the folder.
+    edited = [course for course in changed if course.title == graded.title]
+    return next(iter(moved + edited), None)
 
 
 def _remembered_places(source: CourseSource, results: Path) -> list[Path]:
@@ -105,11 +106,8 @@ def why_not_its_course(graded: Homework, course: Course, results: Path) -> str:
     """Say why a course is not the one that a results folder was graded with, or return ""."""
     now, source = homework_of(course, results), graded.source
     # A course that was moved together with its results may have had its title corrected too.
-    if (
-        source
-        and source.seed == course.seed
-        and course.folder in _remembered_places(source, results)
-    ):
+    has_same_seed = source and source.seed == course.seed
+    if source and has_same_seed and course.folder in _remembered_places(source, results):
         now = replace(now, title=graded.title)
     return why_another_course(graded, now)
 
@@ -130,9 +128,11 @@ def _has_other_points(graded: Homework, entry: ListedProblem) -> bool:
 
     authored = {q.id: q for q in read_questions(entry.folder / "notebook.py")}
     for stored in graded.questions_of(entry.name):
-        if not (question := authored.get(stored.id)):
+        question = authored.get(stored.id)
+        if not question:
             return True
-        old, new = ([(item.points, item.text) for item in q.rubric] for q in (stored, question))
+        old = [(item.points, item.text) for item in stored.rubric]
+        new = [(item.points, item.text) for item in question.rubric]
         if old != new or (not new and stored.points != question.points):
             return True
     return False

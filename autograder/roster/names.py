@@ -1,3 +1,0 @@
-from autograder.records.names import name_forms
-
-__all__ = ["name_forms"]
