@@ -75,8 +75,10 @@ def test_marks_typed_ahead_survive_a_kill_and_reach_canvas(page, laptop):
     assert page.evaluate("window.ran") is None
     assert [url for url in requests if not url.startswith((address, "data:"))] == []
 
-    page.keyboard.press("ArrowLeft")
+    # Not the next answer, which the page may have fetched ahead.
+    page.locator("#question").select_option(label="centre (code)")
     expect(page.locator("#error")).to_contain_text("The server is not running")
+    page.locator("#question").blur()
     page.keyboard.press("Escape")
     page.keyboard.type("cTyped while it was down.\n")
     expect(page.locator("#error")).to_contain_text("The server is not running")

@@ -42,6 +42,10 @@ def test_no_click_and_no_typed_text_is_lost(page, laptop):
         page.keyboard.type("a1")
         page.keyboard.press("Escape")
         expect(page.locator("#adjustment")).to_have_value("-0.5")
+        page.keyboard.type("a-2")
+        page.get_by_role("button", name="Discard").click()
+        expect_all_saved(page)
+        expect(page.locator("#adjustment")).to_have_value("-0.5")
         page.locator("#comments label", has_text="Say why.").click()
         expect_all_saved(page)
         assert laptop.comments("11") == ["Only a comment."]
@@ -54,6 +58,7 @@ def test_no_click_and_no_typed_text_is_lost(page, laptop):
         page.get_by_role("button", name="Next →").click()
         expect(page.locator("#answer")).to_contain_text("Bo")
         page.get_by_role("link", name="Not saved: “1/2” and 1 more").click()
+        expect(page.get_by_role("button", name="Discard")).to_be_in_viewport(ratio=1)
         expect(page.locator("input.unsaved")).to_have_count(2)
         for _ in range(2):
             page.get_by_role("button", name="Discard").click()

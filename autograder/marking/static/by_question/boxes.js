@@ -1,6 +1,7 @@
 // Saves what a TA types beside an answer: a comment, an adjustment or an override.
 // Text is a draft from its first letter until the server has it, so none is ever lost.
 import { byId } from "../shared/dom.js";
+import { clearError } from "../shared/errors.js";
 import { draftText, forgetDraft, keepDraft } from "../shared/memory.js";
 import { enqueue } from "../shared/queue.js";
 import { judge } from "./judging.js";
@@ -21,6 +22,16 @@ export function listenToBoxes() {
     byId(box).onkeydown = (event) => handleKey(box, event);
   }
   byId("override").onclick = saveOverride;
+  window.addEventListener("draft-discarded", ({ detail }) => clearDiscarded(detail));
+}
+
+function clearDiscarded({ place, box }) {
+  const isBeingTyped = box === document.activeElement.id && place === placeOfDraft(box);
+  if (isBeingTyped) cancelTyping(box);
+  enqueue(() => {
+    clearError();
+    drawMark();
+  });
 }
 
 function placeOfDraft(box) {

@@ -107,12 +107,6 @@ function listenToMarkPanel() {
     event.preventDefault();
     act(toggleCode);
   };
-  window.addEventListener("draft-discarded", () => {
-    act(() => {
-      clearError();
-      drawMark();
-    });
-  });
 }
 
 function listenToMenus() {

@@ -44,7 +44,8 @@ export function drawProgress() {
   const counted = page.questions.filter(({ counts }) => counts);
   const leftInAll = counted.reduce((sum, { open }) => sum + open, 0);
   byId("bar").value = total ? marked / total : 1;
-  byId("progress").textContent = `${marked} of ${total} marked; ${leftInAll} left in all`;
+  const here = total ? `${marked} of ${total} marked` : "Nothing to mark here";
+  byId("progress").textContent = `${here}; ${leftInAll} left in all`;
 }
 
 // Writing an option's text, even the same text, makes the browser measure its whole menu again.

@@ -53,15 +53,12 @@ function drawEditor() {
 }
 
 function itemLine(item, index) {
-  const wording = editable(`wording ${item.id}`, "Text", item.text, (text) =>
-    rewording(item, { text }),
-  );
-  const note = editable(`note ${item.id}`, "Note to markers", item.note, (note) =>
-    rewording(item, { note }),
-  );
-  const points = editable(`points ${item.id}`, "Value", String(item.points), (typed) =>
-    changeOf(item, "points", typed),
-  );
+  const changeWording = (text) => rewording(item, { text });
+  const changeNote = (note) => rewording(item, { note });
+  const changePoints = (points) => changeOf(item, "points", points);
+  const wording = editable(`wording ${item.id}`, "Text", item.text, changeWording);
+  const note = editable(`note ${item.id}`, "Note to markers", item.note, changeNote);
+  const points = editable(`points ${item.id}`, "Value", String(item.points), changePoints);
   points.classList.add("points");
   const buttons = [
     moveButton(item, index - 1, "↑", "Move up"),

@@ -32,13 +32,13 @@ export async function loadQuestions() {
 export async function showQuestion(question, view, student) {
   const { rows } = view;
   if (!rows.length) throw new Error("Nobody's work has been graded for this question.");
-  const row =
-    rows.find((row) => row.student === student) ?? rows.find((row) => row.isOpen) ?? rows[0];
+  const rowOfStudent = rows.find((row) => row.student === student);
+  const row = rowOfStudent ?? rows.find(({ isOpen }) => isOpen) ?? rows[0];
   const answer = await get("answer", about(question, row.student));
 
   const isNewQuestion = !isSameQuestion(question, page.question);
-  const isNewText =
-    isNewQuestion || row.student !== currentStudent() || answer.html !== page.answer.html;
+  const isNewAnswer = isNewQuestion || row.student !== currentStudent();
+  const isNewText = isNewAnswer || answer.html !== page.answer.html;
   page.question = question;
   page.view = view;
   page.version = view.version;
@@ -110,13 +110,14 @@ export function nextOpenRow() {
   return nextRow(1, (row) => row.isOpen);
 }
 
-// Passes over written answers that are blank or missing.
 export function nextRowToRead(step) {
-  if (!hasRubric(page.question)) return nextRow(step, () => true);
-  return nextRow(
-    step,
-    (row) => row.isWork || row.byCompletion || ["unmarked", "marked"].includes(row.status),
-  );
+  return nextRow(step, isWorthReading);
+}
+
+// A written answer that is blank or missing is not.
+function isWorthReading(row) {
+  if (!hasRubric(page.question)) return true;
+  return row.isWork || row.byCompletion || ["unmarked", "marked"].includes(row.status);
 }
 
 // Looks forwards or backwards, round the end of the list. If no row is wanted, it stays put.

@@ -13,9 +13,9 @@ export function drawCards() {
 }
 
 function titleOf({ label, question, notebooks }) {
-  if (question) return `${label} ${question}`;
-  if (notebooks.length > 1) return `${label} ${notebooks.length} notebooks`;
-  return `${label} ${notebooks[0] ?? ""}`;
+  if (question) return `${label}: ${question}`;
+  if (notebooks.length > 1) return `${label}: ${notebooks.length} notebooks`;
+  return notebooks.length ? `${label}: ${notebooks[0]}` : label;
 }
 
 function settlementLines(card) {

@@ -52,9 +52,12 @@ function linkToFirst([first, ...others]) {
 function discardButton({ place, box }) {
   function discard() {
     forgetDraft(place, box);
-    window.dispatchEvent(new Event("draft-discarded"));
+    window.dispatchEvent(new CustomEvent("draft-discarded", { detail: { place, box } }));
   }
-  return element("button", { onclick: discard }, "Discard");
+  const button = element("button", { onclick: discard }, "Discard");
+  // The button must not take the focus, because leaving a box saves its text.
+  button.onmousedown = (event) => event.preventDefault();
+  return button;
 }
 
 window.addEventListener("drafts-changed", drawStatus);
