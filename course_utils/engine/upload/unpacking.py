@@ -178,7 +178,8 @@ class _Unpacker:
         elif depth < limits.ZIP_NESTING:
             inside = in_zip(io.BytesIO(data), file.parts)
             notebooks = [inner for inner in inside if _NOTEBOOK_NAME.search(inner.name)]
-            hidden = [replace(inner, is_hidden=True) for inner in notebooks[: limits.FILES]]
+            del notebooks[limits.FILES :]
+            hidden = [replace(inner, is_hidden=file.is_hidden) for inner in notebooks]
             self.take_all(hidden, depth + 1)
 
     def _read_whole(self, file: File, limit: int) -> bytes:
