@@ -6,10 +6,9 @@ import numpy as np
 
 from course_utils.checking.plain import Rebuilt
 
-_PLAIN = (str, int, float, type(None))
-
 
 def stored_argument(value: Any) -> Any:
+    """Return numbers as they are or as an array, and any other data as code that rebuilds it."""
     if isinstance(value, list | tuple) or hasattr(value, "to_numpy"):
         value = np.array(value)
     if isinstance(value, np.generic):
@@ -20,7 +19,7 @@ def stored_argument(value: Any) -> Any:
 
 def source_of(value: Any) -> str:
     """Write the expression that makes a value again, to the last digit."""
-    import pandas as pd
+    import pandas as pd  # It is slow to load, and most problems never come here.
 
     if isinstance(value, pd.DataFrame | pd.Series):
         return _table_source(value)
@@ -28,25 +27,28 @@ def source_of(value: Any) -> str:
         dtype = ", dtype=object" if value.dtype.kind == "O" else ""
         return f"np.array({source_of(value.tolist())}{dtype})"
     if isinstance(value, dict):
-        return f"{{{', '.join(f'{source_of(k)}: {source_of(v)}' for k, v in value.items())}}}"
+        items = [f"{source_of(key)}: {source_of(item)}" for key, item in value.items()]
+        return "{" + ", ".join(items) + "}"
     if isinstance(value, set):
         return f"set([{', '.join(sorted(map(source_of, value)))}])"
     if isinstance(value, list):
         return f"[{', '.join(map(source_of, value))}]"
     if isinstance(value, tuple):
-        return f"({''.join(f'{source_of(item)}, ' for item in value).rstrip()})"
+        return "(" + " ".join(f"{source_of(item)}," for item in value) + ")"
     if isinstance(value, pd.Timestamp):
         return f"pd.Timestamp({value.isoformat()!r})"
     if value is pd.NA or value is pd.NaT:
         return "nan"
-    if isinstance(plain := value.item() if isinstance(value, np.generic) else value, _PLAIN):
+    plain = value.item() if isinstance(value, np.generic) else value
+    if isinstance(plain, str | int | float | None):
         return repr(plain)
     raise TypeError(f"a test cannot store a {type(value).__name__}; use numbers and text")
 
 
 def _table_source(table: Any) -> str:
-    has_own_index = list(table.index) != list(range(len(table)))
-    index = f", index=pd.Index({source_of(list(table.index))})" if has_own_index else ""
+    has_labels = list(table.index) != list(range(len(table)))
+    index = f", index=pd.Index({source_of(list(table.index))})" if has_labels else ""
     if table.ndim == 1:
         return f"pd.Series({source_of(table.tolist())}{index}, name={source_of(table.name)})"
-    return f"pd.DataFrame({source_of({name: own.tolist() for name, own in table.items()})}{index})"
+    columns = {name: column.tolist() for name, column in table.items()}
+    return f"pd.DataFrame({source_of(columns)}{index})"

@@ -218,7 +218,7 @@ class Attempts:
 
     def __init__(self) -> None:
         self.declared: list[DeclaredAttempt] = []
-        # Where `wrong` or `right` was called, but its result has decorated nothing.
+        # The lines that call `wrong` or `right` without decorating a function.
         self.unused_lines: set[int] = set()
 
     def wrong(

@@ -118,6 +118,3 @@ def _answer(question: AuthoredQuestion, student: str, is_right: bool, rng: rando
     if is_right or not sources:
         sources.append(question.reference)
     return f"{rng.choice(sources)}\n# Generated for {student}."
-
-
-write_canvas_download = write_sample_download

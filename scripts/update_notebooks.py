@@ -15,7 +15,7 @@ FOLDER = Path(__file__).parents[1] / "notebooks"
 @click.command(help=__doc__)
 @click.option("--check", is_flag=True)
 def main(check: bool) -> None:
-    files, _ = audited_student_files(read_course(SHIPPED_COURSE), lambda _: None)
+    files, _ = audited_student_files(read_course(SHIPPED_COURSE))
     wanted = {name: data for name, data in files.items() if name.endswith(".ipynb")}
     present = {path.name: path.read_bytes() for path in FOLDER.glob("*.ipynb")}
     stale = sorted(name for name in wanted | present if wanted.get(name) != present.get(name))

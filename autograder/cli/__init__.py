@@ -1,4 +1,7 @@
-"""The `statml` command. Each command imports its stage late, so that the others start quickly."""
+"""The `statml` command. Start at `_Commands._load`, which lists the module of each command.
+
+A command imports the slow parts of its work when it runs, so that the others start quickly.
+"""
 
 import io
 import signal

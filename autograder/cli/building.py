@@ -1,6 +1,8 @@
 """The commands that build a course and test its checks: `statml build` and `statml verify`."""
 
+from collections import Counter
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, get_args
 
@@ -39,25 +41,25 @@ _MOST_SHOWN = 20
 @only_option
 def build(course: Course, out: Path, only: tuple[str, ...]) -> None:
     """Write the student zip, the handouts, the grading zips and the answer keys."""
-    built = build_with_progress(course.only(only), out)
+    problems = build_with_progress(course.only(only), out)
     if only:
         console.print("With --only, student.zip and homework.zip lack the other notebooks.")
     else:
-        _show_workload(course, [each.problem for each in built])
+        _show_workload(course, [built.problem for built in problems])
 
 
 def _show_workload(course: Course, problems: "list[Problem]") -> None:
-    from autograder.course.problem.budget import estimate_tracks, warn_past_budget
+    from autograder.course.problem.workload import estimate_tracks, warn_past_budget
 
     tracks = estimate_tracks(course, problems)
     console.print(f"\nEstimates for the {course.edition} edition, not timings of students:")
     headings = ("track", "points", "a student's hours", "answers to mark for 100 students")
     table = Table(*headings, box=None, pad_edge=False)
     for track in tracks:
-        figures = (round(track.points, 2), track.student_hours, track.answers_per_100_students)
-        table.add_row(Text(track.name), *(f"{figure:,g}" for figure in figures))
+        numbers = (round(track.points, 2), track.student_hours, track.answers_per_100_students)
+        table.add_row(Text(track.name), *(f"{number:,g}" for number in numbers))
     show_table(table)
-    if any(not entry.counts for entry in course.entries):
+    if course.uncounted:
         console.print("They leave out the problems that do not count.")
     warn_past_budget(course, tracks)
 
@@ -68,25 +70,24 @@ def build_with_progress(course: Course, out: Path) -> "list[BuiltProblem]":
 
     with progress("Building") as advance:
         try:
-            built = dist.build(
-                course, out, lambda n: advance(dist.steps_in_build(course), n), stop_postponed
-            )
+            done = partial(advance, dist.steps_in_build(course))
+            problems = dist.build(course, out, done, stop_postponed)
         except AuthoringError as error:
             _find_failing_line(course, error.file)
             raise
     console.print(f"For students: {out / 'student.zip'}, and {out / 'handout.html'} to print")
     console.print(f"For staff only: {out / 'grading'} and {out / 'answer_key'}")
-    return built
+    return problems
 
 
 def _find_failing_line(course: Course, file: Path) -> None:
     """Run a notebook.py that failed again, to raise its error with the line that caused it."""
+    from autograder.course.problem.dry_run import dry_run
     from autograder.course.problem.loading import load_problem
-    from autograder.course.problem.rehearsal import rehearse
 
-    for entry in course.entries:
-        if file == entry.folder / "notebook.py":
-            rehearse(load_problem(entry))
+    for listed in course.entries:
+        if file == listed.folder / "notebook.py":
+            dry_run(load_problem(listed))
 
 
 @click.command()
@@ -115,13 +116,13 @@ def verify(
         from autograder.release.dist import audited_student_files
         from autograder.verify import verification
 
-        _, built = audited_student_files(course, lambda _: None)
+        _, problems = audited_student_files(course)
         with progress("Verifying") as advance:
-            result = verification.verify(built, launcher(), jobs, timeout, advance)
+            result = verification.verify(problems, launcher(), jobs, timeout, advance)
     table = Table("notebook", *_COLUMNS, box=None, pad_edge=False)
-    for name, counts in result.counts.items():
+    total = sum(result.counts.values(), Counter[str]())
+    for name, counts in [*result.counts.items(), ("all", total)]:
         table.add_row(name, *(str(counts[column]) for column in _COLUMNS))
-    table.add_row("all", *(str(sum(c[k] for c in result.counts.values())) for k in _COLUMNS))
     show_table(table)
     for failure in result.failures[:_MOST_SHOWN]:
         console.print(f"\n{failure}")

@@ -91,12 +91,15 @@ def show_table(table: Table) -> None:
 
 @contextmanager
 def progress(title: str) -> Iterator[Callable[..., None]]:
-    """Show a bar on a terminal, or a line for each tenth in a log. Give `advance(total, note)`."""
+    """Show a bar on a terminal, or a line for each tenth in a log.
+
+    The block gets `advance(total, note)`, to call after each of its `total` steps.
+    """
     columns = (TextColumn(title), BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
-    last = TextColumn("{task.description}", markup=False)
+    last_note = TextColumn("{task.description}", markup=False)
     # No refresh thread: workers are forked while the bar is up.
     bar = Progress(
-        *columns, last, console=console, auto_refresh=False, disable=not console.is_terminal
+        *columns, last_note, console=console, auto_refresh=False, disable=not console.is_terminal
     )
     task, done = bar.add_task("", total=None), 0
 
@@ -104,7 +107,8 @@ def progress(title: str) -> Iterator[Callable[..., None]]:
         nonlocal done
         done += 1
         bar.update(task, completed=done, total=total, description=note, refresh=True)
-        if bar.disable and (note or done * 10 // total > (done - 1) * 10 // total):
+        is_next_tenth = done * 10 // total > (done - 1) * 10 // total
+        if bar.disable and (note or is_next_tenth):
             console.print(f"{title} {done}/{total} {note}".rstrip())
 
     with bar:

@@ -12,7 +12,7 @@ import psutil
 
 from course_utils.engine.sandbox.watcher import WatchedFolder
 
-_STOP_SIGNALS = [s for s in signal.Signals if s.name in ("SIGINT", "SIGTERM", "SIGHUP")]
+_STOP_SIGNALS = [stop for stop in signal.Signals if stop.name in ("SIGINT", "SIGTERM", "SIGHUP")]
 
 
 @contextmanager
@@ -21,7 +21,8 @@ def on_stop_signal(handler: Callable[[int, FrameType | None], object]) -> Iterat
     with ExitStack() as restore:
         for number in _STOP_SIGNALS:
             if signal.getsignal(number) != signal.SIG_IGN:
-                restore.callback(signal.signal, number, signal.signal(number, handler))
+                earlier_handler = signal.signal(number, handler)
+                restore.callback(signal.signal, number, earlier_handler)
         yield
 
 

@@ -7,7 +7,7 @@ import click
 from autograder.cli.common import FOLDER, console, course_option, in_shell, require_editable
 from autograder.course.settings.config import COURSE_FILE, SHIPPED_COURSE, Course, read_course
 from autograder.course.settings.finding import courses_at
-from autograder.course.settings.policies import EDITIONS
+from autograder.course.settings.schema import EDITIONS
 
 
 @click.command()
@@ -54,10 +54,10 @@ def new(name: str, course: Course) -> None:
     from autograder.scaffolding.new_problem import add_problem
 
     require_editable(course)
-    entry = add_problem(course, name)
-    console.print(f"Wrote {entry.folder}, and listed it in {COURSE_FILE}, in every track.")
+    listed = add_problem(course, name)
+    console.print(f"Wrote {listed.folder}, and listed it in {COURSE_FILE}, in every track.")
     console.print("It is an example on shrinkage, for you to rewrite.")
-    only = f"--only {entry.name}"
+    only = f"--only {listed.name}"
     _show_next_steps(course.folder, "lab --source", f"verify {only}", f"build {only} --out draft")
 
 

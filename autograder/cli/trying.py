@@ -4,7 +4,9 @@ import os
 import signal
 import subprocess
 import sys
+import tempfile
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 import click
@@ -24,6 +26,8 @@ from autograder.cli.grading import grade
 from autograder.cli.interrupts import hard_stop, stop_postponed
 from autograder.course.settings.config import Course
 from autograder.course.settings.finding import require_outside_problems
+from course_utils.errors import UserError
+from course_utils.notebook_file.manifest import MANIFEST_FILE
 from course_utils.notebook_file.markers import START_PAGE
 
 
@@ -33,15 +37,15 @@ from course_utils.notebook_file.markers import START_PAGE
 @click.option("--students", type=click.IntRange(min=2), default=12, show_default=True, metavar="N")
 @click.pass_context
 def demo(context: click.Context, course: Course, out: Path, students: int) -> None:
-    """Build the course, generate a class as Canvas would send it, grade it and report on it."""
+    """Build the course, generate a class as an LMS would send it, grade it and report on it."""
     from autograder.grading.suite_cache import keep_suite
     from autograder.release.suites import suite_of
-    from autograder.sample_class import write_canvas_download
+    from autograder.sample_class import write_sample_download
 
-    built, results = build_with_progress(course, out / "dist"), out / "results"
-    for entry, problem in zip(course.entries, built, strict=True):
-        keep_suite(course, entry, suite_of(problem))
-    download, roster = write_canvas_download(built, course.tracks, out, students)
+    problems, results = build_with_progress(course, out / "dist"), out / "results"
+    for listed, built in zip(course.entries, problems, strict=True):
+        keep_suite(course, listed, suite_of(built))
+    download, roster = write_sample_download(problems, course.tracks, out, students)
     console.print(f"A generated class, with a few broken submissions: {download} and {roster}")
     # Absent uploads are dropped, so that only the generated ones can run unconfined.
     context.invoke(
@@ -76,24 +80,43 @@ def lab(course: Course, out: Path, source: bool, jupyter_options: tuple[str, ...
 
 @hard_stop()
 def _refresh_working_copy(course: Course, out: Path) -> None:
-    from autograder.release import working_copy
+    """Write the student folder to `out`, or update the one there as a student would."""
     from autograder.release.dist import audited_student_files
-    from autograder.release.last_build import record_of, refuse_another_homework
-    from autograder.release.packing import write_files
+    from autograder.release.output_folder import origin_file, refuse_another_homework
+    from autograder.release.packing import write_files, zip_bytes
 
     require_outside_problems(course, out)
     refuse_another_homework(course, out)
     with progress("Building") as advance:
-        files, _ = audited_student_files(course, lambda n: advance(len(course.entries) + 1, n))
+        files, _ = audited_student_files(course, partial(advance, len(course.entries) + 1))
+    in_the_way = [name for name in files if (out / name).exists()]
     with stop_postponed():
-        replaced = working_copy.refresh(out, files)
-        write_files(out, record_of(course, out))
-    if replaced:
-        backup = out / working_copy.REPLACED_FOLDER
-        console.print(f"Updated {len(replaced)} support files. The old ones are in {backup}.")
+        if (out / MANIFEST_FILE).is_file():
+            _take_update(out, zip_bytes(files))
+        elif in_the_way:
+            raise UserError(f"{out / in_the_way[0]} would be replaced. Choose another --out.")
+        else:
+            write_files(out, files)
+        write_files(out, origin_file(course, out))
     console.print(
         f"Your work is kept in {out}. To get a fresh notebook, move its file out of there."
     )
+
+
+def _take_update(folder: Path, student_zip: bytes) -> None:
+    from course_utils.student.releases import releases_taken
+    from course_utils.student.updating import report_and_update
+
+    # An author may undo an edit. A student's update refuses that, unless told what it replaces.
+    taken = releases_taken(folder)
+    instead_of = taken[-1].id if taken else ""
+    with tempfile.TemporaryDirectory() as temporary:
+        zip_file = Path(temporary, "student.zip")
+        zip_file.write_bytes(student_zip)
+        report, is_updated = report_and_update(zip_file, folder, instead_of)
+    if not is_updated:
+        raise UserError(report)
+    console.print(report)
 
 
 def _run_jupyterlab(folder: Path, arguments: Sequence[str]) -> None:

@@ -1,4 +1,7 @@
 """Read and check a course's source.
 
-`config.read_course` reads course.toml, and `loading.load_problem` reads one problem's folder.
+- `settings` reads course.toml. Start at `config.read_course`.
+- `problem` reads one problem's folder. Start at `loading.load_problem`.
+- `copying` copies a function out of an author's file. Start at `definitions.SourceFile`.
+- `migration` brings the folder of an earlier release's course up to date.
 """

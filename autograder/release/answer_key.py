@@ -16,7 +16,7 @@ from autograder.release.packing import Files, write_files
 from course_utils.errors import UserError
 from course_utils.explorers import NOTE_KEY, RERUN_FOOTNOTE, WIDGET_VIEW
 from course_utils.notebook_file import markers
-from course_utils.notebook_file.check_output import Outcome, read_check_output
+from course_utils.notebook_file.check_output import CheckOutcome, read_check_output
 
 _CELL_SECONDS = 300
 
@@ -51,12 +51,18 @@ def execute_with_files(notebook: NotebookNode, student_files: Files) -> Notebook
     with tempfile.TemporaryDirectory(prefix="statml-", ignore_cleanup_errors=True) as folder:
         write_files(Path(folder), student_files)
         executed = execute(notebook, Path(folder))
-    for cell in (cell for cell in executed.cells if "outputs" in cell):
-        # A saved notebook has no live controls, so it keeps only the pictures.
-        cell.outputs = [out for out in cell.outputs if WIDGET_VIEW not in out.get("data", {})]
-        for data in (out.data for out in cell.outputs if "text/html" in out.get("data", {})):
-            data["text/html"] = data["text/html"].removesuffix(RERUN_FOOTNOTE)
+    for cell in executed.cells:
+        if cell.cell_type == "code":
+            _remove_controls(cell)
     return executed
+
+
+def _remove_controls(cell: NotebookNode) -> None:
+    """A saved notebook has no live controls, so it keeps only an explorer's picture."""
+    cell.outputs = [output for output in cell.outputs if WIDGET_VIEW not in output.get("data", {})]
+    for output in cell.outputs:
+        if "text/html" in output.get("data", {}):
+            output.data["text/html"] = output.data["text/html"].removesuffix(RERUN_FOOTNOTE)
 
 
 def executed_key(built: BuiltProblem, student_files: Files) -> NotebookNode:
@@ -64,15 +70,12 @@ def executed_key(built: BuiltProblem, student_files: Files) -> NotebookNode:
     key = execute_with_files(built.key_notebook, student_files)
     question = ""
     for cell in key.cells:
-        if prompt := markers.PROMPT_END.search(cell.source):
-            question = prompt[1]
-        for output in cell.get("outputs", []):
-            if failure := failure_in(output):
-                raise AuthoringError(
-                    built.problem.folder / "notebook.py",
-                    f"in the answer key, the cell {cell.source[:60]!r} fails:\n{failure}",
-                    question,
-                )
+        prompt = markers.PROMPT_END.search(cell.source)
+        question = prompt[1] if prompt else question
+        for failure in map(failure_in, cell.get("outputs", [])):
+            if failure:
+                message = f"in the answer key, the cell {cell.source[:60]!r} fails:\n{failure}"
+                raise AuthoringError(built.problem.notebook_file, message, question)
     return key
 
 
@@ -82,5 +85,5 @@ def failure_in(output: NotebookNode) -> str:
         return f"{output.ename}: {output.evalue}"
     text = output.get("data", {}).get("text/plain", "")
     check = read_check_output(text)
-    failed = check and check.outcome in (Outcome.FAILED, Outcome.BLANK)
+    failed = check and check.outcome in (CheckOutcome.FAILED, CheckOutcome.BLANK)
     return text if failed or NOTE_KEY in output.get("metadata", {}) else ""

@@ -12,9 +12,8 @@ from nbformat import NotebookNode
 
 from autograder.course.problem.authors_code import as_authoring_error
 from autograder.course.problem.model import Problem
-from autograder.release.ascii_tests import in_ascii
 from autograder.release.master import master_notebook
-from autograder.release.packing import Files
+from autograder.release.packing import Files, in_folder
 from autograder.release.stored_tests import StoredTest, stored_tests
 from course_utils.notebook_file import markers
 from course_utils.notebook_file.as_released import id_prefix
@@ -39,23 +38,21 @@ class BuiltProblem:
 
 def assign(problem: Problem, seed: int) -> BuiltProblem:
     """Make a problem's tests with this seed, and its student notebook and answer key."""
-    from otter.assign import main as otter_assign
+    from otter.assign import main as otter_assign  # It takes a second to load.
 
     tests = {q.id: stored_tests(problem, q, seed) for q in problem.questions if q.check}
-    ascii_tests = {name: [in_ascii(test) for test in own] for name, own in tests.items()}
     with tempfile.TemporaryDirectory(prefix="statml-") as temporary:
         folder = Path(temporary).resolve()
         master, result = folder / f"{problem.name}.ipynb", folder / "result"
-        nbformat.write(master_notebook(problem, ascii_tests), master)
-        with as_authoring_error(problem.folder / "notebook.py"):
+        nbformat.write(master_notebook(problem, tests), master)
+        with as_authoring_error(problem.notebook_file):
             otter_assign(str(master), str(result), no_pdfs=True, no_run_tests=True)
         with zipfile.ZipFile(next(result.glob("autograder/*.zip"))) as archive:
             grading = {"otter_config.json": archive.read("otter_config.json")}
-        grading |= {f"tests/{n}": data for n, data in _test_files(result / "autograder").items()}
+        grading |= in_folder("tests", _test_files(result / "autograder"))
         public = _test_files(result / "student")
-        student, key = (
-            nbformat.read(result / side / master.name, 4) for side in ("student", "autograder")
-        )
+        student = nbformat.read(result / "student" / master.name, as_version=4)
+        key = nbformat.read(result / "autograder" / master.name, as_version=4)
     key.cells = [cell for cell in key.cells if cell.source != markers.PLACEHOLDER]
     for cell in key.cells:
         cell.source = without_markers(cell.source)
@@ -66,7 +63,8 @@ def assign(problem: Problem, seed: int) -> BuiltProblem:
 
 def _test_files(folder: Path) -> Files:
     # Read as text, since otter ends their lines in CRLF on Windows.
-    return {f.name: f.read_text(encoding="ascii").encode() for f in folder.glob("tests/*.py")}
+    files = folder.glob("tests/*.py")
+    return {file.name: file.read_text(encoding="ascii").encode() for file in files}
 
 
 def without_markers(source: str) -> str:
@@ -80,10 +78,11 @@ def with_stable_ids(notebook: NotebookNode) -> NotebookNode:
     A question's first answer cell is named after it. Other cells get a digest of their text.
     """
     seen: Counter[str] = Counter()
-    prompt = None
+    prompt_above = None
     for cell in notebook.cells:
         prefix = id_prefix(cell.source)
         seen[prefix] += 1
-        cell.id = markers.answer_cell_id(prompt[1]) if prompt else f"{prefix}{seen[prefix]}"
-        prompt = markers.PROMPT_END.search(cell.source)
+        numbered = f"{prefix}{seen[prefix]}"
+        cell.id = markers.answer_cell_id(prompt_above[1]) if prompt_above else numbered
+        prompt_above = markers.PROMPT_END.search(cell.source)
     return notebook

@@ -13,9 +13,10 @@ import re
 import zipfile
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import Any
 
-from autograder.course.problem.derivation_cells import lines_in
+from autograder.course.problem.answer_cells import lines_in
 from autograder.course.problem.model import AuthoredQuestion
 from autograder.release.assigning import BuiltProblem
 from autograder.release.hidden_results import HiddenResults
@@ -49,7 +50,8 @@ class LeakAudit:
         self.hidden_results = HiddenResults(tests)
 
     def refuse_leaks(self, files: Files) -> None:
-        if leaks := self.find_leaks(files):
+        leaks = self.find_leaks(files)
+        if leaks:
             listed = "\n".join(f"  {leak}" for leak in leaks)
             raise UserError(f"Students would receive these. Remove or reword them:\n{listed}")
 
@@ -59,13 +61,15 @@ class LeakAudit:
         for file, text in texts.items():
             if _STAFF_FILE.search(file):
                 leaks.append(f"{file} is a staff file")
-            if marker := _STAFF_MARKER.search(text):
+            marker = _STAFF_MARKER.search(text)
+            if marker:
                 leaks.append(f"{file} holds the staff marker {marker[0]!r}")
             code = _code_words(text)
-            if file.endswith(".csv"):
+            if file.endswith(".csv"):  # Its numbers would match short answers by chance.
                 code = tuple(word for word in code if not word.isdigit() and word != ".")
-            found = self._code.found_in(code) | self._prose.found_in(_prose_words(text))
-            leaks += [f"{file} holds {what}: {' '.join(words)!r}" for what, words in found.items()]
+            quoted = self._code.found_in(code) | self._prose.found_in(_prose_words(text))
+            for secret, words in quoted.items():
+                leaks.append(f"{file} holds {secret}: {' '.join(words)!r}")
         for file, label in self.hidden_results.leaks(texts):
             leaks.append(f"{file} holds hidden results of {label}")
         return leaks
@@ -86,7 +90,8 @@ class LeakAudit:
             for line in lines_in(question.reference)[1:]:
                 self._code.add(solution, _code_words(line), SHORTEST_CODE)
         elif question.kind not in ("code", "written"):
-            for line in question.reference.splitlines()[-len(question.names) :]:
+            assignments = question.reference.splitlines()[-len(question.names) :]
+            for line in assignments:
                 self._code.add(solution, _code_words(line), SHORTEST_ASSIGNMENT)
         for item in question.rubric:
             self._prose.add(f"the rubric of {label}", _prose_words(item.text), SHORTEST_PROSE)
@@ -104,18 +109,19 @@ class _Phrases:
         self._length = length
         self._by_start: dict[Words, list[tuple[str, Words]]] = defaultdict(list)
 
-    def add(self, what: str, words: Words, shortest: int) -> None:
+    def add(self, secret: str, words: Words, shortest: int) -> None:
         if len(words) >= shortest:
             for start in range(max(1, len(words) - self._length + 1)):
                 phrase = words[start : start + self._length]
-                self._by_start[phrase[:2]].append((what, phrase))
+                self._by_start[phrase[:2]].append((secret, phrase))
 
     def found_in(self, words: Words) -> dict[str, Words]:
         """Return each secret that these words quote, with one of the phrases that they quote."""
         return {
-            what: phrase
-            for start in range(len(words))
-            for what, phrase in self._by_start.get(words[start : start + 2], ())
+            secret: phrase
+            for start, pair in enumerate(pairwise(words))
+            if pair in self._by_start
+            for secret, phrase in self._by_start[pair]
             if words[start : start + len(phrase)] == phrase
         }
 
@@ -136,11 +142,13 @@ def texts_in(files: Files) -> dict[str, str]:
 def _with_packed_files(files: Files) -> Files:
     """Add the files inside each Colab notebook, but for copies of those that are here already."""
     inside = {}
-    for name in (name for name in files if name.endswith(".ipynb")):
+    notebooks = [name for name in files if name.endswith(".ipynb")]
+    for name in notebooks:
         for packed in PACKED_FILES.findall(_json_text(json.loads(files[name]))):
             archive = zipfile.ZipFile(io.BytesIO(base64.b64decode(packed)))
             for inner in archive.namelist():
-                if (data := archive.read(inner)) != files.get(inner):
+                data = archive.read(inner)
+                if data != files.get(inner):
                     inside[f"{name}/{inner}"] = data
     return files | inside
 
@@ -160,22 +168,22 @@ def _json_text(value: Any) -> str:
 
 def _code_words(text: str) -> Words:
     """Split code into tokens, less the brackets, quotes and commas that a formatter may change."""
-    return tuple(re.findall(r"\w+|[-+*/@<>=~&|%\[.:]", re.sub(r"  # .*", "", text)))
+    without_comments = re.sub(r"  # .*", "", text)
+    return tuple(re.findall(r"\w+|[-+*/@<>=~&|%\[.:]", without_comments))
 
 
 def _prose_words(text: str) -> Words:
     """Split prose into words, less its maths: a prompt rightly repeats the formula to prove."""
-    return tuple(
-        re.findall(r"[a-z]{2,}", re.sub(r"\$\$.*?\$\$|\$.*?\$", " ", text, flags=re.S).lower())
-    )
+    without_maths = re.sub(r"\$\$.*?\$\$|\$.*?\$", " ", text, flags=re.S)
+    return tuple(re.findall(r"[a-z]{2,}", without_maths.lower()))
 
 
 def _function_bodies(source: str) -> Iterator[Words]:
-    top = ast.parse(source).body
-    for node in [*top, *(m for own in top if isinstance(own, ast.ClassDef) for m in own.body)]:
+    """Yield the words of each top-level function and each method, without its docstring."""
+    statements = ast.parse(source).body
+    members = [part for node in statements if isinstance(node, ast.ClassDef) for part in node.body]
+    for node in statements + members:
         # Students see the parameters that `__init__` stores, and other classes store the same.
-        if isinstance(node, ast.FunctionDef) and node.name == "__init__":
-            continue
-        if isinstance(node, ast.FunctionDef):
+        if isinstance(node, ast.FunctionDef) and node.name != "__init__":
             body = node.body[1:] if ast.get_docstring(node) else node.body
             yield _code_words("\n".join(map(ast.unparse, body)))

@@ -42,9 +42,7 @@ def _demos_without_answers(problem: Problem, student_files: Files) -> dict[str, 
     """
     answers = {name for question in problem.questions for name in question.names}
     demos = [
-        source
-        for source in problem.sources("demo")
-        if not answers & set(re.findall(r"\w+", source))
+        demo for demo in problem.sources("demo") if answers.isdisjoint(re.findall(r"\w+", demo))
     ]
     if not demos:
         return {}

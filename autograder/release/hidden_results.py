@@ -8,6 +8,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -32,23 +33,26 @@ class Decimals:
     """A set of numbers rounded to one precision, each kept as its digits and its power of ten."""
 
     def __init__(self, numbers: Iterable[float], precision: int) -> None:
-        parts = (f"{number:.{precision - 1}e}".replace(".", "").split("e") for number in numbers)
-        # Results crowd near round numbers, as probabilities do near 1.
-        self.rounded = {(d, power) for d, power in parts if "000" not in d and "999" not in d}
         self.precision = precision
-        self.starts = Counter((d[:LEADING_DIGITS], power) for d, power in self.rounded)
+        self.rounded = set()
+        for number in numbers:
+            digits, power = f"{number:.{precision - 1}e}".replace(".", "").split("e")
+            # Results crowd near round numbers, as probabilities do near 1.
+            if "000" not in digits and "999" not in digits:
+                self.rounded.add((digits, power))
+        self.starts = Counter((digits[:LEADING_DIGITS], power) for digits, power in self.rounded)
 
 
-def log_chance_of_matches(found: Decimals, hidden: Decimals, public: Decimals) -> float:
+def log_chance_of_matches(written: Decimals, hidden: Decimals, public: Decimals) -> float:
     """Bound the chance that unrelated numbers would match this often, and return its log.
 
     If `expected` matches come by chance, then `k` or more have a chance below expected**k / k!.
     """
-    matches = len((found.rounded & hidden.rounded) - public.rounded)
+    matches = len((written.rounded & hidden.rounded) - public.rounded)
     if matches < FEWEST_MATCHES:
         return 0.0
-    pairs = sum(count * hidden.starts[start] for start, count in found.starts.items())
-    expected = pairs / 10 ** (found.precision - LEADING_DIGITS)
+    pairs = sum(count * hidden.starts[start] for start, count in written.starts.items())
+    expected = pairs / 10 ** (written.precision - LEADING_DIGITS)
     return min(0.0, matches * math.log(expected) - math.lgamma(matches + 1))
 
 
@@ -57,53 +61,55 @@ class HiddenResults:
 
     def __init__(self, tests: Mapping[str, Sequence[StoredTest]]) -> None:
         public = [public_test.stored for public_test, *_ in tests.values()]
-        results = {
-            question: [
-                test.stored.get("accepted", test.stored.get("expected", [])) for test in rest
-            ]
-            for question, (_, *rest) in tests.items()
-        }
         public_encoding = codec.dumps(public)
-        self._encodings = {
-            question: [
+        self._public = _at_each_precision(public)
+        self._encodings, self._decimals = {}, {}
+        for question, (_, *hidden_tests) in tests.items():
+            results = list(map(_expected_results, hidden_tests))
+            self._decimals[question] = _at_each_precision(results)
+            self._encodings[question] = [
                 encoding
-                for encoding in map(codec.dumps, expected)
+                for encoding in map(codec.dumps, results)
                 if len(encoding) > SHORTEST_ENCODING and encoding not in public_encoding
             ]
-            for question, expected in results.items()
-        }
-        self._public = _at_each_precision(public)
-        self._decimals = {question: _at_each_precision(r) for question, r in results.items()}
 
     def leaks(self, texts: Mapping[str, str]) -> Iterator[tuple[str, str]]:
         """Yield (file, question) for each leak, whether in the tests' encoding or in decimals."""
         chances = self.chances(texts)
         for file, text in texts.items():
             for question, encodings in self._encodings.items():
-                encoded = any(encoding in text for encoding in encodings)
-                if encoded or chances.get((file, question), 1) < FALSE_ALARM_RATE:
+                is_encoded = any(encoding in text for encoding in encodings)
+                if is_encoded or chances.get((file, question), 1) < FALSE_ALARM_RATE:
                     yield file, question
 
     def chances(self, texts: Mapping[str, str]) -> dict[tuple[str, str], float]:
         """For each (file, question), bound how often a search would find such a match by chance."""
-        found = {file: _decimals_in(text) for file, text in texts.items()}
-        found = {file: d for file, d in found.items() if len(d[0].rounded) >= FEWEST_MATCHES}
-        comparisons = len(found) * len(self._decimals) * len(PRECISIONS)
-        return {
-            (file, question): comparisons
-            * math.exp(min(map(log_chance_of_matches, decimals, hidden, self._public)))
-            for file, decimals in found.items()
-            for question, hidden in self._decimals.items()
-        }
+        by_file = {}
+        for file, text in texts.items():
+            decimals = _decimals_in(text)
+            if len(decimals[0].rounded) >= FEWEST_MATCHES:
+                by_file[file] = decimals
+        comparisons = len(by_file) * len(self._decimals) * len(PRECISIONS)
+        chances = {}
+        for (file, written), (question, hidden) in product(by_file.items(), self._decimals.items()):
+            log_chance = min(map(log_chance_of_matches, written, hidden, self._public))
+            chances[file, question] = comparisons * math.exp(log_chance)
+        return chances
+
+
+def _expected_results(test: StoredTest) -> Any:
+    return test.stored.get("accepted", test.stored.get("expected", []))
 
 
 def _decimals_in(text: str) -> list[Decimals]:
     """For each precision, collect the text's numbers that have at least that many digits."""
-    written = {(float(m[0]), len((m[1] + m[2]).lstrip("0"))) for m in _DECIMAL.finditer(text)}
+    written = set()
+    for match in _DECIMAL.finditer(text):
+        number, significant_digits = float(match[0]), (match[1] + match[2]).lstrip("0")
+        if 0 < number < math.inf:
+            written.add((number, len(significant_digits)))
     return [
-        Decimals(
-            (x for x, digits in written if digits >= precision and 0 < x < math.inf), precision
-        )
+        Decimals((number for number, digits in written if digits >= precision), precision)
         for precision in PRECISIONS
     ]
 

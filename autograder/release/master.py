@@ -44,9 +44,9 @@ _ASSIGNMENT_CONFIG = {
 def setup_source(problem: Problem) -> str:
     """Return the code that sets a notebook up: the author's imports, and then the grader."""
     modules = [module for package in problem.packages for module in package.modules]
-    arguments = f'"{problem.name}"' + (f", packages={json.dumps(modules)}" if modules else "")
-    start = f"import course_utils\n\ngrader = course_utils.start({arguments})"
-    return f"{problem.sources('setup')[0]}\n{start}"
+    packages = f", packages={json.dumps(modules)}" if modules else ""
+    start = f'import course_utils\n\ngrader = course_utils.start("{problem.name}"{packages})'
+    return f"{problem.setup.source}\n{start}"
 
 
 def master_notebook(problem: Problem, tests: Mapping[str, Sequence[StoredTest]]) -> NotebookNode:
@@ -64,7 +64,7 @@ def master_notebook(problem: Problem, tests: Mapping[str, Sequence[StoredTest]])
         elif item.role == "demo":
             cells.append(new_code_cell(item.source, metadata={"tags": [DEMO_TAG]}))
         else:
-            marker = "" if place else f"\n\n{markers.notebook(problem.name)}"
+            marker = f"\n\n{markers.notebook(problem.name)}" if place == 0 else ""
             cells.append(_locked_text(item.source + marker))
     cells.append(_locked_text(render("closing.md", start_page=markers.START_PAGE)))
     return new_notebook(cells=cells, metadata={"kernelspec": KERNEL})
@@ -72,9 +72,8 @@ def master_notebook(problem: Problem, tests: Mapping[str, Sequence[StoredTest]])
 
 def _guide_to(derivations: Sequence[AuthoredQuestion]) -> str:
     """Explain how to type a derivation, with the functions that these ones import."""
-    functions = {
-        word for q in derivations for word in re.findall(r"\w+", q.reference.split("\n")[0])
-    }
+    import_lines = [question.reference.partition("\n")[0] for question in derivations]
+    functions = set(re.findall(r"\w+", " ".join(import_lines)))
     is_open = any(question.use == "graded" for question in derivations)
     return render("derivations.md", functions=functions, is_open=is_open)
 
@@ -99,9 +98,8 @@ def _question_cells(question: AuthoredQuestion, tests: Sequence[StoredTest]) -> 
         new_cell = new_code_cell if block.role == "code" else new_markdown_cell
         cells += _otter_block("SOLUTION", [new_cell(block.source)])
     if tests:
-        cells += _otter_block(
-            "TESTS", [_test_cell(place, test) for place, test in enumerate(tests)]
-        )
+        test_cells = [_test_cell(place, test) for place, test in enumerate(tests)]
+        cells += _otter_block("TESTS", test_cells)
     return _otter_block("QUESTION", cells, f"\n{json.dumps(config)}")
 
 
@@ -110,10 +108,30 @@ def _test_cell(place: int, test: StoredTest) -> NotebookNode:
     config = json.dumps({"points": test.points, "hidden": test.hidden})
     body = [
         "from course_utils.checking import check",
-        test.code,
+        _in_ascii(test.code),
         f"stored = {codec.dumps(test.stored)!r}",
         "check(env, stored, judge)" if test.code else "check(env, stored)",
     ]
     header = f'""" # BEGIN TEST CONFIG\n{config}\n""" # END TEST CONFIG'
     function = f"def test_{place}(env):\n" + textwrap.indent("\n".join(body), "    ")
     return new_code_cell(f"{header}\n{function}")
+
+
+def _in_ascii(code: str) -> str:
+    """Return code that defines the same `judge` in ASCII. Otter uses each machine's code page.
+
+    Code with other characters becomes an escaped string, which is then run. Escapes in the code
+    itself would not do: a name cannot hold one, and otter undoes those in strings.
+    """
+    if code.isascii():
+        return code
+    # Line by line, so that the leak audit still finds the same words.
+    lines = [line.encode("unicode_escape").decode() for line in code.split("\n")]
+    return "\n".join(
+        [
+            f"lines = {lines!r}",
+            "names = {}",
+            r"exec('\n'.join(lines).encode().decode('unicode_escape'), names)",
+            "judge = names['judge']",
+        ]
+    )

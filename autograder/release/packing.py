@@ -9,58 +9,46 @@ from pathlib import Path
 import nbformat
 from packaging.requirements import Requirement
 
-import autograder
 import course_utils
+from autograder.course.problem.source_files import source_files
 from course_utils.packages import OFFERED
 
 # The contents of each file, by its relative path with forward slashes.
 Files = dict[str, bytes]
-# A pattern for the names that no file can have on Windows, whatever its suffix.
-WINDOWS_DEVICES = r"con|prn|aux|nul|(com|lpt)\d"
-NOTEBOOK_PACKAGES = (*OFFERED, "charset-normalizer", "ipykernel", "ipywidgets")
-_STUDENT_PACKAGES = (
-    *(*NOTEBOOK_PACKAGES, "jupyterlab"),
-    # For the hand-in's run of the grader, and for its page of written answers.
-    *("platformdirs", "psutil"),
-    *("jinja2", "markdown-it-py", "math-core", "nh3"),
-)
-_SHIPPED_TYPES = (".py", ".csv", ".md", ".css", ".html", ".woff2")
-_SCRIPTS = ("run_autograder", "setup.sh")
+NOTEBOOK_PACKAGES = (*OFFERED, "ipykernel", "ipywidgets")
+# For the hand-in's run of the grader, and for its page of written answers.
+_HAND_IN_PACKAGES = ("platformdirs", "psutil", "jinja2", "markdown-it-py", "math-core", "nh3")
+_STUDENT_PACKAGES = (*NOTEBOOK_PACKAGES, *_HAND_IN_PACKAGES, "jupyterlab")
+_UNIX, _PLAIN_FILE, _EXECUTABLE_FILE = 3, 0o100644, 0o100755
 
 
 def course_utils_files() -> Files:
-    """Return the part of course_utils that every course hands out."""
-    root = Path(course_utils.__file__).parent
+    """Return the package that students, Colab and Gradescope get, as it stands."""
+    package = Path(course_utils.__file__).parent
     return {
-        path.relative_to(root.parent).as_posix(): path.read_bytes()
-        for path in sorted(root.rglob("*"))
-        # The installed `demos` only serves authors. `figure_files` takes its place.
-        if path.suffix in _SHIPPED_TYPES and path.parent != root / "demos"
-    }
-
-
-def grader_files() -> Files:
-    """Return the modules of `autograder` for Gradescope. They hold nothing of any course."""
-    root = Path(autograder.__file__).parent
-    return {
-        path.relative_to(root.parent).as_posix(): path.read_text(encoding="utf-8").encode()
-        for path in root.rglob("*.py")
+        path.relative_to(package.parent).as_posix(): path.read_bytes()
+        for path in source_files(package)
     }
 
 
 def figure_files(figures: dict[str, str]) -> Files:
-    """Return a problem's figures at the paths from which its notebook imports them."""
+    """Return a problem's figures as the modules that its notebook imports."""
     return {f"course_utils/demos/{name}.py": source.encode() for name, source in figures.items()}
 
 
 def requirements(packages: Collection[str] = _STUDENT_PACKAGES) -> bytes:
     """Return a requirements.txt for these packages, with this project's own version bounds."""
     declared = map(Requirement, metadata.requires("statml-course") or [])
-    return "".join(sorted(f"{r}\n" for r in declared if r.name in packages)).encode()
+    lines = [f"{requirement}\n" for requirement in declared if requirement.name in packages]
+    return "".join(sorted(lines)).encode()
 
 
 def notebook_bytes(notebook: nbformat.NotebookNode) -> bytes:
     return f"{nbformat.writes(notebook)}\n".encode()
+
+
+def in_folder(folder: str, files: Files) -> Files:
+    return {f"{folder}/{name}": data for name, data in files.items()}
 
 
 def write_files(folder: Path, files: Files) -> None:
@@ -73,9 +61,10 @@ def zip_bytes(files: Files, base: bytes = b"") -> bytes:
     """Zip the files, the same on every run and system. They are added to `base`, if it is a zip."""
     buffer = io.BytesIO(base)
     with zipfile.ZipFile(buffer, "a") as archive:
-        for name in sorted(files):
-            entry = zipfile.ZipInfo(name, date_time=(2020, 1, 1, 0, 0, 0))
-            entry.create_system = 3
-            entry.external_attr = (0o100755 if name in _SCRIPTS else 0o100644) << 16
-            archive.writestr(entry, files[name], zipfile.ZIP_DEFLATED)
+        for name, data in sorted(files.items()):
+            member = zipfile.ZipInfo(name, date_time=(2020, 1, 1, 0, 0, 0))
+            member.create_system = _UNIX
+            mode = _EXECUTABLE_FILE if data.startswith(b"#!") else _PLAIN_FILE
+            member.external_attr = mode << 16
+            archive.writestr(member, data, zipfile.ZIP_DEFLATED)
     return buffer.getvalue()

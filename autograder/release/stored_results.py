@@ -37,8 +37,8 @@ def storable(result: Any, parts: Sequence[str]) -> Any:
     if array is None:
         return _entries(result) if isinstance(result, list) else ...
     # The last digits differ between machines, and the committed notebooks must not.
-    digits = [0.0 if abs(x) < 1e-12 else float(f"{x:.9e}") for x in array.ravel().tolist()]
-    return np.reshape(digits, array.shape) if array.ndim else digits[0]
+    rounded = [0.0 if abs(x) < 1e-12 else float(f"{x:.9e}") for x in array.ravel().tolist()]
+    return np.reshape(rounded, array.shape) if array.ndim else rounded[0]
 
 
 def _entries(values: Sequence[Any]) -> Any:
@@ -60,7 +60,7 @@ def form_of(value: Any) -> Any:
     if isinstance(value, list):
         return list(map(form_of, value))
     if isinstance(value, str | None):
-        return value and ""
+        return None if value is None else ""
     # Where an entry may be missing or infinite, the form must allow that.
     blank = np.where(np.isfinite(value), 0.0, value)
     return blank if blank.ndim else blank.item()
@@ -71,10 +71,14 @@ def stored_mistakes(mistakes: Sequence[tuple[Attempt, Any]]) -> list[Stored]:
 
     Mistakes that give the same results are left out, since a guess between them would mislead.
     """
-    distinct = {(codec.dumps(r), a.diagnosis): (a, r) for a, r in mistakes if r is not None}
-    counts = Counter(results for results, _ in distinct)
+    distinct = {
+        (codec.dumps(results), attempt.diagnosis): (attempt, results)
+        for attempt, results in mistakes
+        if results is not None
+    }
+    diagnoses_of = Counter(encoding for encoding, _ in distinct)
     return [
         {"diagnosis": attempt.diagnosis, "advice": attempt.advice, "results": results}
-        for (text, _), (attempt, results) in distinct.items()
-        if counts[text] == 1
+        for (encoding, _), (attempt, results) in distinct.items()
+        if diagnoses_of[encoding] == 1
     ]

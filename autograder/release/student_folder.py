@@ -1,14 +1,14 @@
 """Gather all that a student receives."""
 
-import re
 from collections.abc import Sequence
 from pathlib import Path
 
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+from pathvalidate import is_valid_filename
 
 from autograder.course.problem.figures import students_figures
-from autograder.course.problem.handed_out import handed_out
 from autograder.course.problem.model import Problem
+from autograder.course.problem.source_files import handed_out
 from autograder.course.settings.config import Course
 from autograder.errors import AuthoringError
 from autograder.release.assigning import BuiltProblem, with_stable_ids
@@ -16,10 +16,10 @@ from autograder.release.colab import colab_parts_file
 from autograder.release.description import release_file
 from autograder.release.master import FIND_FOLDER, KERNEL
 from autograder.release.packing import (
-    WINDOWS_DEVICES,
     Files,
     course_utils_files,
     figure_files,
+    in_folder,
     notebook_bytes,
     requirements,
 )
@@ -37,8 +37,7 @@ from course_utils.notebook_file.manifest import (
 
 def manifest_of(course: Course, built_problems: Sequence[BuiltProblem]) -> Manifest:
     outlines = tuple(built.problem.outline for built in built_problems)
-    uncounted = [entry.name for entry in course.entries if not entry.counts]
-    return Manifest(course.title, outlines, course.tracks, uncounted)
+    return Manifest(course.title, outlines, course.tracks, course.uncounted)
 
 
 def student_files(course: Course, built_problems: Sequence[BuiltProblem]) -> Files:
@@ -57,8 +56,7 @@ def student_files(course: Course, built_problems: Sequence[BuiltProblem]) -> Fil
         name = built.problem.name
         files[f"{name}.ipynb"] = notebook_bytes(built.student_notebook)
         record = {RECORD_FILE: students_record(built).to_json().encode()}
-        for file, data in (built.public_test_files | record).items():
-            files[f"{CHECKS_FOLDER}/{name}/{file}"] = data
+        files |= in_folder(f"{CHECKS_FOLDER}/{name}", built.public_test_files | record)
     files |= colab_parts_file(built_problems, manifest, files)
     return files | release_file(manifest, files)
 
@@ -66,31 +64,33 @@ def student_files(course: Course, built_problems: Sequence[BuiltProblem]) -> Fil
 def _requirements_file(course: Course) -> bytes:
     # The newest release of a package may have no wheel for a laptop, which may have no compiler.
     wheels_only = b"--only-binary :all:\n"
-    return wheels_only + requirements() + "".join(f"{p}\n" for p in course.packages).encode()
+    added = "".join(f"{package}\n" for package in course.packages)
+    return wheels_only + requirements() + added.encode()
 
 
 def _refuse_shared_ids(problems: Sequence[Problem]) -> None:
     owners: dict[str, str] = {}
     for problem in problems:
         for question in problem.questions:
-            if (owner := owners.setdefault(question.id, problem.name)) != problem.name:
+            owner = owners.setdefault(question.id, problem.name)
+            if owner != problem.name:
                 message = (
                     f"{owner} has this id too, so the grader cannot tell them apart. Rename one."
                 )
-                raise AuthoringError(problem.folder / "notebook.py", message, question.id)
+                raise AuthoringError(problem.notebook_file, message, question.id)
 
 
 def _refuse_unusable_file_names(problem: Problem) -> None:
     """Raise if an id cannot name a test file on every student's machine."""
-    script = problem.folder / "notebook.py"
     first_spelling: dict[str, str] = {}
     for name in (question.id for question in problem.questions if question.check):
-        if re.fullmatch(WINDOWS_DEVICES, name, re.I):
+        if not is_valid_filename(f"{name}.py", platform="windows"):
             message = "Windows allows no file of this name, so its check fails there. Rename it."
-            raise AuthoringError(script, message, name)
-        if (other := first_spelling.setdefault(name.lower(), name)) != name:
+            raise AuthoringError(problem.notebook_file, message, name)
+        other = first_spelling.setdefault(name.lower(), name)
+        if other != name:
             message = f"Windows and macOS cannot tell its test file from {other}'s. Rename one."
-            raise AuthoringError(script, message, name)
+            raise AuthoringError(problem.notebook_file, message, name)
 
 
 def _authors_files(problems: Sequence[Problem]) -> Files:
@@ -106,15 +106,20 @@ def _authors_files(problems: Sequence[Problem]) -> Files:
                     f"an earlier problem imports other figures as `{Path(name).stem}`. "
                     "Choose another name in this problem's import from course_utils.demos."
                 )
-                raise AuthoringError(problem.folder / "notebook.py", message)
+                raise AuthoringError(problem.notebook_file, message)
     paths = handed_out([problem.folder for problem in problems])
     return files | {name: path.read_bytes() for name, path in paths.items()}
 
 
 def _start_page(manifest: Manifest, course: Course) -> Files:
     """Return the start page as a notebook, and as a README to read before Jupyter is installed."""
-    values = {"manifest": manifest, "deadline": course.deadline, "start_page": markers.START_PAGE}
-    values |= {"marking_policy": course.marking.for_students, "backups": BACKUP_FOLDER}
+    values = {
+        "manifest": manifest,
+        "deadline": course.deadline,
+        "marking_policy": course.marking.for_students,
+        "start_page": markers.START_PAGE,
+        "backups": BACKUP_FOLDER,
+    }
     start, hand_in = render("start_page.md", **values), render("hand_in.md", **values)
     update = 'course_utils.update("")  # the new zip, such as "student (1).zip"'
     cells = [

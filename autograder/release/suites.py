@@ -17,7 +17,8 @@ from course_utils.notebook_file.markers import prompt_end
 
 
 def suite_of(built: BuiltProblem) -> StaffSuite:
-    problem, sources = built.problem, [cell.source for cell in built.student_notebook.cells]
+    problem = built.problem
+    sources = [cell.source for cell in built.student_notebook.cells]
     # Colab's first cell, and the set-up cell of release 0.1.0, are not the student's work either.
     sources += [colab_cell_source(), setup_source(problem)]
     return StaffSuite(
@@ -34,7 +35,7 @@ def suite_of(built: BuiltProblem) -> StaffSuite:
         figures=problem.figures,
         staff_questions=[_for_staff(question, problem.name) for question in problem.questions],
         source_digest=_source_digest(problem, built.seed),
-        modules={module: p.version for p in problem.packages for module in p.modules},
+        modules={name: package.version for package in problem.packages for name in package.modules},
         files={name: base64.b64encode(data).decode() for name, data in problem.files.items()},
     )
 

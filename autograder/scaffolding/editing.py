@@ -20,7 +20,7 @@ def with_setting(saved: bytes, name: str, value: int | str) -> bytes:
 def with_problem(saved: bytes, folder: str, tracks: Sequence[str]) -> bytes:
     """Return the file's contents with a problem added last, in the style of the one before it."""
     document = _parse(saved)
-    listed = [(k, value) for k, value in _settings(document) if k[0].key == "problems"]
+    listed = [(keys, value) for keys, value in _settings(document) if keys[0].key == "problems"]
     setting = tomlkit.dumps({"tracks": list(tracks)}).strip()
     if not listed:
         heading = cast(Table, document.item("problems")).trivia
@@ -28,6 +28,7 @@ def with_problem(saved: bytes, folder: str, tracks: Sequence[str]) -> bytes:
         return _encode_like(saved, document.as_string())
     keys, last = listed[-1]
     if len(keys) == 1 and isinstance(last, InlineTable):
+        # All the problems stand in one pair of braces.
         last[folder] = tomlkit.value(f"{{ {setting} }}")
         return _encode_like(saved, document.as_string())
     header = [key.key for key in keys[:-1] if not key.is_dotted()]

@@ -3,6 +3,7 @@
 from IPython.core.getipython import get_ipython
 
 # A plain `python` in one of JupyterLab's terminals runs this file too.
-if _shell := get_ipython():
+_shell = get_ipython()
+if _shell:
     _shell.run_line_magic("load_ext", "autoreload")
     _shell.run_line_magic("autoreload", "2")

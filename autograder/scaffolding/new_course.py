@@ -21,10 +21,10 @@ def copy_course(course: Course, folder: Path, edition: str | None = None) -> lis
     if folder.exists() and any(path.name != ".git" for path in folder.iterdir()):
         raise UserError(f"{folder} is not empty. Name a new folder, or an empty one.")
     files = {}
-    for entry in course.with_drafts:
-        if not Path(os.path.normpath(entry.folder)).is_relative_to(course.folder):
-            raise UserError(f"{entry.folder} lies outside the course. Move it in, and try again.")
-        for path in source_files(entry.folder):
+    for listed in course.with_drafts:
+        if not Path(os.path.normpath(listed.folder)).is_relative_to(course.folder):
+            raise UserError(f"{listed.folder} lies outside the course. Move it in, and try again.")
+        for path in source_files(listed.folder):
             # Permissions are not copied, so that a read-only install gives a writable copy.
             files[path.relative_to(course.folder).as_posix()] = path.read_bytes()
     settings = (course.folder / COURSE_FILE).read_bytes()
@@ -32,6 +32,6 @@ def copy_course(course: Course, folder: Path, edition: str | None = None) -> lis
         settings = with_setting(settings, "edition", edition)
     files[COURSE_FILE] = with_setting(settings, "seed", secrets.randbelow(_SEEDS))
     copied = {name.partition("/")[0] for name in files}
-    left_out = [p.name for p in sorted(course.folder.glob("[!._]*")) if p.name not in copied]
+    left_out = sorted({path.name for path in course.folder.glob("[!._]*")} - copied)
     write_files(folder, files)
     return left_out

@@ -1,1 +1,4 @@
-"""Test a course's checks on answers whose marks are known. Start at `verification.verify`."""
+"""Test a course's checks on answers whose marks are known. Start at `verification.verify`.
+
+`trials` lists those answers with the marks that they must get, and `cheats` generates some of them.
+"""

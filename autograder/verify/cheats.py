@@ -1,7 +1,12 @@
-"""Write answers that solve nothing. None may earn more than the public test's points."""
+"""Generate answers that must not earn full marks: false functions and spoiled derivations.
 
+Each generator yields a label for the author, and the source of an answer cell.
+"""
+
+import ast
 from collections.abc import Iterator, Sequence
 
+from autograder.course.problem.answer_cells import lines_in, with_lines
 from autograder.release.stored_tests import StoredTest
 from course_utils.checking import codec
 
@@ -37,10 +42,16 @@ class {name}:
     def __getattr__(self, method, cheat={name}):
         return lambda *arguments, **options: self if method == "fit" else cheat(*arguments)
 """
+# Ways to make a line look like a step. {0} is the line, and {1} any other expression.
+_PADDINGS = {
+    "repeated": "{0}",
+    "with 0 added": "sp.Add({0}, 0, evaluate=False)",
+    "with a term added and taken away": "sp.Add({0}, {1}, -({1}), evaluate=False)",
+}
 
 
-def cheats(name: str, tests: Sequence[StoredTest]) -> Iterator[tuple[str, str]]:
-    """Yield the label and the source of each cheat for the code question `name`."""
+def false_functions(name: str, tests: Sequence[StoredTest]) -> Iterator[tuple[str, str]]:
+    """Yield answers to the code question `name` that solve nothing, or know only public cases."""
     wrapper = _AS_A_CLASS.format(name=name) if tests[0].stored.get("noun") == "class" else ""
     return ((label, source + wrapper) for label, source in _functions(name, tests))
 
@@ -49,10 +60,50 @@ def _functions(name: str, tests: Sequence[StoredTest]) -> Iterator[tuple[str, st
     for label, expression in _NONSENSE.items():
         yield f"always {label}", f"def {name}(*arguments):\n    return {expression}"
     public = tests[0].stored
-    table = codec.dumps(list(zip(public.get("calls", []), public.get("accepted", []), strict=True)))
+    public_cases = zip(public.get("calls", []), public.get("accepted", []), strict=True)
+    table = codec.dumps(list(public_cases))
     groups = [test for test in tests if test.stored["kind"] == "cases"]
     # Groups that start with the same result would give the same cheat.
     titles = {codec.dumps(group.stored["accepted"][0][0]): group.title for group in groups}
     for constant, title in titles.items():
         label = f"a table of the public cases, or else a result from {title!r}"
         yield label, _TABLE.format(name=name, table=table, constant=constant)
+
+
+def jumps(reference: str) -> Iterator[tuple[str, str]]:
+    """Yield derivations that go straight to the goal, with or without lines of padding."""
+    first, second, *_, goal = lines_in(reference)
+    yield "a jump to the goal", _derivation(reference, [first, goal])
+    for how, padding in _PADDINGS.items():
+        lines = [first, padding.format(first, second), padding.format(goal, second), goal]
+        yield f"a jump, with its ends {how}", _derivation(reference, lines)
+    # Multiplying out the first line may be a real step, so that one is only repeated.
+    lines = [first, first, f"sp.expand({goal})", goal]
+    yield "a jump, with its goal multiplied out by SymPy", _derivation(reference, lines)
+
+
+def unfinished(reference: str) -> str:
+    """Return the right derivation without its last line."""
+    return _derivation(reference, lines_in(reference)[:-1])
+
+
+def slips(reference: str) -> Iterator[tuple[str, str]]:
+    """Yield the right derivation with one slip in one line, for each line after the first."""
+    lines = lines_in(reference)
+    for place in range(1, len(lines)):
+        for slip, false_line in _slips_in(lines[place]):
+            spoiled = [*lines[:place], false_line, *lines[place + 1 :]]
+            yield f"line {place + 1} with {slip}", _derivation(reference, spoiled)
+
+
+def _slips_in(line: str) -> Iterator[tuple[str, str]]:
+    yield "the wrong sign", f"-({line})"
+    yield "a factor of a half", f"({line}) / 2"
+    match ast.parse(line, mode="eval").body:
+        case ast.BinOp(left, ast.Add() | ast.Sub() as sign, right):
+            opposite = ast.Sub() if isinstance(sign, ast.Add) else ast.Add()
+            yield "one sign changed", ast.unparse(ast.BinOp(left, opposite, right))
+
+
+def _derivation(reference: str, lines: Sequence[str]) -> str:
+    return f"import sympy as sp\n{with_lines(reference, lines)}"

@@ -3,12 +3,12 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
+from typing import Literal
 
 from autograder.course.problem.model import Attempt, AuthoredQuestion
 from autograder.release.assigning import BuiltProblem
 from autograder.release.stored_tests import PUBLIC_SHARE
-from autograder.verify.cheats import cheats
-from autograder.verify.derivations import Judge, spoiled
+from autograder.verify import cheats
 from autograder.verify.notebooks import cells_of, with_answer
 from course_utils.engine.marks import Mark, Status
 from course_utils.engine.pool import Job
@@ -19,14 +19,12 @@ FEWEST_WRONG, FEWEST_RIGHT, FEWEST_HINTS, MOST_HINTS = 3, 1, 2, 3
 
 @dataclass(frozen=True)
 class Trial:
-    """One notebook to grade. `failure(mark)` says what is wrong with a mark, or returns "".
-
-    Its kind is "whole" for a whole notebook, or "wrong", "right" or "cheat" for a single answer.
-    """
+    """One notebook to grade: a whole one, or a blank one with a single answer in it."""
 
     notebook: str
-    kind: str
+    kind: Literal["whole", "wrong", "right", "cheat"]
     label: str
+    # It says what is wrong with a mark, or returns "".
     failure: Callable[[Mark], str]
     attempt: Attempt | None = None
 
@@ -38,59 +36,83 @@ def trials(built: BuiltProblem) -> Iterator[tuple[Trial, Job]]:
     yield Trial(name, "whole", "the answer key", _expect_full_marks), Job(name, key)
     yield Trial(name, "whole", "the untouched notebook", _expect_blank), Job(name, blank)
     for question in built.problem.questions:
-        answers = [
-            (Trial(name, "wrong", a.label, partial(_expect_diagnosis, a), a), a.source)
-            if a.diagnosis
-            else (Trial(name, "right", a.label, _expect_full_marks, a), a.source)
-            for a in question.attempts
-        ]
-        if question.kind == "code":
-            for label, source in cheats(question.id, built.tests[question.id]):
-                answers.append((Trial(name, "cheat", label, _expect_at_most_public_share), source))
-        if question.kind == "derivation":
-            for label, source, judge in spoiled(question.reference):
-                answers.append((Trial(name, "cheat", label, partial(_expect, judge)), source))
-        for trial, source in answers:
+        for trial, source in _answers_to(question, built):
             yield trial, Job(name, with_answer(blank, question.id, source), [question.id])
 
 
-def _outcome(mark: Mark) -> str:
+def _answers_to(question: AuthoredQuestion, built: BuiltProblem) -> Iterator[tuple[Trial, str]]:
+    name = built.problem.name
+    for attempt in question.attempts:
+        if attempt.diagnosis:
+            expect_diagnosis = partial(_expect_diagnosis, attempt)
+            yield Trial(name, "wrong", attempt.label, expect_diagnosis, attempt), attempt.source
+        else:
+            yield Trial(name, "right", attempt.label, _expect_full_marks, attempt), attempt.source
+    if question.kind == "code":
+        for label, source in cheats.false_functions(question.id, built.tests[question.id]):
+            yield Trial(name, "cheat", label, _expect_at_most_public_share), source
+    if question.kind == "derivation":
+        for label, source in cheats.jumps(question.reference):
+            yield Trial(name, "cheat", label, _expect_jump_to_lose_marks), source
+        for label, source in cheats.slips(question.reference):
+            yield Trial(name, "cheat", label, _expect_slip_named), source
+        unfinished = cheats.unfinished(question.reference)
+        yield Trial(name, "cheat", "all but the last line", _expect_partial_marks), unfinished
+
+
+def _what_it_got(mark: Mark) -> str:
     score = "no score" if mark.score is None else f"{mark.score:g} of {mark.max_score:g}"
     return f"it got {score} ({mark.status}). {mark.message_with_detail}".rstrip()
 
 
-def _expect(judge: Judge, mark: Mark) -> str:
-    return f"must {wanted}, but {_outcome(mark)}" if (wanted := judge(mark)) else ""
+def _has_lost_marks(mark: Mark) -> bool:
+    return mark.score is not None and mark.score < mark.max_score
 
 
 def _expect_full_marks(mark: Mark) -> str:
     if mark.status == Status.CORRECT and mark.needs_a_look:
-        return f"would be flagged for a TA, though {_outcome(mark)}"
+        return f"would be flagged for a TA, though {_what_it_got(mark)}"
     is_full = mark.status in (Status.CORRECT, Status.UNMARKED)
-    return "" if is_full else f"needs full marks, but {_outcome(mark)}"
+    return "" if is_full else f"needs full marks, but {_what_it_got(mark)}"
 
 
 def _expect_blank(mark: Mark) -> str:
-    is_blank = (mark.status, mark.score, mark.needs_a_look) == (Status.BLANK, 0, False)
-    return "" if is_blank else f"must be blank, but {_outcome(mark)}"
+    is_blank = mark.status == Status.BLANK and mark.score == 0 and not mark.needs_a_look
+    return "" if is_blank else f"must be blank, but {_what_it_got(mark)}"
 
 
 def _expect_at_most_public_share(mark: Mark) -> str:
     if mark.score is None:
-        return f"must get a score, but {_outcome(mark)}"
-    fair = mark.score <= PUBLIC_SHARE * mark.max_score
+        return f"must get a score, but {_what_it_got(mark)}"
+    is_fair = mark.score <= PUBLIC_SHARE * mark.max_score
     remedy = "Give each hidden group inputs whose results differ."
-    return "" if fair else f"may get only the public share, but {_outcome(mark)}\n{remedy}"
+    return "" if is_fair else f"may get only the public share, but {_what_it_got(mark)}\n{remedy}"
 
 
 def _expect_diagnosis(attempt: Attempt, mark: Mark) -> str:
-    if mark.score is None or mark.score >= mark.max_score:
-        return f"must lose marks, but {_outcome(mark)}"
+    if not _has_lost_marks(mark):
+        return f"must lose marks, but {_what_it_got(mark)}"
     if mark.diagnosis != attempt.diagnosis:
-        return f"must be diagnosed as {attempt.diagnosis!r}, but {_outcome(mark)}"
+        return f"must be diagnosed as {attempt.diagnosis!r}, but {_what_it_got(mark)}"
     if mark.has_note(NoteKind.HIDDEN_TEST_FAILED) and not attempt.hidden_only:
         return "is diagnosed only by a hidden test. Add a public case, or declare it hidden_only."
     return ""
+
+
+def _expect_jump_to_lose_marks(mark: Mark) -> str:
+    remedy = "Ask for a Form that it does not have."
+    return "" if _has_lost_marks(mark) else f"must lose marks, but {_what_it_got(mark)}\n{remedy}"
+
+
+def _expect_partial_marks(mark: Mark) -> str:
+    is_partial = mark.status == Status.PARTIAL
+    return "" if is_partial else f"must get part of the marks, but {_what_it_got(mark)}"
+
+
+def _expect_slip_named(mark: Mark) -> str:
+    # Only a false line gets a diagnosis, and every other line is the reference's own.
+    is_named = _has_lost_marks(mark) and mark.diagnosis
+    return "" if is_named else f"must have its slip named, but {_what_it_got(mark)}"
 
 
 def missing_content(question: AuthoredQuestion) -> Iterator[tuple[str, str]]:

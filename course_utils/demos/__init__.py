@@ -1,7 +1,7 @@
-"""Import a problem's figures.py while an author runs the problem's source.
+"""The problems' figures. A notebook gets its own with `from course_utils.demos import NAME`.
 
-A notebook gets its figures with `from course_utils.demos import NAME as demos`. The build copies
-figures.py to course_utils/demos/NAME.py in the students' folder, and leaves this file out.
+Each is an ordinary module of this package, NAME.py, which the build adds beside this file. Only in
+a problem's source is there no such file yet, and there it is the figures.py beside the notebook.
 """
 
 import sys
@@ -10,26 +10,16 @@ from importlib.util import spec_from_file_location
 from pathlib import Path
 
 FIGURES_FILE = "figures.py"
-_SHIPPED_COURSE = Path(__file__).resolve().parents[2] / "solutions"
 
 
-def figures_file(name: str, problem_folder: Path) -> Path | None:
-    """Find the file that a problem's notebook imports as `name`.
-
-    Courses copied from release 0.1.0 have no figures.py, so they use the shipped course's.
-    """
-    files = (problem_folder / FIGURES_FILE, _SHIPPED_COURSE / name / FIGURES_FILE)
-    return next((file for file in files if file.is_file()), None)
-
-
-class SourceFinder:
-    """Looks for figures in the working directory, which in Jupyter is the notebook's folder."""
+class _FiguresInSource:
+    """Python asks this last, for a module that it has not found."""
 
     @staticmethod
     def find_spec(fullname: str, path: object = None, target: object = None) -> ModuleSpec | None:
-        package, _, name = fullname.rpartition(".")
-        file = figures_file(name, Path.cwd()) if package == __name__ else None
-        return spec_from_file_location(fullname, file) if file else None
+        if fullname.rpartition(".")[0] == __name__ and Path(FIGURES_FILE).is_file():
+            return spec_from_file_location(fullname, Path(FIGURES_FILE).resolve())
+        return None
 
 
-sys.meta_path.append(SourceFinder)
+sys.meta_path.append(_FiguresInSource)

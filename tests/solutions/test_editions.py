@@ -6,12 +6,12 @@ from dataclasses import replace
 
 import pytest
 
-from autograder.course.problem.budget import estimate_tracks, warn_past_budget
 from autograder.course.problem.loading import load_problem
 from autograder.course.problem.model import Block
 from autograder.course.problem.selection import select
+from autograder.course.problem.workload import estimate_tracks, warn_past_budget
 from autograder.course.settings.config import read_course
-from autograder.course.settings.policies import EDITIONS, QuestionSetting
+from autograder.course.settings.schema import EDITIONS, QuestionSetting
 from autograder.errors import AuthoringError, warn
 from tests.classroom import command
 from tests.solutions.shipped import COURSE, problems

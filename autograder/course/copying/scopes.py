@@ -6,25 +6,29 @@ from collections.abc import Iterable, Iterator, Set
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
 DEF_OR_CLASS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
+_INNER_SCOPES = (*_FUNCTIONS, ast.ClassDef, ast.comprehension)
+_BINDS_ITS_NAME = (*DEF_OR_CLASS, ast.ExceptHandler, ast.MatchAs)
 
 
-def own_scope(*nodes: ast.AST) -> Iterator[ast.AST]:
+def in_same_scope(*nodes: ast.AST) -> Iterator[ast.AST]:
     """Walk these nodes, without entering a function, a class or the loop of a comprehension."""
-    for node in nodes:
+    waiting = list(nodes)
+    while waiting:
+        node = waiting.pop()
         yield node
-        if not isinstance(node, (*_FUNCTIONS, ast.ClassDef, ast.comprehension)):
-            yield from own_scope(*ast.iter_child_nodes(node))
+        if not isinstance(node, _INNER_SCOPES):
+            waiting.extend(ast.iter_child_nodes(node))
 
 
 def bound_by(*nodes: ast.AST) -> set[str]:
     """Return the names that these nodes bind in the scope in which they stand."""
     names = set()
-    for node in own_scope(*nodes):
+    for node in in_same_scope(*nodes):
         if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
             names.add(node.id)
         elif isinstance(node, ast.alias) and node.name != "*":
             names.add((node.asname or node.name).partition(".")[0])
-        elif isinstance(node, (*DEF_OR_CLASS, ast.ExceptHandler, ast.MatchAs)) and node.name:
+        elif isinstance(node, _BINDS_ITS_NAME) and node.name:
             names.add(node.name)
     return names
 
@@ -35,16 +39,22 @@ def attributes_in(sources: Iterable[str]) -> set[str]:
     return {node.attr for node in nodes if isinstance(node, ast.Attribute)}
 
 
+def first_line(statement: ast.stmt) -> int:
+    """Return the line on which a statement starts, counting its decorators."""
+    return min(node.lineno for node in [statement, *getattr(statement, "decorator_list", [])])
+
+
 def global_names(node: ast.AST, local: Set[str] = frozenset()) -> Iterator[ast.Name]:
-    """Yield each use of a name, and each assignment to one, that is not local to a scope inside."""
+    """Yield each place where a node reads or assigns a global name, not one of the `local` ones."""
     if isinstance(node, ast.Name):
         if node.id not in local:
             yield node
     elif isinstance(node, _FUNCTIONS):
         body = node.body if isinstance(node.body, list) else [node.body]
         parameters = {a.arg for a in ast.iter_child_nodes(node.args) if isinstance(a, ast.arg)}
-        declared = {name for s in own_scope(*body) if isinstance(s, ast.Global) for name in s.names}
-        inner = (local | parameters | bound_by(*body)) - declared
+        declarations = [part for part in in_same_scope(*body) if isinstance(part, ast.Global)]
+        declared_global = {name for declaration in declarations for name in declaration.names}
+        inner = (local | parameters | bound_by(*body)) - declared_global
         for child in ast.iter_child_nodes(node):
             yield from global_names(child, inner if child in body else local)
     elif isinstance(node, _COMPREHENSIONS):

@@ -1,7 +1,11 @@
-"""Fill in the conditions in an author's text, such as `<% if roc_hull %>...<% endif %>`."""
+"""Fill in the conditions in an author's text, such as `<% if roc_hull %>...<% endif %>`.
+
+A whole cell's `when=` and `fold=` are first turned into such tags around its text.
+"""
 
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 from pathlib import Path
 
 import jinja2
@@ -37,18 +41,39 @@ def only_when(condition: str, text: str) -> str:
     return f"<% if {condition} %>{text}<% endif %>" if condition else text
 
 
-def fill_in(text: str, names: Mapping[str, object], file: Path, line: int) -> str:
-    """Return the text as students read it. It starts on that line of that file."""
-    template = _TAG_ALONE_ON_ITS_LINE.sub(r"\1", _TAG_WITHOUT_ITS_SPACE.sub("<% ", text))
-    if "<%" not in template:
+def folded(fold: str | bool, text: str) -> str:
+    """Fold the whole of a text under a title, or under the usual one if `fold` is True."""
+    title = "" if fold is True else repr(fold)
+    return f"<% filter fold({title}) %>{text}<% endfilter %>" if fold else text
+
+
+def fill_in(text: str, facts: Mapping[str, object], file: Path, line: int) -> str:
+    """Return a text as students read it, given the value of each name that a condition can use.
+
+    An error is reported at `file` and `line`.
+    """
+    if "<%" not in text:
         return text
     try:
-        if unknown := meta.find_undeclared_variables(_JINJA.parse(template)) - names.keys():
-            problem = f"a condition names {min(unknown)!r}. {suggestion(min(unknown), names)}"
-            raise AuthoringError(file, problem, line=line)
-        filled = _JINJA.from_string(template).render(names)
+        template, names = _compile(text)
+        unknown = min(names - facts.keys(), default="")
+        if unknown:
+            message = f"a condition names {unknown!r}. {suggestion(unknown, facts)}"
+            raise AuthoringError(file, message, line=line)
+        filled = template.render(facts)
     except jinja2.TemplateError as error:
-        problem = f"a condition in this cell cannot be read: {error.message}\n"
-        remedy = "Write `<% if id %>text<% else %>other text<% endif %>`. The `else` is optional."
-        raise AuthoringError(file, problem + remedy, line=line) from None
+        message = (
+            f"a condition in this cell cannot be read: {error.message}\n"
+            'In a marker, write `when="id and not core"`. In text, write '
+            "`<% if id %>text<% else %>other text<% endif %>`. The `else` is optional."
+        )
+        raise AuthoringError(file, message, line=line) from None
     return re.sub(r"\n{3,}", "\n\n", filled).strip()
+
+
+# Each text is filled in twice: to estimate the notebook's time, and then to state that time.
+@lru_cache(maxsize=512)
+def _compile(text: str) -> tuple[jinja2.Template, set[str]]:
+    """Return a text's template, and the names that its conditions use."""
+    source = _TAG_ALONE_ON_ITS_LINE.sub(r"\1", _TAG_WITHOUT_ITS_SPACE.sub("<% ", text))
+    return _JINJA.from_string(source), meta.find_undeclared_variables(_JINJA.parse(source))

@@ -1,11 +1,12 @@
 """The data that `load_problem` returns: a problem, its questions and their known attempts."""
 
-from dataclasses import dataclass, field
+import ast
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from autograder.authoring import Check
 from autograder.course.settings.packages import Package
-from autograder.course.settings.policies import QuestionSetting
+from autograder.course.settings.schema import QuestionSetting
 from autograder.records.homework import RubricItem
 from course_utils.notebook_file.manifest import Kind, Outline, Question, Use
 
@@ -23,6 +24,10 @@ class Block:
     line: int = 0
     # The condition under which students get the cell, if they do not always.
     when: str = ""
+
+    def parse(self, file: Path) -> ast.Module:
+        """Parse its code, with the line numbers that it has in the file."""
+        return ast.parse("\n" * (self.line - 1) + self.source, str(file))
 
 
 @dataclass(frozen=True)
@@ -89,7 +94,7 @@ class Problem:
     folder: Path
     title: str
     body: list[Block | AuthoredQuestion]
-    # The source of each module that the problem imports from `course_utils.demos`, by name.
+    # The source of its figures, by the name under which it imports them from `course_utils.demos`.
     figures: dict[str, str]
     # The course's `packages`.
     packages: tuple[Package, ...] = ()
@@ -102,15 +107,26 @@ class Problem:
     def questions(self) -> list[AuthoredQuestion]:
         return [item for item in self.body if isinstance(item, AuthoredQuestion)]
 
+    @property
+    def notebook_file(self) -> Path:
+        return self.folder / "notebook.py"
+
+    @property
+    def setup(self) -> Block:
+        return self.blocks("setup")[0]
+
+    def blocks(self, role: str) -> list[Block]:
+        """Return the cells outside the questions that have this role."""
+        return [item for item in self.body if isinstance(item, Block) and item.role == role]
+
     def sources(self, role: str) -> list[str]:
-        """Return the source of each cell outside the questions that has this role."""
-        return [item.source for item in self.body if isinstance(item, Block) and item.role == role]
+        return [block.source for block in self.blocks(role)]
 
     @property
     def unused_demos(self) -> list[str]:
         """The source of each demo cell that this course leaves out."""
-        demos = [b.source for b in self.whole_body if isinstance(b, Block) and b.role == "demo"]
-        return [demo for demo in demos if demo not in self.sources("demo")]
+        as_written = replace(self, body=self.whole_body)
+        return [demo for demo in as_written.sources("demo") if demo not in self.sources("demo")]
 
     @property
     def outline(self) -> Outline:

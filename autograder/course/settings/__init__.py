@@ -1,1 +1,1 @@
-"""Read course.toml."""
+"""Read course.toml. Start at `config.read_course`; `schema` lists every setting."""

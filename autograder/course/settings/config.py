@@ -1,33 +1,31 @@
-"""Read course.toml into a Course: its title, seed, deadline and list of problems."""
+"""Read course.toml into a Course, and check that its settings fit the course's problems."""
 
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
-from zoneinfo import ZoneInfo, ZoneInfoNotFoundError, available_timezones
 
-from autograder.course.settings import policies
-from autograder.course.settings.packages import read_packages
-from autograder.course.settings.policies import EDITIONS, Budget, MarkingPolicy, QuestionSetting
-from autograder.course.settings.toml_file import COURSE_FILE as COURSE_FILE
-from autograder.course.settings.toml_file import (
-    COURSE_SETTINGS,
-    DEADLINE_SETTINGS,
-    PROBLEM_SETTINGS,
-    WHERE_IT_BELONGS,
-    Settings,
+from autograder.course.migration import add_missing_figures
+from autograder.course.settings.schema import (
+    EDITIONS,
+    CourseSettings,
+    MarkingPolicy,
+    QuestionSetting,
+    WorkloadLimits,
 )
+from autograder.course.settings.toml_file import COURSE_FILE as COURSE_FILE
+from autograder.course.settings.toml_file import CourseFile
 from autograder.errors import closest, suggestion
 from autograder.records.deadline import Deadline
 from course_utils.errors import UserError
 from course_utils.notebook_file.label import CourseLabel
 
-COURSE_FORMAT = 1
 SHIPPED_COURSE = Path(__file__).resolve().parents[3] / "solutions"
 # A track with one problem may be a typo only if another track has at least this many.
 _USUAL_TRACK_SIZE = 3
+_CORE_MARKER = re.compile(rb"#\s*%%.*\bcore\b")
+_QUESTION_MARKER = re.compile(rb"""^[ \t]*#[ \t]*%%.*\bquestion[ \t]*=[ \t]*["'](\w+)""", re.M)
 
 
 @dataclass(frozen=True)
@@ -53,7 +51,7 @@ class ListedProblem:
 
 @dataclass(frozen=True)
 class Course:
-    """A course's settings. `load_problem` reads the problem that an entry names."""
+    """A course's settings. `load_problem` reads each of the problems in `entries`."""
 
     folder: Path
     title: str
@@ -63,8 +61,8 @@ class Course:
     edition: str = EDITIONS[0]
     packages: tuple[str, ...] = ()
     marking: MarkingPolicy = field(default_factory=MarkingPolicy)
-    budget: Budget = field(default_factory=Budget)
-    # Whether `only` has chosen its entries.
+    workload: WorkloadLimits = field(default_factory=WorkloadLimits)
+    # Whether `only` has narrowed it to some of its problems.
     is_partial: bool = False
 
     @property
@@ -74,31 +72,44 @@ class Course:
     @property
     def tracks(self) -> dict[str, list[str]]:
         """The names of the notebooks in each track."""
-        names = sorted({track for entry in self.entries for track in entry.tracks})
-        return {name: [e.name for e in self.entries if name in e.tracks] for name in names}
+        tracks = sorted({track for listed in self.entries for track in listed.tracks})
+        return {
+            track: [listed.name for listed in self.entries if track in listed.tracks]
+            for track in tracks
+        }
+
+    @property
+    def uncounted(self) -> list[str]:
+        """The names of the notebooks that are in no total."""
+        return [listed.name for listed in self.entries if not listed.counts]
 
     @property
     def with_drafts(self) -> list[ListedProblem]:
         """Every problem in the course's folder, whether course.toml lists it or not."""
-        drafts = [
+        in_folder = [
             ListedProblem(file.parent, edition=self.edition, packages=self.packages)
             for file in sorted(self.folder.glob("*/notebook.py"))
         ]
-        return list({entry.name: entry for entry in (*drafts, *self.entries)}.values())
+        by_name = {listed.name: listed for listed in [*in_folder, *self.entries]}
+        return list(by_name.values())
 
-    def only(self, wanted: Sequence[str]) -> "Course":
-        """Narrow the course to problems given by notebook name, folder or number, even drafts."""
-        known = self.with_drafts
-        chosen: dict[str, ListedProblem] = {}
-        for word in wanted:
-            # A shell completes a folder's name with a slash.
-            named = {e.name: e for e in known if Path(word).name in (e.name, e.folder.name)}
-            found = named or {e.name: e for e in known if word == e.name[:2]}
-            if len(found) != 1:
-                advice = suggestion(word, found or [entry.name for entry in known])
-                raise UserError(f"There is no problem {word!r}. {advice}")
-            chosen |= found
-        return replace(self, entries=tuple(chosen.values()), is_partial=True) if wanted else self
+    def only(self, words: Sequence[str]) -> "Course":
+        """Narrow the course to the problems that these words name, which may be drafts."""
+        if not words:
+            return self
+        chosen = dict.fromkeys(map(self._problem_called, words))
+        return replace(self, entries=tuple(chosen), is_partial=True)
+
+    def _problem_called(self, word: str) -> ListedProblem:
+        """Find a problem by its notebook's name, its folder or its two-digit number."""
+        problems = self.with_drafts
+        name = Path(word).name  # A shell completes a folder's name with a slash.
+        matches = [listed for listed in problems if name in (listed.name, listed.folder.name)]
+        matches = matches or [listed for listed in problems if word == listed.name[:2]]
+        if len(matches) != 1:
+            advice = suggestion(word, [listed.name for listed in matches or problems])
+            raise UserError(f"There is no problem {word!r}. {advice}")
+        return matches[0]
 
 
 def is_shipped(folder: Path) -> bool:
@@ -106,126 +117,130 @@ def is_shipped(folder: Path) -> bool:
     return folder.name == SHIPPED_COURSE.name and (folder.parent / "autograder" / "cli").is_dir()
 
 
+def question_ids(folder: Path) -> list[str]:
+    """List a problem's questions from its markers alone, which is far quicker than loading it."""
+    text = (folder / "notebook.py").read_bytes()
+    return [name.decode() for name in _QUESTION_MARKER.findall(text)]
+
+
+def marks_core_edition(folder: Path) -> bool:
+    """Tell whether any of a problem's markers says what the core edition does with its cell."""
+    return bool(_CORE_MARKER.search((folder / "notebook.py").read_bytes()))
+
+
 def read_course(folder: Path, may_be_empty: bool = False) -> Course:
-    """Read and check the course.toml in a folder."""
-    settings = Settings(folder.resolve())
-    table = settings.table
-    if isinstance(table.get("format"), int) and table["format"] > COURSE_FORMAT:
-        problem = f"format {table['format']} needs a newer statml-course. Upgrade it, or write "
-        raise settings.error(("format",), f"{problem}`format = {COURSE_FORMAT}`.")
-    settings.check((), table, COURSE_SETTINGS)
-    if table["seed"] < 0:
-        raise settings.error(("seed",), "`seed` must not be negative.")
-    if not table["problems"] and not may_be_empty:
-        problem = "[problems] is empty. List a problem's folder, or add one with `statml new`."
-        raise settings.error(("problems",), problem)
-    entries = {name: _entry(settings, name, value) for name, value in table["problems"].items()}
-    _refuse_misspelt_tracks(settings, entries)
-    deadline = _deadline(settings, table["deadline"]) if "deadline" in table else None
-    listed = tuple(entries.values())
-    course = Course(settings.file.parent, table["title"], table["seed"], listed, deadline)
-    return _with_policies(settings, course)
+    """Read and check the course.toml in a folder. An earlier release's course is migrated."""
+    folder = folder.resolve()
+    file = CourseFile(folder)
+    settings = file.settings()
+    if not settings.problems and not may_be_empty:
+        message = "[problems] is empty. List a problem's folder, or add one with `statml new`."
+        raise file.error(("problems",), message)
+    course = Course(
+        folder,
+        settings.title,
+        settings.seed,
+        tuple(_listed_problem(file, settings, name) for name in settings.problems),
+        _deadline(settings),
+        settings.edition,
+        settings.packages,
+        settings.marking,
+        settings.workload,
+    )
+    _refuse_misspelt_tracks(file, settings)
+    _refuse_unknown_questions(file, settings, course)
+    _warn_if_core_changes_nothing(file, course)
+    for listed in course.with_drafts:
+        add_missing_figures(listed.folder)
+    return course
 
 
-def _with_policies(settings: Settings, course: Course) -> Course:
-    """Add the settings that concern questions, and give each problem those that it needs."""
-    edition, packages = policies.read_edition(settings), read_packages(settings)
-    marks_core = (policies.marks_core_edition(entry.folder) for entry in course.entries)
-    if edition == "core" and course.entries and not any(marks_core):
-        problem = "no question of this course is marked for the core edition, so all are asked. "
-        remedy = "For the shipped core edition, run `statml init DIR`."
-        settings.warn(("edition",), problem + remedy)
-    # A problem that is taken off the list may keep its lines under [questions].
-    ids = {entry.name: policies.question_ids(entry.folder) for entry in course.with_drafts}
-    every_id = [name for names in ids.values() for name in names]
-    chosen = policies.read_question_settings(settings, every_id)
-    for name in chosen:
-        owners = [entry.name for entry in course.entries if name in ids[entry.name]]
-        if len(owners) > 1:
-            problem = f"{' and '.join(owners)} both have the id {name}. Rename one."
-            raise settings.error(("questions", name), problem)
-    entries = tuple(
-        replace(
-            entry,
-            edition=edition,
-            question_settings={name: chosen[name] for name in ids[entry.name] if name in chosen},
-            packages=packages,
-            neighbours=tuple(other.folder for other in course.entries),
+def _deadline(settings: CourseSettings) -> Deadline | None:
+    table = settings.deadline
+    if not table:
+        return None
+    due = table.due.isoformat()
+    return Deadline(due, table.time_zone, table.percent_per_day, table.grace_minutes)
+
+
+def _listed_problem(file: CourseFile, settings: CourseSettings, name: str) -> ListedProblem:
+    course_folder = file.path.parent
+    folder = course_folder / name
+    if not (folder / "notebook.py").is_file():
+        others = [notebook.parent.name for notebook in course_folder.glob("*/notebook.py")]
+        is_misnamed = folder.is_dir()
+        advice = (
+            "Give the problem's text that file name." if is_misnamed else suggestion(name, others)
         )
-        for entry in course.entries
+        raise file.error(("problems", name), f"there is no {name}/notebook.py. {advice}")
+    return ListedProblem(
+        folder,
+        settings.problems[name].tracks,
+        settings.problems[name].counts,
+        settings.edition,
+        {id_: settings.questions[id_] for id_ in question_ids(folder) if id_ in settings.questions},
+        settings.packages,
+        neighbours=tuple(course_folder / other for other in settings.problems),
     )
-    marking = policies.read_marking_policy(settings, every_id)
-    budget = policies.read_budget(settings)
-    return replace(
-        course, entries=entries, edition=edition, packages=packages, marking=marking, budget=budget
-    )
 
 
-def _deadline(settings: Settings, table: dict[str, Any]) -> Deadline:
-    settings.check(("deadline",), table, DEADLINE_SETTINGS)
-    due, zone = table["due"], table["time_zone"]
-    percent, grace = (float(table.get(name, 0)) for name in ("percent_per_day", "grace_minutes"))
-    try:
-        ZoneInfo(zone)
-    except (ZoneInfoNotFoundError, ValueError, OSError):
-        example = closest(zone, available_timezones()) or "Europe/Paris"
-        problem = f"`deadline.time_zone` must be a name such as {example!r}."
-        raise settings.error(("deadline", "time_zone"), problem) from None
-    if due.tzinfo:
-        problem = "leave the offset off `deadline.due`: `time_zone` gives it."
-        raise settings.error(("deadline", "due"), problem)
-    if not 0 <= percent <= 100:
-        problem = "`percent_per_day` must be 0 to 100."
-        raise settings.error(("deadline", "percent_per_day"), problem)
-    if not grace >= 0:
-        raise settings.error(("deadline", "grace_minutes"), "`grace_minutes` must be at least 0.")
-    return Deadline(due.isoformat(), zone, percent, grace)
+def _refuse_unknown_questions(file: CourseFile, settings: CourseSettings, course: Course) -> None:
+    """Raise if [questions] or [marking] has an id that does not name exactly one question."""
+    # A problem that is taken off the list may keep its lines under [questions].
+    ids = {id_ for listed in course.with_drafts for id_ in question_ids(listed.folder)}
+    keys = {id_: ("questions", id_) for id_ in settings.questions}
+    if isinstance(settings.marking.by_hand, tuple):
+        keys = dict.fromkeys(settings.marking.by_hand, ("marking", "by_hand")) | keys
+    for id_, key in keys.items():
+        if id_ not in ids:
+            raise file.error(key, f"there is no question {id_!r}. {suggestion(id_, ids)}")
+        owners = [listed.name for listed in course.entries if id_ in listed.question_settings]
+        if len(owners) > 1:
+            raise file.error(key, f"{' and '.join(owners)} both have the id {id_}. Rename one.")
 
 
-def _entry(settings: Settings, name: str, table: object) -> ListedProblem:
-    course, key = settings.file.parent, ("problems", name)
-    if not (course / name / "notebook.py").is_file():
-        folders = [found.parent.name for found in course.glob("*/notebook.py")]
-        if (course / name).is_dir():
-            advice = "Give the problem's text that file name."
-        else:
-            advice = WHERE_IT_BELONGS.get(name) or suggestion(name, folders)
-        raise settings.error(key, f"there is no {name}/notebook.py. {advice}")
-    if not isinstance(table, dict):
-        raise settings.error(key, f'write the problem as {name} = {{ tracks = ["a", "b"] }}.')
-    settings.check(key, table, PROBLEM_SETTINGS)
-    return ListedProblem(course / name, tuple(map(str, table["tracks"])), table.get("counts", True))
+def _warn_if_core_changes_nothing(file: CourseFile, course: Course) -> None:
+    folders = [listed.folder for listed in course.entries]
+    if course.edition == "core" and folders and not any(map(marks_core_edition, folders)):
+        file.warn(
+            ("edition",),
+            "no question of this course is marked for the core edition, so all are asked. "
+            "For the shipped core edition, run `statml init DIR`.",
+        )
 
 
-def _refuse_misspelt_tracks(settings: Settings, entries: dict[str, ListedProblem]) -> None:
+def _refuse_misspelt_tracks(file: CourseFile, settings: CourseSettings) -> None:
     """Raise at a likely typo in a track's name, which would drop a problem from a total."""
-    sizes = Counter(track for entry in entries.values() for track in entry.tracks)
-    declared = [str(track) for track in settings.table.get("track_names", [])]
+    sizes = Counter(track for problem in settings.problems.values() for track in problem.tracks)
+    declared = settings.track_names
     # The later of two spellings is the likelier typo.
-    for name, entry in reversed(entries.items()):
+    for name, problem in reversed(settings.problems.items()):
         key = ("problems", name, "tracks")
-        if sizes and entry.counts and not entry.tracks:
-            problem = f"{name} is in no track, so it is in no total. Add `counts = false`, or "
-            raise settings.error(key, f"{problem}choose from: {', '.join(sorted(sizes))}.")
-        for track in entry.tracks:
+        if sizes and problem.counts and not problem.tracks:
+            raise file.error(
+                key,
+                f"{name} is in no track, so it is in no total. Add `counts = false`, or choose "
+                f"from: {', '.join(sorted(sizes))}.",
+            )
+        other_tracks = [track for track in sizes if track not in problem.tracks]
+        for track in problem.tracks:
             if declared and track not in declared:
-                problem = f"`track_names` has no track {track!r}. {suggestion(track, declared)}"
-                raise settings.error(key, problem)
-            if not declared and (meant := _tracks_perhaps_meant(track, entry, sizes)):
-                names = ", ".join(f'"{known}"' for known in sorted(sizes))
-                problem = f"the track {track!r} may be misspelt. {suggestion(track, meant)} If it "
-                problem += f"is right, write `track_names = [{names}]` above every [table]."
-                raise settings.error(key, problem)
+                message = f"`track_names` has no track {track!r}. {suggestion(track, declared)}"
+                raise file.error(key, message)
+            meant = [other for other in other_tracks if _may_be_typo(track, other, sizes)]
+            if meant and not declared:
+                names = ", ".join(f'"{other}"' for other in sorted(sizes))
+                raise file.error(
+                    key,
+                    f"the track {track!r} may be misspelt. {suggestion(track, meant)} If it is "
+                    f"right, write `track_names = [{names}]` above every [table].",
+                )
 
 
-def _tracks_perhaps_meant(track: str, entry: ListedProblem, sizes: Counter[str]) -> list[str]:
-    """List the tracks that a problem is not in, and for which this name may be a typo."""
-
-    def may_be_meant(other: str) -> bool:
-        if sizes[other] < sizes[track]:
-            return False
-        has_same_letters = sorted(other.casefold().strip()) == sorted(track.casefold().strip())
-        is_likelier = sizes[other] >= _USUAL_TRACK_SIZE or bool(closest(track, [other]))
-        return has_same_letters or (sizes[track] == 1 and is_likelier)
-
-    return [other for other in sizes if other not in entry.tracks and may_be_meant(other)]
+def _may_be_typo(track: str, meant: str, sizes: Counter[str]) -> bool:
+    """Tell whether `track` may be a typo for `meant`, given how many problems each track has."""
+    if sizes[meant] < sizes[track]:
+        return False
+    has_same_letters = sorted(meant.casefold().strip()) == sorted(track.casefold().strip())
+    is_likelier = sizes[meant] >= _USUAL_TRACK_SIZE or bool(closest(track, [meant]))
+    return has_same_letters or (sizes[track] == 1 and is_likelier)

@@ -20,10 +20,10 @@ def courses_at(place: Path) -> list[Path]:
 
 def default_course() -> Path:
     """Give the course that the current folder is in or holds, or else the shipped one."""
-    found = courses_at(Path.cwd())
-    if len(found) > 1:
-        raise several_courses(found)
-    return found[0] if found else SHIPPED_COURSE
+    folders = courses_at(Path.cwd())
+    if len(folders) > 1:
+        raise several_courses(folders)
+    return folders[0] if folders else SHIPPED_COURSE
 
 
 def several_courses(folders: list[Path]) -> UserError:
@@ -32,7 +32,7 @@ def several_courses(folders: list[Path]) -> UserError:
 
 
 def path_from(start: Path, folder: Path) -> str:
-    """Give the way from one folder to another, which stays true if both are moved together."""
+    """Give the relative path from one folder to another. It holds if they are moved together."""
     try:
         return Path(os.path.relpath(folder, start.resolve())).as_posix()
     except ValueError:  # On Windows, they may lie on different drives.
@@ -41,9 +41,9 @@ def path_from(start: Path, folder: Path) -> str:
 
 def require_outside_problems(course: Course, out: Path) -> None:
     """Refuse to write inside a problem's folder, where every file counts as its source."""
-    for entry in course.with_drafts:
-        if out.resolve().is_relative_to(entry.folder.resolve()):
+    for listed in course.with_drafts:
+        if out.resolve().is_relative_to(listed.folder.resolve()):
             raise UserError(
-                f"{out} would lie inside the problem {entry.folder}, and become part of its "
+                f"{out} would lie inside the problem {listed.folder}, and become part of its "
                 "source. Give an --out that lies elsewhere."
             )

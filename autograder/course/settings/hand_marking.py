@@ -2,82 +2,98 @@
 
 import hashlib
 from collections.abc import Sequence
+from typing import NamedTuple
 
-from autograder.course.settings.config import Course
-from autograder.course.settings.policies import question_ids
-from autograder.course.settings.toml_file import Settings
+from autograder.course.settings.config import Course, question_ids
+from autograder.course.settings.toml_file import CourseFile
 from course_utils.notebook_file.manifest import Outline
 
-# A notebook's name and a question's id.
-Place = tuple[str, str]
+
+class _Place(NamedTuple):
+    notebook: str
+    question: str
 
 
 def counted_notebooks(course: Course) -> dict[str, list[str]]:
     """Give the notebooks that count in each track. A course without tracks has one, "all"."""
-    counted = [entry.name for entry in course.entries if entry.counts]
-    tracks = course.tracks or {"all": counted}
-    return {track: [name for name in own if name in counted] for track, own in tracks.items()}
+    tracks = course.tracks or {"all": [listed.name for listed in course.entries]}
+    return {
+        track: [name for name in notebooks if name not in course.uncounted]
+        for track, notebooks in tracks.items()
+    }
 
 
-def marked_by_hand(course: Course, outlines: Sequence[Outline]) -> dict[str, list[Place]]:
-    """Give each track's answers to mark, in the order of the work."""
+def marked_by_hand(course: Course, outlines: Sequence[Outline]) -> dict[str, list[tuple[str, str]]]:
+    """Give each track's answers to mark, as (notebook, question), in the order of the work."""
     tracks, by_hand = counted_notebooks(course), course.marking.by_hand
-    written = {(o.name, q.id): q for o in outlines for q in o.questions if q.kind == "written"}
+    written = {
+        _Place(outline.name, question.id): question
+        for outline in outlines
+        for question in outline.questions
+        if question.kind == "written"
+    }
     if isinstance(by_hand, int):
         # A void question keeps its place in the draw, so voiding it draws no other.
         pool = [place for place, question in written.items() if question.use != "practice"]
         chosen = _draw(_in_order_of_drawing(pool, course.seed), tracks, by_hand)
     else:
-        _require_markable(course, outlines, by_hand or ())
-        listed = [(name, id_) for name, id_ in written if by_hand is None or id_ in by_hand]
-        chosen = {track: [p for p in listed if p[0] in own] for track, own in tracks.items()}
-    return {
-        track: [place for place, question in written.items() if place in own and question.counts]
-        for track, own in chosen.items()
-    }
+        if by_hand:
+            _require_markable(course, outlines, by_hand)
+        wanted = [place for place in written if by_hand is None or place.question in by_hand]
+        chosen = {
+            track: [place for place in wanted if place.notebook in notebooks]
+            for track, notebooks in tracks.items()
+        }
+    counted = [(place.notebook, place.question) for place in written if written[place].counts]
+    return {track: [place for place in counted if place in chosen[track]] for track in tracks}
 
 
-def _in_order_of_drawing(pool: Sequence[Place], seed: int) -> list[Place]:
+def _in_order_of_drawing(pool: Sequence[_Place], seed: int) -> list[_Place]:
     """Take one question of each problem, then a second of each, and so on.
 
-    Each name's luck depends on the seed alone, so a question that leaves gives its turn to the
-    next one of its problem, and the others keep theirs.
+    Each problem and each question has a lottery ticket that depends only on its name and the seed.
+    So a question that leaves gives its turn to the next of its problem, and the others keep theirs.
     """
 
-    def luck(*names: str) -> bytes:
+    def ticket(*names: str) -> bytes:
         return hashlib.sha256(repr((seed, *names)).encode()).digest()
 
-    def turn(place: Place) -> tuple[int, bytes]:
-        luckier = [other for other in pool if other[0] == place[0] and luck(*other) < luck(*place)]
-        return len(luckier), luck(place[0])
+    def turn(place: _Place) -> tuple[int, bytes]:
+        rivals = [other for other in pool if other.notebook == place.notebook]
+        rivals_ahead = sum(ticket(*rival) < ticket(*place) for rival in rivals)
+        return rivals_ahead, ticket(place.notebook)
 
     return sorted(pool, key=turn)
 
 
 def _draw(
-    order: Sequence[Place], tracks: dict[str, list[str]], most: int
-) -> dict[str, list[Place]]:
+    order: Sequence[_Place], tracks: dict[str, list[str]], most: int
+) -> dict[str, list[_Place]]:
     """Draw for the shortest track first. What it passes over, a longer one does too."""
     drawn = {}
-    passed_over: set[Place] = set()
+    passed_over: set[_Place] = set()
     for track in sorted(tracks, key=lambda track: len(tracks[track])):
-        own = [place for place in order if place[0] in tracks[track] and place not in passed_over]
-        drawn[track] = own[:most]
-        passed_over.update(own[most:])
-    return {track: drawn[track] for track in tracks}
+        candidates = [
+            place for place in order if place.notebook in tracks[track] and place not in passed_over
+        ]
+        drawn[track] = candidates[:most]
+        passed_over.update(candidates[most:])
+    return drawn
 
 
 def _require_markable(course: Course, outlines: Sequence[Outline], ids: Sequence[str]) -> None:
-    kinds = {outline.name: {q.id: q.kind for q in outline.questions} for outline in outlines}
-    for entry in (entry for entry in course.entries if ids and entry.name in kinds):
-        for name in (name for name in question_ids(entry.folder) if name in ids):
-            if name not in kinds[entry.name]:
+    listed_by_name = {listed.name: listed for listed in course.entries}
+    for outline in outlines:
+        listed = listed_by_name[outline.name]
+        kinds = {question.id: question.kind for question in outline.questions}
+        for id_ in sorted(set(ids).intersection(question_ids(listed.folder))):
+            if id_ not in kinds:
                 fault = "is off, or left out of this edition"
-            elif kinds[entry.name][name] != "written":
+            elif kinds[id_] != "written":
                 fault = "is not a written question"
-            elif not entry.counts:
-                fault = f"is in {entry.folder.name}, which counts in no total"
+            elif not listed.counts:
+                fault = f"is in {listed.folder.name}, which counts in no total"
             else:
                 continue
-            problem = f"{name} {fault}. Take it out of `by_hand`."
-            raise Settings(course.folder).error(("marking", "by_hand"), problem)
+            message = f"{id_} {fault}. Take it out of `by_hand`."
+            raise CourseFile(course.folder).error(("marking", "by_hand"), message)

@@ -1,15 +1,17 @@
-"""Read `packages` in course.toml: what answers may import, beyond what every course offers."""
+"""Find the `packages` of course.toml on this machine. Answers may import them."""
 
 from dataclasses import dataclass
 from functools import cache
 from importlib import metadata
 
-from packaging.requirements import InvalidRequirement, Requirement
+from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
-from autograder.course.settings.toml_file import Settings
 from autograder.errors import closest
 from course_utils.errors import UserError
+
+# It reads the metadata of everything that is installed.
+_packages_by_module = cache(metadata.packages_distributions)
 
 
 @dataclass(frozen=True)
@@ -24,47 +26,32 @@ class Package:
     modules: tuple[str, ...]
 
 
-def read_packages(settings: Settings) -> tuple[str, ...]:
-    """Check how each package is written. Only commands that run answers need it installed."""
-    listed = settings.table.get("packages", [])
-    for text in listed:
-        try:
-            requirement = Requirement(text) if isinstance(text, str) else None
-        except InvalidRequirement:
-            requirement = None
-        if not requirement or requirement.url or requirement.marker:
-            raise settings.error(
-                ("packages",),
-                f"{text!r} does not name a package. Give each its own quotes, with the name that "
-                'pip installs and any bound on its version: ["scikit-learn>=1.5", "statsmodels"].',
-            )
-    return tuple(dict.fromkeys(str(Requirement(text)) for text in listed))
-
-
 def modules_of(requirements: tuple[str, ...]) -> list[str]:
     return [module for package in installed(requirements) for module in package.modules]
 
 
 @cache
 def installed(requirements: tuple[str, ...]) -> tuple[Package, ...]:
-    """Find each package here, or raise: without one, right answers would fail."""
-    owners = metadata.packages_distributions() if requirements else {}
-    packages = []
-    for requirement in map(Requirement, requirements):
-        name = canonicalize_name(requirement.name)
-        modules = [m for m, own in owners.items() if name in map(canonicalize_name, own)]
-        install = f'python -m pip install "{requirement}"'
-        if not modules:
-            remedy = f"Install it beside statml: {install}"
-            if own := owners.get(requirement.name):
-                remedy = f'That is the name to import it by. Write "{own[0]}".'
-            elif close := closest(name, {own[0] for own in owners.values()}):
-                remedy += f"\nOr did you mean {close!r}?"
-            raise UserError(f"course.toml lists the package {name}, which is not here. {remedy}")
-        if not requirement.specifier.contains(version := metadata.version(name), prereleases=True):
-            raise UserError(
-                f"course.toml asks for {requirement}, but {version} is here. Run: {install}"
-            )
-        public = sorted(m for m in modules if m.isidentifier() and not m.startswith("_"))
-        packages.append(Package(str(requirement), name, version, tuple(public)))
-    return tuple(packages)
+    """Find each package. Raise if one is not here, since right answers would then fail."""
+    return tuple(_find(Requirement(text)) for text in requirements)
+
+
+def _find(requirement: Requirement) -> Package:
+    name, providers = canonicalize_name(requirement.name), _packages_by_module()
+    modules = [module for module in providers if name in map(canonicalize_name, providers[module])]
+    install = f'python -m pip install "{requirement}"'
+    if not modules:
+        remedy = f"Install it beside statml: {install}"
+        meant = closest(name, {packages[0] for packages in providers.values()})
+        if requirement.name in providers:
+            remedy = f'That is the name to import it by. Write "{providers[requirement.name][0]}".'
+        elif meant:
+            remedy += f"\nOr did you mean {meant!r}?"
+        raise UserError(f"course.toml lists the package {name}, which is not here. {remedy}")
+    version = metadata.version(name)
+    if not requirement.specifier.contains(version, prereleases=True):
+        raise UserError(
+            f"course.toml asks for {requirement}, but {version} is here. Run: {install}"
+        )
+    public = [module for module in modules if module.isidentifier() and not module.startswith("_")]
+    return Package(str(requirement), name, version, tuple(sorted(public)))

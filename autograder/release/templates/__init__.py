@@ -5,8 +5,8 @@ from typing import Any
 
 import jinja2
 
+from course_utils.notebook_file.manifest import points_text
 from course_utils.packages import OFFERED
-from course_utils.pages.rendering import points_text
 
 _ENVIRONMENT = jinja2.Environment(
     loader=jinja2.FileSystemLoader(Path(__file__).parent),

@@ -1,16 +1,10 @@
 import stat
 
 import pytest
-from click.testing import CliRunner
 
-from autograder.cli import main
 from autograder.course.settings.config import SHIPPED_COURSE, read_course
 from autograder.release.packing import write_files
-from tests.support import read_scores, statml
-
-
-def invoke(*arguments):
-    return CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
+from tests.classroom import command, graded_rows
 
 
 def contents(folder):
@@ -21,7 +15,7 @@ def contents(folder):
 def test_each_copy_differs_from_the_shipped_course_only_in_its_seed_and_edition(tmp_path):
     shipped, seeds = read_course(SHIPPED_COURSE), set()
     for name in ("one", "two"):
-        assert "publishing it publishes them" in invoke("init", tmp_path / name).output
+        assert "publishing it publishes them" in command("init", tmp_path / name).output
         seeds.add(seed := read_course(tmp_path / name).seed)
         expected = (shipped.folder / "course.toml").read_text()
         expected = expected.replace(f"seed = {shipped.seed}", f"seed = {seed}")
@@ -32,12 +26,12 @@ def test_each_copy_differs_from_the_shipped_course_only_in_its_seed_and_edition(
 
 def test_init_copies_the_shipped_course_even_beside_another(toy_copy, monkeypatch):
     monkeypatch.chdir(toy_copy.parent)
-    assert "the full edition" in invoke("init", "other", "--edition", "full").output
+    assert "the full edition" in command("init", "other", "--edition", "full").output
     assert read_course(toy_copy.parent / "other").title == read_course(SHIPPED_COURSE).title
 
 
 def test_a_copy_of_a_course_with_no_edition_stays_full(toy_copy, tmp_path):
-    invoke("init", tmp_path / "copy", "--course", toy_copy)
+    command("init", tmp_path / "copy", "--course", toy_copy)
     assert read_course(tmp_path / "copy").edition == read_course(SHIPPED_COURSE).edition == "full"
 
 
@@ -47,7 +41,7 @@ def test_a_copy_is_writable_and_has_drafts_but_no_litter_or_results(toy_copy, tm
     extras = ("p2_signs/__pycache__/a.pyc", "p2_signs/.ipynb_checkpoints/a.py", "results/a.csv")
     write_files(toy_copy, dict.fromkeys(extras, b""))
     (toy_copy / "p2_signs" / "checks.py").chmod(0o444)
-    output = invoke("init", tmp_path / "copy", "--course", toy_copy).output
+    output = command("init", tmp_path / "copy", "--course", toy_copy).output
     assert contents(tmp_path / "copy").keys() == wanted
     assert "part of no problem: results" in output
     assert (tmp_path / "copy" / "p2_signs" / "checks.py").stat().st_mode & stat.S_IWUSR
@@ -55,7 +49,7 @@ def test_a_copy_is_writable_and_has_drafts_but_no_litter_or_results(toy_copy, tm
 
 def test_init_refuses_a_folder_that_holds_anything(toy_copy):
     before = contents(toy_copy)
-    assert "Name a new folder" in invoke("init", toy_copy).output
+    assert "Name a new folder" in command("init", toy_copy).output
     assert contents(toy_copy) == before
 
 
@@ -70,54 +64,55 @@ def test_init_refuses_a_folder_that_holds_anything(toy_copy):
         ("homework", "is reserved"),
         ("Homework_long", "is reserved"),
         ("start_here", "is reserved"),
+        ("Aux", "is reserved"),
+        ("com1", "is reserved"),
     ],
 )
 def test_new_refuses_a_name(toy_copy, name, words):
     before = contents(toy_copy.parent)
-    result = invoke("new", name, "--course", toy_copy)
+    result = command("new", name, "--course", toy_copy)
     assert result.exit_code == 1 and words in result.output
     assert contents(toy_copy.parent) == before
 
 
 def test_a_short_name_is_not_taken_for_a_number(toy_copy):
     for name in ("nn", "nn_deep"):
-        invoke("new", name, "--course", toy_copy)
+        command("new", name, "--course", toy_copy)
     assert [entry.name for entry in read_course(toy_copy).only(["nn/"]).entries] == ["nn"]
 
 
 @pytest.mark.slow
 def test_two_new_problems_verify_build_and_are_told_apart(toy_copy):
     def run(*arguments):
-        done = statml(*arguments, "--course", ".", cwd=toy_copy)
-        assert (done.returncode, done.stderr) == (0, ""), done.stdout
+        done = command(*arguments, "--course", ".", cwd=toy_copy)
+        assert (done.exit_code, done.stderr) == (0, ""), done.output
 
     for name in ("p3_trees", "trees"):
         run("new", name)
     run("verify", "--only", "3_trees", "--only", "trees", "--timeout", 30)
     run("build")
-    key = "dist/answer_key/trees.ipynb"
-    graded = statml("grade", key, "--out", "results", "--course", ".", cwd=toy_copy)
-    assert graded.returncode == 0
-    rows = [row for row in read_scores(toy_copy / "results") if row["status"] != "missing"]
+    key = toy_copy / "dist" / "answer_key" / "trees.ipynb"
+    rows = graded_rows(key, toy_copy / "results", toy_copy)
+    rows = [row for row in rows if row["status"] != "missing"]
     assert [row["notebook"] for row in rows] == ["trees"] * 4
     assert [row["status"] for row in rows] == ["correct"] * 3 + ["unmarked"]
 
 
 @pytest.mark.slow
 def test_build_gives_the_line_of_a_typo_inside_a_figure(toy_copy):
-    invoke("new", "trees", "--course", toy_copy)
+    command("new", "trees", "--course", toy_copy)
     file = toy_copy / "trees" / "figures.py"
     file.write_text(file.read_text().replace("axes.scatter(", "axes.scater("))
-    done = statml("build", "--only", "trees", "--course", ".", cwd=toy_copy)
+    done = command("build", "--only", "trees", "--course", ".", cwd=toy_copy)
     assert "figures.py, line 20" in done.stderr
-    assert "axes.scater(truth, shrunk)\nDid you mean 'scatter'?" in done.stderr
+    assert "axes.scater(truth, shrunk)\nDid you mean: 'scatter'?" in done.stderr
 
 
 def test_new_starts_a_course_whose_problems_were_all_removed(toy_copy):
     file = toy_copy / "course.toml"
     file.write_text(file.read_text().partition("p1_spread")[0])
-    assert "add one with `statml new`" in invoke("build", "--course", toy_copy).output
-    assert invoke("new", "trees", "--course", toy_copy).exit_code == 0
+    assert "add one with `statml new`" in command("build", "--course", toy_copy).output
+    assert command("new", "trees", "--course", toy_copy).exit_code == 0
     assert [entry.name for entry in read_course(toy_copy).entries] == ["trees"]
 
 
@@ -133,5 +128,5 @@ def test_new_starts_a_course_whose_problems_were_all_removed(toy_copy):
 def test_a_package_that_cannot_be_used_is_explained(toy_copy, package, words):
     file = toy_copy / "course.toml"
     file.write_text(f'packages = ["{package}"]\n{file.read_text()}')
-    run = invoke("build", "--course", toy_copy, "--out", toy_copy / "dist")
+    run = command("build", "--course", toy_copy, "--out", toy_copy / "dist")
     assert run.exit_code == 1 and words in run.output

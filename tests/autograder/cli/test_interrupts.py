@@ -87,7 +87,8 @@ class Run:
 def run(tmp_path, toy):
     endless = solved_bytes(toy[0], centre=f"{HOLDS_THE_GIL}\n{RIGHT['centre']}")
     write_files(tmp_path / "class", {"ada/a.ipynb": endless})
-    yield (run := Run(tmp_path))
+    run = Run(tmp_path)
+    yield run
     for process in run.family:
         with contextlib.suppress(psutil.NoSuchProcess):
             for member in [*process.children(recursive=True), process]:
@@ -134,7 +135,7 @@ def test_no_command_leaves_solutions_in_a_temporary_folder(run, command, how):
 
 @pytest.mark.slow
 def test_a_build_stopped_while_kernels_run_ends_them_and_writes_nothing(run):
-    run.start("build")
+    run.start("build", "--only", "1_spread")
     wait_until(lambda: any(child.num_threads() > 1 for child in run.main.children()))
     run.stop("Ctrl-C")
     assert not (run.folder / "dist").exists()

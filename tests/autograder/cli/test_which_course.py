@@ -2,17 +2,19 @@
 
 import shutil
 
+import nbformat
 import pytest
 
 from autograder.course.settings.config import SHIPPED_COURSE, read_course
 from autograder.course.settings.finding import default_course
 from autograder.release.dist import audited_student_files, build
-from autograder.release.last_build import refuse_another_homework
-from autograder.release.packing import write_files, zip_bytes
+from autograder.release.output_folder import refuse_another_homework
+from autograder.release.packing import notebook_bytes, write_files, zip_bytes
+from autograder.verify.notebooks import answered
 from course_utils.errors import UserError
 from course_utils.notebook_file.label import CourseLabel, read_label
 from tests.classroom import command, stops
-from tests.support import TOY
+from tests.support import RIGHT, TOY
 
 
 def edit(course, old, new):
@@ -67,14 +69,19 @@ def test_nothing_is_written_inside_a_problem(toy_copy, monkeypatch):
     assert contents(toy_copy) == before
 
 
+@pytest.fixture(scope="module", autouse=True)
+def without_kernels():
+    """Running the notebooks takes seconds, and nothing here depends on their outputs."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("autograder.release.answer_key.execute", lambda notebook, _: notebook)
+        yield
+
+
 @pytest.fixture(scope="module")
 def built_once(tmp_path_factory):
     desk = tmp_path_factory.mktemp("desk")
     shutil.copytree(TOY, desk / "mine")
-    with pytest.MonkeyPatch.context() as patch:
-        # Running the notebooks takes seconds, and nothing here depends on their outputs.
-        patch.setattr("autograder.release.answer_key.execute", lambda notebook, _: notebook)
-        build(read_course(desk / "mine"), desk / "dist")
+    build(read_course(desk / "mine"), desk / "dist")
     return desk
 
 
@@ -100,7 +107,7 @@ def test_a_build_labels_its_notebooks(built_once, folder):
 @pytest.mark.slow
 def test_a_new_seed_changes_nothing_that_students_receive(desk):
     edit(desk / "mine", "seed = 7", "seed = 8")
-    files, _ = audited_student_files(read_course(desk / "mine"), lambda _: None)
+    files, _ = audited_student_files(read_course(desk / "mine"))
     assert zip_bytes(files) == (desk / "dist" / "student.zip").read_bytes()
 
 
@@ -154,3 +161,32 @@ def test_a_course_is_built_again_after_edits_and_so_is_a_draft(desk):
 def test_a_working_copy_of_another_homework_is_left_alone(desk):
     shutil.copytree(desk / "dist" / "student", desk / "statml-work")
     assert stops(command("lab", "--course", SHIPPED_COURSE), "statml-work holds another homework")
+
+
+@pytest.fixture
+def lab(monkeypatch):
+    """Runs `statml lab`, up to where JupyterLab would start."""
+    monkeypatch.setattr("autograder.cli.trying._run_jupyterlab", lambda *_: None)
+    return lambda: command("lab")
+
+
+def test_a_working_copy_takes_an_edit_and_its_undoing_and_keeps_the_answers(desk, lab):
+    shutil.copytree(desk / "dist" / "student", desk / "statml-work")
+    notebook, source = desk / "statml-work/1_spread.ipynb", desk / "mine/p1_spread/notebook.py"
+    notebook.write_bytes(notebook_bytes(answered(nbformat.read(notebook, 4), RIGHT)))
+    for old, new in [("That is all.", "Goodbye."), ("Goodbye.", "That is all.")]:
+        source.write_text(source.read_text().replace(old, new))
+        run = lab()
+        assert run.exit_code == 0, run.output
+        text = notebook.read_text(encoding="utf-8")
+        assert new in text and old not in text and "return min(x), max(x)" in text
+
+
+def test_a_first_working_copy_replaces_no_file(desk, lab):
+    write_files(desk / "statml-work", {"README.md": b"Mine."})
+    assert stops(lab(), "README.md would be replaced")
+    (desk / "statml-work" / "README.md").rename(desk / "statml-work" / "notes.md")
+    assert lab().exit_code == 0
+    assert (desk / "statml-work" / "notes.md").read_bytes() == b"Mine."
+    notebook = (desk / "statml-work" / "1_spread.ipynb").read_bytes()
+    assert notebook == (desk / "dist" / "student" / "1_spread.ipynb").read_bytes()

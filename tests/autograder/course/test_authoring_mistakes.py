@@ -4,22 +4,30 @@ import re
 
 import pytest
 
-from autograder.course.problem.handed_out import MOST_MEGABYTES
+from autograder.course.problem.dry_run import dry_run
 from autograder.course.problem.loading import load_problem
-from autograder.course.problem.rehearsal import rehearse
+from autograder.course.problem.source_files import MOST_MEGABYTES
 from autograder.course.settings.config import read_course
 from autograder.release.assigning import assign
 from autograder.release.stored_tests import stored_tests
 from course_utils.errors import UserError
-from tests.support import add_settings
 
-DEADLINE = """p3 = { tracks = ["long"] }
+MORE_SETTINGS = """p3 = { tracks = ["long"] }
 p4 = { tracks = ["long"] }
 
 [deadline]
 due = 2027-02-05T23:59:00
 time_zone = "Europe/Paris"
 percent_per_day = 10
+
+[questions]
+square_root = { use = "extra" }
+
+[marking]
+by_hand = 1
+
+[workload]
+student_hours = 5
 """
 ANSWER, SPREAD = '# %% [markdown] tags=["answer"]', 'question="spread" points=4'
 
@@ -46,6 +54,26 @@ REFUSED = {
         ("time_zone", "timezone", "Did you mean 'time_zone'?"),
         ("= 10", "= 10%", "Write `name = value`"),
         ("= 10", "= 110", "must be 0 to 100"),
+        ("= 10", "= nan", "must be 0 to 100"),
+        ("= 10", "= true", "without quotes"),
+        ("seed = 7", "seed = -7", "not negative"),
+        ("seed = 7", 'edition = "cor"\nseed = 7', "Did you mean 'core'?"),
+        ("seed = 7", "seed = [7]", "`seed` must be a whole number"),
+        ("[marking]", "[[marking]]", "`marking` must be a table"),
+        ("seed = 7", "by_hand = 3\nseed = 7", "under a line that says [marking]"),
+        ("seed = 7", 'packages = ["a b"]\nseed = 7', "does not name a package"),
+        ("T23:59:00", "T23:59:00Z", "leave the offset off"),
+        ('time_zone = "Europe/Paris"', "", "`deadline.time_zone` is missing", "course.toml:11"),
+        ('{ tracks = ["short", "long"] }', "1", 'Write it as p1_spread = { tracks = ["a", "b"] }'),
+        ('{ tracks = ["short", "long"] }', "{}", "inside a problem's braces"),
+        ('{ use = "extra" }', '"extra"', 'Write it as square_root = { use = "extra", '),
+        ('"extra"', '"extar"', "Did you mean 'extra'?"),
+        ('use = "extra"', "points = 0", 'For no points, write use = "practice"'),
+        ('use = "extra"', "points = inf", "must be more than 0"),
+        ("square_root =", "square_rot =", "Did you mean 'square_root'?"),
+        ("by_hand = 1", "by_hand = -1", "a whole number of at least 0, without quotes, or a list"),
+        ("by_hand = 1", 'by_hand = ["zero_proof"]', "Did you mean 'zero_sum_proof'?"),
+        ("hours = 5", "hours = 0", "`workload.student_hours` must be more than 0"),
         ('p2_signs = { tracks = ["long', 'p2_signs = { tracks = ["lnog', "Did you mean 'long'?"),
         ('p2_signs = { tracks = ["long', 'p2_signs = { tracks = ["grad', "may be misspelt"),
         ('p2_signs = { tracks = ["long"]', "p2_signs = { tracks = []", "is in no track"),
@@ -67,7 +95,7 @@ REFUSED = {
         (' tags=["setup"]', "", 'in a cell with tags=["setup"]', "notebook.py:5"),
         ("import sympy as sp", "import sympy a sp", "SyntaxError"),
         ("import sympy as sp", "import sympy", "add `import sympy as sp`", "notebook.py:5"),
-        ("import sympy as sp", "import simpy as sp", "Did you mean 'sympy'?"),
+        ("import sympy as sp", "import simpy as sp", "Check its spelling, or install it."),
         (SPREAD, 'question="spread"', "question spread: give it `points=`"),
         (SPREAD, 'question="spread" pionts=4', "Did you mean 'points'?"),
         (SPREAD, 'question="spread" points="4"', "without quotes"),
@@ -81,26 +109,31 @@ REFUSED = {
         ("import centre", "import center", "`from reference import centre`"),
         ("demo_values =", "values =", "Call it `demo_values`"),
         ("print(centre(demo_values))", "print(centre(demo_values)", "Check the brackets"),
-        ("print(centre(", "print(center(", "Did you mean 'centre'?"),
-        ("np.arange", "np.arrange", "Did you mean 'arange'?"),
+        ("print(centre(", "print(center(", "Did you mean: 'centre'?"),
+        ("np.arange", "np.arrange", "Did you mean: 'arange'?"),
         ('tags=["rubric"]', 'tags=["rubric"] points=3', "`points` has no effect here"),
         ("# %% [markdown]\n# That", '# %% [markdown] core="off"\n# That', "`core` has no effect"),
         (ANSWER, ANSWER.replace('["', '["hint", "'), "only the first tag counts"),
         (SPREAD, f'{SPREAD} tags=["answer"]', "no effect on a prompt"),
         ("- (1) Concludes.", "-(1) Concludes.", "adds no points"),
         ("- (1) Concludes.", "* (1) Concludes.", "adds no points"),
+        (SPREAD, f'{SPREAD} when="core"', "Leave out a whole question"),
+        ('tags=["rubric"]', 'tags=["rubric"] when="core"', "`when` is for text"),
+        ('tags=["rubric"]', 'tags=["rubric"] fold=true', "`fold` is for text"),
+        ('tags=["rubric"]', 'tags=["prompt"]', "stand above the question's answer"),
+        ("# %% [markdown]\n# That", "# %% [markdown] fold=3\n# That", "`fold=true`"),
         ("# That is all.", "print(1)", "put `# %%` above code"),
     ],
     "reference.py": [
         ("def spread", "def spraed", "Did you mean that for `spraed`?"),
         ('    """(low, high)."""\n', "", "with a docstring", "reference.py:18"),
-        ("np.subtract", "np.substract", "Did you mean 'subtract'?"),
-        ("total / len", "totl / len", "Did you mean 'total'?"),
-        ("np.sum(x)", "np.sum(x, axes=0)", "Did you mean 'axis'?"),
+        ("np.subtract", "np.substract", "Did you mean: 'subtract'?"),
+        ("total / len", "totl / len", "Did you mean: 'total'?"),
+        ("np.sum(x)", "np.sum(x, axes=0)", "argument 'axes'"),
         ("np.min(x)", "np.nan", "with no NaN", "reference.py:18"),
         ("def spread(", "def spread((", "SyntaxError"),
-        ("import numpy", "import numpi", "Did you mean 'numpy'?"),
-        ("sp.symbols", "sp.symbls", "Did you mean 'symbols'?"),
+        ("import numpy", "import numpi", "No module named 'numpi'"),
+        ("sp.symbols", "sp.symbls", "no attribute 'symbls'"),
         ('"median"', '"medain"', "Did you mean 'median'?"),
         ('"median"', '["mean", "median"]', "`many=True`"),
     ],
@@ -108,13 +141,13 @@ REFUSED = {
         ('"spread":', '"sprad":', "Did you mean 'spread'?"),
         ("CHECKS", "CHECK", "Did you mean that for `CHECK`?"),
         ('    "robust_centre"', '    # "robust_centre"', "Add a check", "checks.py:13"),
-        ("Formula, call", "Formular, call", "Did you mean 'Formula'?"),
-        ("autograder.authoring", "autograder.authorng", "Did you mean 'authoring'?"),
-        ("Choice([", "choice([", "Did you mean 'Choice'?"),
-        ("parts=", "part=", "Did you mean 'parts'?"),
-        ("weight=", "wieght=", "Did you mean 'weight'?"),
-        ("rng.normal(size=n)", "rng.normal(sise=n)", "Did you mean 'size'?"),
-        ("rng.normal(size=n)", "rng.nromal(size=n)", "Did you mean 'normal'?"),
+        ("Formula, call", "Formular, call", "cannot import name 'Formular'"),
+        ("autograder.authoring", "autograder.authorng", "Check its spelling"),
+        ("Choice([", "choice([", "Did you mean: 'Choice'?"),
+        ("parts=", "part=", "argument 'part'"),
+        ("weight=", "wieght=", "the names and the types of the arguments"),
+        ("rng.normal(size=n)", "rng.normal(sise=n)", "argument 'sise'"),
+        ("rng.normal(size=n)", "rng.nromal(size=n)", "Did you mean: 'normal'?"),
         ("Code(PUBLIC, hidden)", "Code(hidden, PUBLIC)", "write `Code(public, hidden)`"),
         ("    return [", "    [", "that returns a list", "checks.py:14"),
         ("call([1.0, 3.0])", "call(1.0, 3.0)", "has 2 arguments. Give it x", "checks.py:14"),
@@ -126,11 +159,11 @@ REFUSED = {
         ('right("spread")', 'right("sprad")', "Did you mean 'spread'?"),
         ("def ends", "def places", "a name of its own", "attempts.py:36"),
         ("from . import reference", "import reference", "Write `from . import reference`."),
-        ("import reference", "import refrence", "Did you mean 'reference'?"),
-        ("attempts.right_value", "attempts.rigth_value", "Did you mean 'right_value'?"),
-        ("hidden_only=", "hiden_only=", "Did you mean 'hidden_only'?"),
-        (', "Use the mean."', "", "one argument for each"),
-        ('"p", "This', '"pp", "This', "Did you mean 'p'?"),
+        ("import reference", "import refrence", "cannot import name 'refrence'"),
+        ("attempts.right_value", "attempts.rigth_value", "Did you mean: 'right_value'?"),
+        ("hidden_only=", "hiden_only=", "argument 'hiden_only'"),
+        (', "Use the mean."', "", "Check the number"),
+        ('"p", "This', '"pp", "This', "name 'pp' is not defined"),
         ("'\"mean\"'", '"mean"', "in a second pair of quotes"),
     ],
 }
@@ -140,8 +173,8 @@ WARNED = {
     "attempts.py": [
         ('@attempts.right("spread")', 'attempts.right("spread")', "declares nothing"),
         ('@attempts.right("spread")', "@attempts.right", "declares nothing"),
-        ("np.median", "np.medain", "Did you mean 'median'?"),
-        ("reference.spread", "reference.spraed", "Did you mean 'spread'?"),
+        ("np.median", "np.medin", "Did you mean: 'median'?"),
+        ("reference.spread", "reference.spraed", "Did you mean: 'spread'?"),
         ("'\"mean\"'", "'\"maen\"'", "Did you mean 'mean'?"),
     ],
 }
@@ -156,7 +189,7 @@ def cases(table):
 @pytest.fixture
 def course(toy_copy):
     with (toy_copy / "course.toml").open("a") as settings:
-        settings.write(DEADLINE)
+        settings.write(MORE_SETTINGS)
     for name in ("p3", "p4"):
         (toy_copy / name).mkdir()
         (toy_copy / name / "notebook.py").touch()
@@ -177,7 +210,7 @@ def prepare(course):
     problem = load_problem(read_course(course).entries[0])
     for question in (question for question in problem.questions if question.check):
         stored_tests(problem, question, seed=1)
-    rehearse(problem)
+    dry_run(problem)
 
 
 def place_in(message):
@@ -186,20 +219,20 @@ def place_in(message):
 
 @cases(REFUSED)
 def test_a_typo_is_refused(course, name, old, new, words, where):
-    own = mistype(course, name, old, new)
+    typo = mistype(course, name, old, new)
     with pytest.raises(UserError) as caught:
         prepare(course)
     assert words in str(caught.value)
-    assert place_in(str(caught.value)) == (where or own)
+    assert place_in(str(caught.value)) == (where or typo)
 
 
 @cases(WARNED)
 def test_a_typo_draws_a_warning(course, capsys, name, old, new, words, where):
-    own = mistype(course, name, old, new)
+    typo = mistype(course, name, old, new)
     prepare(course)
     warning = capsys.readouterr().err
     assert words in warning
-    assert place_in(warning) == (where or own)
+    assert place_in(warning) == (where or typo)
 
 
 @pytest.mark.parametrize(
@@ -226,7 +259,7 @@ def test_a_doubtful_track_is_refused_until_it_is_declared(course, tracks):
 
 def test_a_line_for_an_id_that_two_problems_share_is_refused(course):
     (course / "p3" / "notebook.py").write_text(f"# %% [markdown] {SPREAD}")
-    add_settings(course, '[questions]\nspread = { use = "void" }')
+    mistype(course, "course.toml", "square_root", "spread")
     with pytest.raises(UserError, match="1_spread and 3 both have the id spread"):
         read_course(course)
 

@@ -2,7 +2,7 @@ import ast
 
 import pytest
 
-from autograder.course.copying.f_strings import unparse_for_python_3_11
+from autograder.course.copying.rewriting import unparse_for_python_3_11
 
 
 @pytest.mark.parametrize(

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from autograder.course.settings.config import Course, Entry, read_course
+from autograder.course.settings.config import Course, ListedProblem, read_course
 from autograder.course.settings.hand_marking import marked_by_hand
-from autograder.course.settings.policies import MarkingPolicy
+from autograder.course.settings.schema import MarkingPolicy
 from course_utils.errors import UserError
 from course_utils.notebook_file.manifest import Outline, Question
 from tests.support import TOY
@@ -20,7 +20,7 @@ OVERLAPPING = {"short": ["a", "b"], "long": ["b", "c", "e"]}
 
 def draw(by_hand, seed=1, tracks=NESTED, **uses):
     entries = tuple(
-        Entry(Path(name), tuple(t for t in tracks if name in tracks[t]), name != "warm_up")
+        ListedProblem(Path(name), tuple(t for t in tracks if name in tracks[t]), name != "warm_up")
         for name in SIZES
     )
     outlines = []
@@ -29,14 +29,19 @@ def draw(by_hand, seed=1, tracks=NESTED, **uses):
         written = [Question(id_, "written", 2, (), use=uses.get(id_, "graded")) for id_ in ids]
         kept = [question for question in written if question.use != "off"]
         outlines.append(Outline(name, name, (*kept, Question(f"{name}_fit", "code", 2, ("f",)))))
-    course = Course(Path(), "Title", seed, entries, marking=MarkingPolicy(by_hand))
+    course = Course(Path(), "Title", seed, entries, marking=MarkingPolicy(by_hand=by_hand))
     found = marked_by_hand(course, outlines)
     return {track: {id_ for _, id_ in places} for track, places in found.items()}
 
 
 def test_without_a_policy_every_written_answer_that_counts_is_marked():
     assert draw(None, a0="practice", a1="void", a2="extra")["short"] == {
-        *("a2", "a3", "b0", "b1", "b2", "c0")
+        "a2",
+        "a3",
+        "b0",
+        "b1",
+        "b2",
+        "c0",
     }
     assert {track: len(ids) for track, ids in draw(None, tracks={}).items()} == {"all": 13}
 

@@ -46,10 +46,36 @@ def test_text_follows_its_conditions(load):
     assert cut.sources("text")[1:] == ["No ends. It takes about 45 minutes.", "Only in the core."]
 
 
+def test_whole_cells_follow_their_conditions(load):
+    cells = """# Split the sum.
+
+# %% [markdown] tags=["hint"] when="not spread"
+# A hint for those without it.
+
+# %% [markdown] tags=["prompt"] when="spread"
+# Use both ends.
+
+# %% [markdown] tags=["prompt"] when="core and not spread" fold="Don't peek"
+# Use no end."""
+    closing = '# %% when="full"\nprint(1)\n\n# %% [markdown] when="spread" fold=true\n# That'
+    full = load(edits=[("# Split the sum.", cells), ("# %% [markdown]\n# That", closing)])
+    core = load('spread = { use = "off" }', "core")
+    prompt, added = full.questions[-1].prompt.split("\n\n")
+    assert added == "Use both ends."
+    folded = "<details><summary>{}</summary>\n\n{}\n\n</details>".format
+    assert core.questions[-1].prompt == prompt + "\n\n" + folded("Don't peek", "Use no end.")
+    assert set(core.questions[-1].hints) - set(full.questions[-1].hints) == {
+        "A hint for those without it."
+    }
+    assert full.sources("text")[1:] == [folded("Compare with your prediction", "That is all.")]
+    assert core.sources("text")[1:] == []
+    assert set(full.sources("demo")) - set(core.sources("demo")) == {"print(1)"}
+
+
 def test_text_that_names_a_question_that_is_off_is_left_out_with_a_warning(load, capsys):
     problem = load('spread = { use = "off" }', edits=[("That is all.", "Try your `spread`.")])
     assert problem.sources("text") == ["# Spread"]
-    assert "<% if spread %>" in capsys.readouterr().err
+    assert 'when="spread"' in capsys.readouterr().err
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 import pytest
 
-from autograder.course.settings.toml_file import Settings
+from autograder.course.settings.toml_file import CourseFile
 
 TOP = 'title = """\n[problems]\nseed = 1"""\n# seed = 2\nseed = 3\n\n'
 DEADLINE = "\n# When.\n[deadline]\ndue = 1\n"
@@ -28,4 +28,4 @@ def test_a_setting_is_found_on_its_line(tmp_path, layout, newline):
     text, *lines = layout
     (tmp_path / "course.toml").write_text(TOP + text, encoding="utf-8-sig", newline=newline)
     keys = [("seed",), ("problems",), ("problems", "b"), ("problems", "b", "tracks")]
-    assert list(map(Settings(tmp_path).line_of, keys)) == [5, *lines]
+    assert list(map(CourseFile(tmp_path).line_of, keys)) == [5, *lines]

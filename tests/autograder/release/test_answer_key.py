@@ -5,6 +5,7 @@ from autograder.release import answer_key
 from course_utils.errors import UserError
 
 
+@pytest.mark.slow
 def test_a_cell_that_never_ends_is_named_without_a_traceback(tmp_path, monkeypatch):
     monkeypatch.setattr(answer_key, "_CELL_SECONDS", 1)
     notebook = new_notebook(cells=[new_code_cell("import time; time.sleep(600)")])

@@ -7,7 +7,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from autograder.course.settings.config import read_course
 from autograder.release.audit import LeakAudit
-from autograder.release.notebook_html import notebook_html
+from autograder.release.printable import notebook_html
 from autograder.release.student_folder import student_files
 from tests.support import TOY
 
@@ -64,8 +64,9 @@ def test_planted_text_is_found(files, find_leaks, place, text, found):
 def test_hidden_results_are_found_as_stored_or_as_decimals(files, find_leaks, toy):
     hidden_file = toy[0].grading_files["tests/centre.py"].decode().replace("hidden=True", "")
     printed = str(toy[0].tests["centre"][1].stored["accepted"][0][0])
+    with_data = {name: data for name, data in files.items() if not name.endswith(".py")}
     for text in (hidden_file, printed):
-        (leak,) = find_leaks(files | planted(files, "module", text))
+        (leak,) = find_leaks(with_data | planted(files, "module", text))
         assert leak == "course_utils/extra.py holds hidden results of 1_spread, question centre"
 
 

@@ -8,7 +8,6 @@ from dataclasses import replace
 import pytest
 
 from autograder.course.settings.config import read_course
-from autograder.release import working_copy
 from autograder.release.assigning import assign
 from autograder.release.dist import build
 from course_utils.errors import UserError
@@ -63,6 +62,7 @@ def test_the_keys_page_has_typeset_maths_and_needs_no_network(dist):
     assert not re.search(r"<script|(src|href)=.http", page)
 
 
+@pytest.mark.slow
 def test_the_student_folder_alone_writes_the_page_and_only_it_needs_the_libraries(dist, tmp_path):
     with zipfile.ZipFile(dist / "student.zip") as archive:
         archive.extractall(tmp_path)
@@ -125,12 +125,3 @@ def test_a_leak_or_a_broken_demo_stops_the_build(toy_copy, tmp_path, old, new, w
     with pytest.raises(UserError, match=words):
         build(replace(course, entries=course.entries[:1]), tmp_path / "out")
     assert not (tmp_path / "out").exists()
-
-
-def test_a_working_copy_keeps_notebooks_and_saves_what_it_replaces(tmp_path):
-    working_copy.refresh(tmp_path, {"a.ipynb": b"blank", "lib/b.py": b"old"})
-    (tmp_path / "a.ipynb").write_bytes(b"work")
-    newer = {"a.ipynb": b"newer", "lib/b.py": b"newer", "c.ipynb": b"blank"}
-    assert working_copy.refresh(tmp_path, newer) == ["lib/b.py"]
-    assert [(tmp_path / name).read_bytes() for name in newer] == [b"work", b"newer", b"blank"]
-    assert next(tmp_path.glob("replaced/*/lib/b.py")).read_bytes() == b"old"

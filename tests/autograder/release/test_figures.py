@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 
 from autograder.course.problem.figures import read_figures
-from autograder.course.settings.config import SHIPPED_COURSE, read_course
+from autograder.course.settings.config import read_course
 from autograder.release.grading_zips import grading_zips
 from autograder.release.packing import write_files
 from autograder.release.student_folder import student_files
@@ -15,7 +15,6 @@ from course_utils.errors import UserError
 from tests.support import TOY
 
 COURSE = read_course(TOY)
-SHIPPED = "p01_cost_sensitive_loss"
 
 
 def with_figures(built, **figures):
@@ -23,7 +22,8 @@ def with_figures(built, **figures):
 
 
 def figures_in(files):
-    return {name: data for name, data in files.items() if "course_utils/demos" in name}
+    names = [name for name in files if "course_utils/demos" in name and "__init__" not in name]
+    return {name: files[name] for name in names}
 
 
 @pytest.mark.parametrize(
@@ -39,14 +39,6 @@ def test_every_form_of_import_finds_the_problems_own_file(tmp_path, line):
     saved_on_windows = "\ufeff# Café\r\n".encode()
     write_files(tmp_path, {"notebook.py": line.encode(), "figures.py": saved_on_windows})
     assert read_figures(tmp_path) == {"trees": "# Café\n"}
-
-
-def test_the_shipped_figures_serve_only_a_problem_that_has_none(tmp_path):
-    write_files(tmp_path, {"notebook.py": f"from course_utils.demos import {SHIPPED}".encode()})
-    shipped = (SHIPPED_COURSE / SHIPPED / "figures.py").read_text(encoding="utf-8")
-    assert read_figures(tmp_path) == {SHIPPED: shipped}
-    write_files(tmp_path, {"figures.py": b"EDITED = 1"})
-    assert read_figures(tmp_path) == {SHIPPED: "EDITED = 1"}
 
 
 @pytest.mark.parametrize(

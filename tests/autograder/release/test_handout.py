@@ -1,6 +1,7 @@
 from dataclasses import replace
 
 import pytest
+from nbformat.v4 import new_notebook
 
 from autograder.course.problem.model import Block
 from autograder.course.settings.config import read_course
@@ -14,9 +15,11 @@ from tests.support import TOY
 
 
 def test_the_due_date_is_shown_if_there_is_one(toy):
+    blank = [(toy[0].problem, new_notebook())]
+
     def handout(deadline):
         course = replace(read_course(TOY), deadline=deadline)
-        return printable_pages("handout", course, [(toy[0].problem, "")])["handout/1_spread.html"]
+        return printable_pages("handout", course, blank)["handout/1_spread.html"]
 
     due = Deadline("2027-02-05T23:59:00", "Europe/Paris")
     assert b"due Friday 5 February 2027 at 23:59 (Europe/Paris time)" in handout(due)

@@ -31,13 +31,13 @@ def test_the_deadline_is_on_the_start_page(toy):
 
 
 def test_only_the_folder_for_students_is_handed_out(toy, tmp_path):
-    own = (
+    names = (
         "a/for_students/x.csv",
         "a/for_students/__pycache__/x.pyc",
         "a/secret.csv",
         "b/for_students/x.csv",
     )
-    write_files(tmp_path, dict.fromkeys(own, b"1"))
+    write_files(tmp_path, dict.fromkeys(names, b"1"))
     built = [changed(a, folder=tmp_path / name) for a, name in zip(toy, "ab", strict=True)]
     added = student_files(COURSE, built).items() - student_files(COURSE, toy).items()
     assert dict(added).keys() == {"for_students/x.csv", "course_utils/release.json"}
@@ -71,3 +71,12 @@ def test_a_leak_inside_a_colab_notebook_is_found(toy):
     notebook = colab_notebook(toy[0], manifest_of(COURSE, toy), student_files(COURSE, toy) | leak)
     (found,) = LeakAudit(toy).find_leaks({"colab/a.ipynb": notebook})
     assert found.startswith("colab/a.ipynb/course_utils/leak.py holds the solution")
+
+
+@pytest.mark.parametrize(
+    ("id_", "words"), [("aux", "Windows allows no"), ("Centre", "cannot tell")]
+)
+def test_an_id_that_cannot_name_a_file_everywhere_is_refused(toy, id_, words):
+    centre = toy[0].problem.questions[0]
+    with pytest.raises(UserError, match=words):
+        student_files(COURSE, [changed(toy[0], body=[centre, replace(centre, id=id_)])])
