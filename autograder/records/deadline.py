@@ -41,10 +41,10 @@ class Deadline:
         stamp, _, abbreviation = handed_in.partition(" ")
         if not stamp:
             return None
-        time: datetime | None = datetime.fromisoformat(stamp)
-        if time and abbreviation:
-            time = in_named_zone(time, abbreviation, zone)
-        if not time or not time.tzinfo:
+        time = datetime.fromisoformat(stamp)
+        if abbreviation:
+            time = in_named_zone(time, abbreviation, zone) or time
+        if not time.tzinfo:
             return None
         # Clock time on both sides, so that a change to or from summer time moves no deadline.
         clock = time.astimezone(zone).replace(tzinfo=None)

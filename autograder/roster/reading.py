@@ -26,11 +26,11 @@ def read_roster(file: Path, tracks: Sequence[str], notebooks: Sequence[str] = ()
     headings, rows = table[heading_row], table[heading_row + 1 :]
     try:
         check_headings(headings, rows)
-        students = _read_students(headings, rows, heading_row + 2, tracks, notebooks)
-    except _BadRow as error:
-        raise UserError(f"{file}, {error}") from None
     except ValueError as error:
         raise UserError(f"{file} {error}") from None
+    # As a spreadsheet numbers them.
+    numbered_rows = dict(enumerate(rows, start=heading_row + 2))
+    students = _read_students(file, headings, numbered_rows, tracks, notebooks)
     assignments: dict[str, float] = {}
     for system in lms.SYSTEMS:
         assignments |= system.assignment_points(headings, rows)
@@ -40,11 +40,6 @@ def read_roster(file: Path, tracks: Sequence[str], notebooks: Sequence[str] = ()
         settings |= {"worksheet_deadline"}
     used = [heading for heading in headings if is_roster_heading(heading)]
     return Roster(students, used, sheet, assignments, settings)
-
-
-class _BadRow(ValueError):
-    def __init__(self, number: int, problem: object) -> None:
-        super().__init__(f"row {number}: {problem}")
 
 
 def _find_roster(file: Path) -> tuple[str, Rows, int]:
@@ -78,23 +73,22 @@ def _find_roster(file: Path) -> tuple[str, Rows, int]:
 
 
 def _read_students(
+    file: Path,
     headings: Sequence[str],
-    rows: Rows,
-    first_number: int,
+    numbered_rows: dict[int, list[str]],
     tracks: Sequence[str],
     notebooks: Sequence[str],
 ) -> list[Enrolled]:
-    """`first_number` is the number that a spreadsheet shows beside the first of the rows."""
     header = [normalized(heading) for heading in headings]
     cells_by_number, students = {}, []
-    for number, row in enumerate(rows, start=first_number):
+    for number, row in numbered_rows.items():
         if _is_filler(row, header):
             continue
         try:
             cells_by_number[number] = _cells_of(row, header)
             students.append(_student(cells_by_number[number], header, tracks, notebooks))
         except ValueError as error:
-            raise _BadRow(number, error) from None
+            raise UserError(f"{file}, row {number}: {error}") from None
     for system in lms.SYSTEMS:
         students = system.with_times(students, list(cells_by_number.values()))
     by_id: dict[str, Enrolled] = {}
@@ -102,9 +96,11 @@ def _read_students(
         if any(system.is_test_student(student.name) for system in lms.SYSTEMS):
             continue
         if by_id.setdefault(student.id, student) != student:
-            raise _BadRow(number, f"the id {student.id} is already on an earlier row. Keep one.")
+            raise UserError(
+                f"{file}, row {number}: the id {student.id} is already on an earlier row. Keep one."
+            )
     if not by_id:
-        raise ValueError("lists no students under its headings.")
+        raise UserError(f"{file} lists no students under its headings.")
     return list(by_id.values())
 
 

@@ -237,14 +237,22 @@ def test_an_upload_without_a_notebook_needs_a_look(take):
     assert "holds no notebook" in looks(take({"hw.zip": zip_bytes({})}))[0]
 
 
-def test_a_whole_course_folder_with_gaps_needs_no_look(take_either, tmp_path, toy, starter):
+@pytest.fixture(scope="module")
+def folder_after_hand_in(tmp_path_factory, toy):
+    """All the files of a student who left gaps, and then ran the real hand-in."""
     work = solved_bytes(toy[0], zero_sum_proof=PLACEHOLDER, centre="")
     files = student_files(read_course(TOY), toy) | {f"{FIRST}.ipynb": work}
-    files |= {f".ipynb_checkpoints/{FIRST}-checkpoint.ipynb": starter, "for_students/a.png": b""}
-    write_files(folder := tmp_path / "course", files)
+    files[f".ipynb_checkpoints/{FIRST}-checkpoint.ipynb"] = notebook_bytes(toy[0].student_notebook)
+    files["for_students/a.png"] = b""
+    folder = tmp_path_factory.mktemp("course")
+    write_files(folder, files)
     report_and_zip("long", folder)
-    files |= {n: (folder / n).read_bytes() for n in ("hand_in.zip", "written_answers.html")}
-    assert not looks(take_either(files))
+    written = ("hand_in.zip", "written_answers.html")
+    return files | {name: (folder / name).read_bytes() for name in written}
+
+
+def test_a_whole_course_folder_with_gaps_needs_no_look(take_either, folder_after_hand_in):
+    assert not looks(take_either(folder_after_hand_in))
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,7 @@ import pytest
 
 from autograder.release.packing import write_files
 from tests.classroom import Laptop
+from tests.remembered_marks import each_notebook_runs_once  # noqa: F401
 from tests.support import solved_bytes
 
 
@@ -72,7 +73,6 @@ def test_canvas(marked):
     }
 
 
-@pytest.mark.slow
 def test_moodle_without_a_roster_in_german(tmp_path, toy):
     ta = Laptop(tmp_path)
     write_files(
@@ -101,7 +101,6 @@ def test_moodle_without_a_roster_in_german(tmp_path, toy):
     ]
 
 
-@pytest.mark.slow
 def test_a_late_gradescope_group_with_one_extension(tmp_path, toy, toy_copy):
     settings = toy_copy / "course.toml"
     deadline = (
