@@ -51,7 +51,8 @@ ACCIDENTS = {
 
 def _edited(data: bytes, accident: str) -> bytes:
     """Move a notebook's first written answer down, or make its first function need a script."""
-    cells: list[dict[str, Any]] = (notebook := json.loads(data))["cells"]
+    notebook = json.loads(data)
+    cells: list[dict[str, Any]] = notebook["cells"]
     kind = "markdown" if accident == "proof too low" else "code"
     answer = next(c for c in cells if c["id"].endswith("-answer") and c["cell_type"] == kind)
     if kind == "code":
@@ -101,7 +102,8 @@ def write_class(
         names = tracks["154" if accident == "wrong track" else track]
         due = [b for b in built if b.problem.name in names and not b.problem.name.startswith("00")]
         work, backup = (generated_work(due, number, False) for number in (user, -7 * user))
-        prefix = f"generateds{user}_{'LATE_' * (accident == 'late')}{user}"
+        late = "LATE_" if accident == "late" else ""
+        prefix = f"generateds{user}_{late}{user}"
         files = {
             f"{prefix}_{user}0_{n}": data for n, data in _upload(work, accident, backup).items()
         }
@@ -135,7 +137,9 @@ def settle_all(page: Page, together: bool) -> tuple[Counter[str], int]:
         )
         headings[heading] += 1
         remedies = page.locator("#remedies").inner_text()
-        at_once = ["a"] * ("alike" in remedies) + ["y" if "Accept" in remedies else "1"]
+        at_once = ["y" if "Accept" in remedies else "1"]
+        if "alike" in remedies:
+            at_once.insert(0, "a")
         for key in at_once if together else keys_for(heading):
             page.keyboard.press(key)
             keys += 1

@@ -32,13 +32,19 @@ PRESS = """async key => {
 def multiply(results: Path, times: int) -> None:
     """Copy each graded student under new ids: grading them afresh would only take longer."""
     with closing(sqlite3.connect(results / GRADEBOOK_FILE)) as database, database:
+        database.row_factory = sqlite3.Row
         for table in ("notebooks", "marks", "answers", "uploads"):
-            for student, *rest in database.execute(f"SELECT * FROM {table}").fetchall():
-                for name in (f"{student}-{copy}" for copy in range(1, times)):
-                    row = [name, rest[0].replace(student, name), *rest[1:]]
-                    database.execute(
-                        f"INSERT INTO {table} VALUES ({','.join('?' * len(row))})", row
-                    )
+            for row in database.execute(f"SELECT * FROM {table}").fetchall():
+                placeholders = ", ".join(f":{column}" for column in dict(row))
+                copies = [renamed(row, f"{row['student']}-{n}") for n in range(1, times)]
+                database.executemany(f"INSERT INTO {table} VALUES ({placeholders})", copies)
+
+
+def renamed(row: sqlite3.Row, student: str) -> dict[str, object]:
+    columns = dict(row) | {"student": student}
+    if "origin" in columns:
+        columns["origin"] = row["origin"].replace(row["student"], student)
+    return columns
 
 
 def measure(page: Page, results: Path) -> list[float]:

@@ -15,9 +15,9 @@ To add a kind of doubt:
    | a track                           | `tracks.TrackDoubts.doubt_on`             |
    | whose an upload is                | `owners.with_owners`                      |
 
-   Only reading the files or running them can show some things. For those, put the note on the
-   notebook in `autograder/intake`, or on the mark in `course_utils/engine`, and change nothing
-   here.
+   Some things show only when the files are read or run. For those, put the note on the notebook
+   in `autograder/intake/choosing.py`, or on the mark in `course_utils/engine/runner`, and change
+   nothing here.
 
 That is all. The total is then withheld from every export, the doubt is listed in attention.csv,
 and TAs can settle it on the page of doubts. Its card has its topic's heading, unless you give it
