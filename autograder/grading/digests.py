@@ -40,7 +40,7 @@ CAN_CHANGE_A_MARK = (
     "course_utils/engine",
     "course_utils/notebook_file",
     "course_utils/packages.py",
-    "course_utils/versions",
+    "course_utils/versions.py",
 )
 # What runs a test, and what any answer may import. A suite has the course's own `packages`.
 _LIBRARIES = ("otter-grader", "ipython", "ipywidgets", "mpmath", *OFFERED)

@@ -36,16 +36,8 @@ class test_case:
 
 class CaseResult(NamedTuple):
     points: float
-    # What the test raised. None if it passed.
-    error: Exception | None
-
-    @property
-    def passed(self) -> bool:
-        return self.error is None
-
-    @property
-    def message(self) -> str:
-        return "" if self.passed else f"{type(self.error).__name__}: {self.error}".rstrip("'")
+    passed: bool
+    message: str
 
 
 class TestFile:
@@ -78,9 +70,8 @@ class TestFile:
         failures = (result.message for result in self.test_case_results if not result.passed)
         return f"{self.name}: {next(failures, 'all test cases passed')}"
 
-    summary = __repr__
 
-
+# The name under which the runner imports it from otter.
 ExceptionTestFile = TestFile
 
 
@@ -88,8 +79,8 @@ def _result_of(case: test_case, namespace: Namespace) -> CaseResult:
     try:
         case.function(namespace)
     except Exception as error:
-        return CaseResult(case.points, error)
-    return CaseResult(case.points, None)
+        return CaseResult(case.points, False, f"{type(error).__name__}: {error}")
+    return CaseResult(case.points, True, "")
 
 
 @dataclass

@@ -7,7 +7,7 @@ from course_utils.engine.runner.disclosure import Quote, error_type
 from course_utils.engine.runner.failure_notes import trace_back
 from course_utils.engine.runner.question_run import QuestionRun
 from course_utils.engine.runner.statements import Failure, Statement
-from course_utils.notebook_file.check_output import Outcome, read_check_output
+from course_utils.notebook_file.check_output import CheckOutcome, read_check_output
 from course_utils.notebook_file.reading import Cell
 from course_utils.notes import Note, NoteKind
 from course_utils.versions import installed_versions
@@ -82,5 +82,5 @@ def _versions_that_passed(question: str, cells: Sequence[Cell]) -> str:
     for cell in reversed(cells):
         output = read_check_output(cell.result)
         if output and output.question == question:
-            return output.versions if output.outcome is Outcome.PASSED else ""
+            return output.versions if output.outcome is CheckOutcome.PASSED else ""
     return ""

@@ -10,7 +10,7 @@ from itertools import takewhile
 
 from course_utils.engine.runner.statements import SETUP_CELL, Statement
 from course_utils.engine.runner.which_answer import Occasion
-from course_utils.notebook_file import markers
+from course_utils.notebook_file.answer_cells import is_answer_cell
 from course_utils.notebook_file.locating import span_after_prompt
 from course_utils.notebook_file.manifest import Question
 from course_utils.notebook_file.reading import Cell
@@ -115,10 +115,7 @@ class Schedule:
         """Tell whether a statement stands where the answer belongs. `span` is below the prompt."""
         if statement.cell == SETUP_CELL:
             return False
-        cell = self._cells[statement.cell]
-        if markers.answer_comment(
-            self.question.id
-        ) in cell.source or cell.id == markers.answer_cell_id(self.question.id):
+        if is_answer_cell(self._cells[statement.cell], self.question.id):
             return True
         if self.question.kind != "choice":
             return False

@@ -18,7 +18,7 @@ def test_every_known_attempt_gets_the_words_and_score_that_otter_gives(toy, ques
             test.run(namespace)
         for ours, otters in zip(stand_in.test_case_results, real.test_case_results, strict=True):
             assert ours.passed == otters.passed
-            assert ours.passed or str(ours.error).strip("'") in otters.message
+            assert otters.message.endswith(ours.message.rstrip("'"))
         assert (stand_in.score, stand_in.passed_all) == (real.score, real.passed_all)
 
 

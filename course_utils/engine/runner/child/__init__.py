@@ -2,7 +2,7 @@
 
 Start at `agent`, which answers the grader's requests. It splits cells with `parsing`, describes
 their statements with `summaries`, and runs them in the IPython of `shell`. `provided` lays out
-what the course gave its students.
+what the course gave its students, and `warm_up` makes the libraries ready.
 """
 
 # The module to name when starting the sandbox.

@@ -15,7 +15,7 @@ from course_utils.checking.answers import LocalAnswers, describe_error
 from course_utils.checking.plain import Raised
 from course_utils.engine.runner.child import EVERY_QUESTION, parsing
 from course_utils.engine.runner.child.provided import provide
-from course_utils.engine.runner.child.shell import CheckRecorder, make_shell, warm_up
+from course_utils.engine.runner.child.shell import CheckRecorder, make_shell
 from course_utils.engine.runner.child.summaries import summary
 from course_utils.engine.sandbox.limits import MAX_STATEMENTS_IN_A_CELL
 from course_utils.engine.sandbox.wire import OUT_OF_MEMORY_EXIT
@@ -145,5 +145,8 @@ def load(preload: bool) -> Agent:
     """Make the program. The sandbox calls this before it confines the process."""
     shell = make_shell()
     if preload:
+        # Imported late, since it imports the slow libraries.
+        from course_utils.engine.runner.child.warm_up import warm_up
+
         warm_up()
     return Agent(shell)

@@ -3,7 +3,6 @@
 import __future__
 
 import builtins
-import importlib
 import itertools
 import sys
 import types
@@ -29,12 +28,6 @@ _IGNORED_MAGICS = (
     "debug pdb timeit pinfo pinfo2"
 )
 _IGNORED_CELL_MAGICS = ("bash", "sh", "script", "timeit")
-_WARM_MODULES = (
-    "numpy.linalg numpy.random numpy.ma numpy.testing pandas sympy fractions statistics "
-    "scipy.linalg scipy.optimize scipy.special scipy.stats scipy.spatial "
-    "matplotlib.pyplot matplotlib.backends.backend_agg "
-    "course_utils.data course_utils.algebra course_utils.checking.derivations"
-)
 _MOST_INPUTS = 10_000
 
 
@@ -139,21 +132,3 @@ def _offered_import(
     if not (from_c_code or is_offered(package) or Path(f"{package}.py").is_file()):
         raise ModuleNotFoundError(lacking_message(package), name=package)
     return builtins.__import__(name, globals, locals, fromlist, level)
-
-
-def warm_up() -> None:
-    """Import and use the common libraries once, so that forked children find them ready."""
-    for module in _WARM_MODULES.split():
-        importlib.import_module(module)
-    sympy, pyplot = sys.modules["sympy"], sys.modules["matplotlib.pyplot"]
-    x = sympy.Symbol("warm", positive=True)
-    formula = sympy.log(1 + sympy.exp(x)) / (1 - x) ** 2 - sympy.log(sympy.factorial(x))
-    formula.xreplace({x: sympy.Float(0.5)}).doit().evalf()
-    sympy.simplify((1 - x) ** 2 + x**2)
-    # The first infinite series makes SymPy build its tables.
-    k = sympy.Symbol("count", integer=True)
-    sympy.Sum(sympy.exp(k / 2) / sympy.factorial(k), (k, 0, sympy.oo)).doit().evalf()
-    pyplot.subplots()[1].plot([0, 1], label="warm")
-    pyplot.legend()
-    pyplot.close("all")
-    np.unique(np.linalg.solve(np.eye(2), np.ones(2)))

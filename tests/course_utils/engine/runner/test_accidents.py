@@ -40,7 +40,13 @@ HARMLESS = {
 
 
 def each(cases):
-    return pytest.mark.parametrize("line", cases.values(), ids=cases)
+    """Each hang is a wait, so the quick tests try only the plainest."""
+    slow = HANGS.keys() - {"loop", "sleep"}
+    lines = [
+        pytest.param(line, id=name, marks=[pytest.mark.slow] if name in slow else [])
+        for name, line in cases.items()
+    ]
+    return pytest.mark.parametrize("line", lines)
 
 
 @each(HARMLESS)

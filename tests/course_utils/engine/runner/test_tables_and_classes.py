@@ -20,7 +20,6 @@ from course_utils.engine.sandbox.launchers import warming_up
 from course_utils.engine.sandbox.limits import Limits
 from tests.support import TABLES, read_scores, statml
 
-pytestmark = pytest.mark.xdist_group("tables")
 COURSE = read_course(TABLES)
 SUMMARY = 'flowers.groupby("species").length.agg(low="min", high="max")'
 MEANS = 'flowers.groupby("species").length.mean()'

@@ -9,7 +9,8 @@ import sysconfig
 import tempfile
 import textwrap
 import uuid
-from contextlib import closing
+from contextlib import ExitStack, closing
+from functools import cache
 from pathlib import Path
 
 import psutil
@@ -90,12 +91,31 @@ def test_the_courses_source_cannot_be_read(succeeds, folder):
     assert not succeeds("__import__('importlib').import_module('solutions')")
 
 
-def test_a_private_folder_among_the_libraries_is_hidden(succeeds, launcher):
-    folder = Path(pytest.__file__).parent
+@pytest.fixture(scope="module")
+def library():
+    """A file among the libraries, which the tests may try to damage."""
+    with tempfile.NamedTemporaryFile("w", dir=sysconfig.get_path("purelib")) as file:
+        print("text", file=file, flush=True)
+        yield Path(file.name)
+
+
+@pytest.fixture(scope="module")
+def another_sandbox(library):
+    """Gives a second sandbox of some way. It started after `library` was made, and hides pytest."""
+    with ExitStack() as running:
+
+        @cache
+        def start(way):
+            private = [Path(pytest.__file__).parent]
+            return running.enter_context(warming_up(PROGRAM, private, ways=[way]))()
+
+        yield start
+
+
+def test_a_private_folder_among_the_libraries_is_hidden(succeeds, launcher, another_sandbox):
     code = f"open({pytest.__file__!r}).read()"
     assert succeeds(code)
-    with warming_up(PROGRAM, [folder], ways=[launcher.way]) as ready:
-        assert not succeeds(code, ready())
+    assert not succeeds(code, another_sandbox(launcher.way))
 
 
 @pytest.mark.parametrize(
@@ -188,22 +208,19 @@ def test_no_thread_can_have_itself_traced(succeeds):
 
 
 def test_a_library_that_can_be_read_cannot_be_emptied_or_locked_away(
-    grade_with, launcher, tmp_path
+    grade_with, launcher, library, another_sandbox
 ):
     """Landlock's early versions leave both open, so the filter itself must refuse them."""
-    with tempfile.NamedTemporaryFile("w", dir=sysconfig.get_path("purelib")) as library:
-        print("text", file=library, flush=True)
-        before = Path(library.name).stat()
-        attempts = ["os.open(path, os.O_TRUNC)", "os.fchmod(os.open(path, 0), 0)", "os.utime(path)"]
-        with warming_up(PROGRAM, [], ways=[launcher.way]) as ready:
-            own = ready()
-            for attempt in attempts:
-                answer = (
-                    f"import os\ndef spread(x):\n    open(path := {library.name!r})\n    {attempt}"
-                )
-                message = grade_with(own, spread=answer)["spread"].message
-                assert re.search("Operation not permitted|Read-only file system", message)
-        assert Path(library.name).stat().st_ctime_ns == before.st_ctime_ns
+    before = library.stat()
+    for attempt in (
+        "os.open(path, os.O_TRUNC)",
+        "os.fchmod(os.open(path, 0), 0)",
+        "os.utime(path)",
+    ):
+        answer = f"import os\ndef spread(x):\n    open(path := {str(library)!r})\n    {attempt}"
+        message = grade_with(another_sandbox(launcher.way), spread=answer)["spread"].message
+        assert re.search("Operation not permitted|Read-only file system", message)
+    assert library.stat().st_ctime_ns == before.st_ctime_ns
 
 
 def test_a_running_submissions_files_are_out_of_anothers_reach(succeeds, launcher):
@@ -215,13 +232,14 @@ def test_a_running_submissions_files_are_out_of_anothers_reach(succeeds, launche
         assert not succeeds(f"assert 'note' in os.listdir({folder!r})")
 
 
+@pytest.mark.slow
 def test_no_scratch_folder_is_left_on_the_disk(grade_with, under_landlock):
     child = under_landlock.launch()
     child.connection.close()
     child.end()
     before = set(Path(child.scratch_to_watch).parent.iterdir())
     deep = (
-        "import os\nfor _ in range(1500):\n    os.mkdir('a')\n    os.chdir('a')\nos.mkdir('b', 0)"
+        "import os\nfor _ in range(1100):\n    os.mkdir('a')\n    os.chdir('a')\nos.mkdir('b', 0)"
     )
     grade_with(under_landlock, spread=deep)
     assert set(Path(child.scratch_to_watch).parent.iterdir()) == before

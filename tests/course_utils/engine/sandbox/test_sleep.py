@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
 from types import SimpleNamespace
 
@@ -41,13 +42,16 @@ def session_of(line, launcher, timeout):
     return closing(Session({0: source}, NOTHING_PROVIDED, launcher, Limits(timeout)))
 
 
-@pytest.mark.parametrize("line", SLEEPS.values(), ids=SLEEPS)
-def test_endless_sleep_is_a_timeout(system, confined, line):
-    # Sleep that is not charged ends in a GraderFault, for a machine that seems too busy.
-    with session_of(line, confined, timeout=0.4) as session:
-        failures = [session.run(statement).failure for statement in session.statements()]
-    assert failures[-1].status == "timeout"
-    assert "ran for more than 0.4 s" in failures[-1].text
+def test_endless_sleep_is_a_timeout(system, confined):
+    def last_failure(line):
+        # Sleep that is not charged ends in a GraderFault, for a machine that seems too busy.
+        with session_of(line, confined, timeout=0.4) as session:
+            return [session.run(statement).failure for statement in session.statements()][-1]
+
+    with ThreadPoolExecutor(len(SLEEPS)) as pool:
+        for name, failure in zip(SLEEPS, pool.map(last_failure, SLEEPS.values()), strict=True):
+            assert failure.status == "timeout", name
+            assert "ran for more than 0.4 s" in failure.text, name
 
 
 @pytest.mark.slow
