@@ -109,8 +109,8 @@ Launcher = ConfinedLauncher | SeatbeltLauncher | UnconfinedLauncher
 def warming_up(
     program: str,
     private: Sequence[Path],
-    ways: Sequence[Way] | None = None,
     *,
+    ways: Sequence[Way] | None = None,
     modules: Sequence[str] = (),
     try_program: Callable[[StartsChildren], None] = lambda launcher: None,
 ) -> Iterator[Callable[[], Launcher]]:
