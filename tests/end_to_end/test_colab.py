@@ -29,7 +29,6 @@ COLABS_PACKAGES = [
     "sympy==1.14.0",
     "pandas==2.2.3",
     "matplotlib==3.10.0",
-    "charset-normalizer==3.4.9",
     "platformdirs==4.11.3",
 ]
 
