@@ -6,7 +6,7 @@ from typing import Any
 
 import sympy
 
-from autograder.course.problem.derivation_cells import lines_in, with_lines
+from autograder.course.problem.answer_cells import lines_in, with_lines
 from autograder.course.problem.loading import load_problem
 from autograder.course.settings.config import SHIPPED_COURSE, read_course
 from autograder.release.stored_tests import stored_tests

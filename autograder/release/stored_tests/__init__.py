@@ -10,8 +10,7 @@ from dataclasses import replace
 import numpy as np
 
 from autograder.authoring import Choice, Code, Derivation, Formula, Value
-from autograder.course.problem.authors_code import as_authoring_error
-from autograder.course.problem.handed_out import beside_its_files
+from autograder.course.problem.authors_code import as_authoring_error, beside_its_files
 from autograder.course.problem.model import AuthoredQuestion, Problem
 from autograder.release.stored_tests.choice import ChoiceMaker
 from autograder.release.stored_tests.code import CodeMaker

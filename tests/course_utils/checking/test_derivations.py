@@ -8,7 +8,7 @@ import pytest
 import sympy as sp
 
 from autograder.authoring import Form
-from autograder.course.problem.derivation_cells import lines_in, with_lines
+from autograder.course.problem.answer_cells import lines_in, with_lines
 from autograder.course.problem.loading import load_problem
 from autograder.course.settings.config import SHIPPED_COURSE, read_course
 from autograder.errors import AuthoringError
