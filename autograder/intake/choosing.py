@@ -16,7 +16,7 @@ from course_utils.notebook_file.copies import SavedNotebook, best_copy, identify
 from course_utils.notebook_file.locating import declared
 from course_utils.notebook_file.manifest import Outline, Question
 from course_utils.notebook_file.reading import Cell
-from course_utils.notes import Note, NoteKind, Notes, doubts_among
+from course_utils.notes import Note, NoteKind, Notes
 
 _MOST_FILES_EXPLAINED = 5
 _MOST_DRAFTS = 4
@@ -33,10 +33,6 @@ class ChosenNotebook:
     notes: Notes = ()
     # Other copies with work in them. They are graded too, so that a TA can compare and choose.
     others: Sequence[SavedNotebook] = ()
-
-    @property
-    def needs_a_look(self) -> bool:
-        return bool(doubts_among(self.notes))
 
     def with_notes(self, *notes: Note) -> "ChosenNotebook":
         return replace(self, notes=(*self.notes, *notes))

@@ -67,7 +67,7 @@ class Brightspace(System):
 
     def match_by_id(self, member: Member, roster: RosterIndex) -> list[Enrolled]:
         number = self.id_to_match(member)
-        return roster.with_lms_id(self.name, number) or roster.with_any_id(number)
+        return roster.in_column(self.name, number) or roster.with_any_id(number)
 
     def grade_file(self, export: Export) -> GradeFile:
         item, maximum = export.choose_column()

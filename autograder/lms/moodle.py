@@ -85,7 +85,7 @@ class Moodle(System):
 
     def match_by_id(self, member: Member, roster: RosterIndex) -> list[Enrolled]:
         """The name must agree too, since a team's number may equal a participant's."""
-        students = roster.with_lms_id(self.name, member.id)
+        students = roster.in_column(self.name, member.id)
         return students if any(is_named(member, student) for student in students) else []
 
     def id_on_upload(self, member: Member) -> str:

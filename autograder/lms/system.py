@@ -99,7 +99,7 @@ class System:
         """Find the students who have the id on an upload."""
         identifier = self.id_to_match(member)
         if roster.has_ids_of(self.name):
-            return roster.with_lms_id(self.name, identifier)
+            return roster.in_column(self.name, identifier)
         return roster.with_any_id(identifier, member.email)
 
     def id_on_upload(self, member: Member) -> str:

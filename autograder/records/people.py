@@ -90,7 +90,7 @@ class RosterIndex:
 
     def __init__(self, students: Sequence[Enrolled]) -> None:
         self._by_exact_id = {student.id: [student] for student in students}
-        # By a column and an id in it. The column is "main", "other" or the name of an LMS.
+        # By a column and an id in it.
         self._by_column: dict[tuple[str, str], list[Enrolled]] = defaultdict(list)
         self._systems = {system for student in students for system in student.lms_ids}
         for student in students:
@@ -102,23 +102,18 @@ class RosterIndex:
     def has_ids_of(self, system: str) -> bool:
         return system in self._systems
 
-    def with_lms_id(self, system: str, lms_id: str) -> list[Enrolled]:
-        return self._look_up(system, lms_id)
-
-    def with_other_id(self, identifier: str) -> list[Enrolled]:
-        return self._look_up("other", identifier)
-
     def with_any_id(self, identifier: str, email: str = "") -> list[Enrolled]:
         """Search every column of ids, and stop at the surest match."""
         return (
             self._by_exact_id.get(identifier)
-            or self._look_up("main", identifier)
-            or self._look_up("other", identifier)
-            or self._look_up("main", email)
-            or self._look_up("other", email)
+            or self.in_column("main", identifier)
+            or self.in_column("other", identifier)
+            or self.in_column("main", email)
+            or self.in_column("other", email)
         )
 
-    def _look_up(self, column: str, identifier: str) -> list[Enrolled]:
+    def in_column(self, column: str, identifier: str) -> list[Enrolled]:
+        """Search one column: "main", "other", or the name of an LMS."""
         comparable = _comparable(identifier)
         return self._by_column[column, comparable] if comparable else []
 

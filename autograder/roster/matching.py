@@ -99,7 +99,8 @@ class _Matcher:
         if not students or any(is_named(member, student) for student in students):
             return students
         # A mistyped id points to one student while the name or the email points to another.
-        rivals = self._with_name[normalized(member.name)] + self._index.with_other_id(member.email)
+        with_email = self._index.in_column("other", member.email)
+        rivals = self._with_name[normalized(member.name)] + with_email
         return students + [rival for rival in rivals if rival not in students]
 
     def _by_name(self, member: Member, system: System) -> list[Enrolled]:

@@ -24,12 +24,16 @@ from course_utils.engine.upload.unpacking import unpack
 from course_utils.engine.upload.zips import in_zip
 from course_utils.notebook_file.answered import unanswered
 from course_utils.notebook_file.markers import PLACEHOLDER
-from course_utils.notes import text_of
+from course_utils.notes import doubts_among, text_of
 from course_utils.student.handing_in import report_and_zip
 from tests.support import RIGHT, TOY, not_on_windows, open_download, solved, solved_bytes
 
 FIRST, SECOND = "1_spread", "2_signs"
 ACCENTED = "Déjà vu: they cancel – €0."
+
+
+def has_doubts(chosen):
+    return bool(doubts_among(chosen.notes))
 
 
 @pytest.fixture
@@ -73,7 +77,7 @@ def is_whole(toy):
 def test_a_notebook_is_known_by_its_content(take, good, is_whole, name):
     works = take({name: good})
     assert is_whole(works[FIRST])
-    assert (works[SECOND].status, works[SECOND].needs_a_look) == ("missing", False)
+    assert (works[SECOND].status, has_doubts(works[SECOND])) == ("missing", False)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"])
@@ -123,7 +127,7 @@ def test_only_notebooks_are_taken_from_a_cluttered_zip(take, toy, good, is_whole
     }
     work = take({"outer.zip": zip_bytes({"deep/inner.ZIP": zip_bytes(inner)})})[FIRST]
     assert is_whole(work)
-    assert not work.needs_a_look
+    assert not has_doubts(work)
 
 
 def test_of_two_versions_the_fuller_wins_and_then_the_newer(take, tmp_path, toy, good):
@@ -133,15 +137,15 @@ def test_of_two_versions_the_fuller_wins_and_then_the_newer(take, tmp_path, toy,
         os.utime(tmp_path / "class" / "ada" / f"{name}.ipynb", (time, time))
     work = take({})[FIRST]
     assert work.file == "ada/a.ipynb"
-    assert work.needs_a_look
+    assert has_doubts(work)
     assert "Left out: ada/b.ipynb." in text_of(work.notes)
     assert [other.name for other in work.others] == ["ada/b.ipynb"]
 
 
 def test_identical_copies_need_no_look(take, good):
-    assert not take({"a.ipynb": good, "hand_in.zip": zip_bytes({"a.ipynb": good})})[
-        FIRST
-    ].needs_a_look
+    assert not has_doubts(
+        take({"a.ipynb": good, "hand_in.zip": zip_bytes({"a.ipynb": good})})[FIRST]
+    )
 
 
 @pytest.mark.parametrize(
@@ -162,7 +166,7 @@ def test_an_unreadable_file_costs_only_its_notebook(take, good, is_whole, data, 
     assert works[SECOND].status == "unreadable"
     assert cause in text_of(works[SECOND].notes)
     assert is_whole(works[FIRST])
-    assert not works[FIRST].needs_a_look
+    assert not has_doubts(works[FIRST])
 
 
 def test_a_damaged_file_is_attributed_by_what_remains_of_it(take, good):
@@ -188,7 +192,7 @@ def take_either(request, take):
 
 
 def looks(works):
-    return [text_of(work.notes) for work in works.values() if work.needs_a_look]
+    return [text_of(work.notes) for work in works.values() if has_doubts(work)]
 
 
 @pytest.mark.parametrize("name", ["hand_in", "hand_in.zip (1)", "hand_in.zip.txt", "hand_in.docx"])
@@ -211,7 +215,7 @@ def test_another_kind_of_archive_is_named_as_one(take, starter, name, data):
 def test_answers_among_clutter_are_named_but_not_graded(take_either, good, starter, name):
     work = take_either({"blank.ipynb": starter, name: good})[FIRST]
     assert work.file.endswith("blank.ipynb")
-    assert work.needs_a_look
+    assert has_doubts(work)
     assert name in text_of(work.notes)
 
 
@@ -280,13 +284,13 @@ def test_by_products_need_no_look(take, toy, beside):
 )
 def test_a_print_or_a_data_set_is_a_stray_file_and_no_damaged_upload(take, good, name, data):
     works = take({f"{FIRST}.ipynb": good, name: data})
-    assert (works[FIRST].needs_a_look, works[SECOND].status) == (False, "missing")
+    assert (has_doubts(works[FIRST]), works[SECOND].status) == (False, "missing")
     assert name in text_of(works[SECOND].notes)
 
 
 def test_a_pasted_photo_that_also_lies_beside_the_notebook_needs_no_look(take, toy):
     pasted = solved_bytes(toy[0], zero_sum_proof="![](attachment:p.jpg)")
-    assert not take({"a.ipynb": pasted, "p.jpg": b""})[FIRST].needs_a_look
+    assert not has_doubts(take({"a.ipynb": pasted, "p.jpg": b""})[FIRST])
 
 
 @pytest.mark.parametrize("sign", ["ml/pyvenv.cfg", "ml/conda-meta/history", "pyvenv.cfg"])
