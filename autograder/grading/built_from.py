@@ -5,8 +5,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from autograder.course.settings.config import Course, ListedProblem
-from autograder.course.settings.policies import EDITIONS, marks_core_edition, question_ids
+from autograder.course.settings.config import (
+    Course,
+    ListedProblem,
+    marks_core_edition,
+    question_ids,
+)
+from autograder.course.settings.schema import EDITIONS
 from autograder.records.uploads import Upload
 from course_utils.engine.upload.unpacking import unpack
 from course_utils.notebook_file import markers

@@ -14,7 +14,7 @@ from autograder.course.settings.config import (
 )
 from autograder.course.settings.finding import courses_at, path_from, several_courses
 from autograder.course.settings.hand_marking import counted_notebooks, marked_by_hand
-from autograder.course.settings.policies import EDITIONS
+from autograder.course.settings.schema import EDITIONS
 from autograder.gradebook.merging.same_homework import changed_settings, why_another_course
 from autograder.records.homework import CourseSource, Homework
 from autograder.records.staff_suite import StaffSuite

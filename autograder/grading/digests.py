@@ -11,8 +11,7 @@ from importlib import metadata
 from pathlib import Path
 from typing import NamedTuple
 
-from autograder.course.problem.handed_out import handed_out
-from autograder.course.problem.source_files import source_files
+from autograder.course.problem.source_files import handed_out, source_files
 from autograder.course.settings.config import Course, ListedProblem
 from autograder.course.settings.packages import installed
 from autograder.intake.choosing import ChosenNotebook

@@ -57,15 +57,11 @@ class Refresher:
             time.sleep(_REST * (time.monotonic() - began))
 
 
-def _refresh(folder: Path) -> None:
-    with open_gradebook(folder) as gradebook:
-        write_tables(gradebook, folder)
-
-
 if __name__ == "__main__":
     if sys.platform != "win32":
         os.nice(19)  # The browser comes first.
     try:
-        _refresh(Path(sys.argv[1]))
+        with open_gradebook(Path(sys.argv[1])) as gradebook:
+            write_tables(gradebook, Path(sys.argv[1]))
     except UserError as error:
         sys.exit(str(error))

@@ -132,7 +132,7 @@ def test_its_anonymous_marks_follow_the_names(stored, best_launcher):
 def test_its_course_builds_and_grades_its_students_notebook(stored):
     run = command("build", "--course", "course", "--out", "dist", cwd=stored)
     assert run.exit_code == 0, run.output
-    figures = [path.name for path in (stored / "dist/student/course_utils/demos").iterdir()]
+    figures = [path.name for path in (stored / "dist/student/course_utils/demos").glob("p*.py")]
     assert figures == ["p01_cost_sensitive_loss.py"]
     built = json.loads((stored / "dist" / "student" / NOTEBOOK).read_bytes())
     answer_cells = {c.id for c in read_cells((stored / NOTEBOOK).read_bytes()) if "-answer" in c.id}

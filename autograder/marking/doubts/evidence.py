@@ -26,7 +26,7 @@ def evidence_for(desk: Desk, card: Card) -> Json:
         "result": card.result,
         "homework": desk.homework,
         "topic": first.topic,
-        "files": list(_files(gradebook, upload, first.notes)),
+        "files": list(_files(gradebook, card)),
         "scorable": scorable(card),
     }
     if first.topic is Topic.NOTEBOOK:
@@ -103,10 +103,12 @@ def _row(gradebook: Gradebook, question: StaffQuestion, copies: Sequence[GradedC
     }
 
 
-def _files(gradebook: Gradebook, upload: str, notes: Notes) -> Iterator[Json]:
+def _files(gradebook: Gradebook, card: Card) -> Iterator[Json]:
     """Show a file that was not graded as a picture or as text, where it is one."""
-    kept = gradebook.texts.other_files(upload)
-    named = files_named_in(notes)
+    kept, notes = gradebook.texts.other_files(card.result.person.upload), card.first.notes
+    # The copies that were graded are shown answer by answer instead.
+    graded = {copy.file for copy in card.result.copies if not copy.is_earlier}
+    named = [name for name in files_named_in(notes) if name not in graded]
     if any(note.kind is NoteKind.LACKS_FILE_OR_PACKAGE for note in notes):
         named = list(kept)
     for name in named:
