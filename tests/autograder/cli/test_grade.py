@@ -200,7 +200,7 @@ def test_a_notebook_without_permission_is_ungraded_until_it_can_be_read(tmp_path
 def big_class(tmp_path_factory, toy):
     """A generated class, graded once without interruption on one job."""
     folder = tmp_path_factory.mktemp("big")
-    write_sample_class(toy, folder / "class", 36)
+    write_sample_class(toy, folder / "class", 60)
     assert grade_warm(folder, "--jobs", 1, "--timeout", 1).exit_code == 0
     return folder
 
@@ -230,7 +230,7 @@ def test_an_interrupted_run_leaves_no_process_and_resumes(big_class, name):
         "--timeout",
         "1",
     ]
-    for saved in (3, 18, 40):
+    for saved in (3, 30, 70):
         with subprocess.Popen(
             command, stderr=subprocess.PIPE, start_new_session=True, preexec_fn=heed_signals
         ) as run:
@@ -242,7 +242,7 @@ def test_an_interrupted_run_leaves_no_process_and_resumes(big_class, name):
         assert run.returncode != 0
         wait_until(lambda family=family: not any(map(is_alive, family)))
     finish = grade_warm(big_class, "--timeout", 1, out=stop.name)
-    assert int(finish.stdout.split("Notebooks run: ")[1].split(".")[0]) <= 32
+    assert int(finish.stdout.split("Notebooks run: ")[1].split(".")[0]) <= 50
     assert read_scores(out) == read_scores(big_class / "results")
 
 
