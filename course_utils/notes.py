@@ -4,6 +4,7 @@ A note is a kind, such as STRAY_FILES, and the facts that fill the braces in its
 decides by the kind, and a gradebook stores the kind's name with the facts. The text is made only
 when the note is shown, so rewording one breaks no results folder. Do not rename a released kind
 or add braces to it, since stored notes would lack that fact: add another kind.
+`autograder/gradebook/marks/doubts/__init__.py` says how to add a kind of doubt.
 
 Students read the notes on files, notebooks and marks too: on Gradescope and in their feedback.
 Two things are not worded here. What a check says of an answer comes from `course_utils/checking`.
