@@ -139,7 +139,7 @@ def test_an_answer_that_restarts_colab_keeps_its_marks(after):
 
 
 def test_a_module_that_only_an_older_python_has_is_explained_at_once(after):
-    assert "Some versions have `imp`" in at_once(after("import imp")[1])
+    assert "does not have `imp`" in at_once(after("import imp")[1])
 
 
 def test_student_code_is_kept_from_the_source_the_results_and_the_grader(after, container):
