@@ -28,7 +28,6 @@ class CheckOutput:
     versions: str = ""
 
 
-Outcome = CheckOutcome
 _ANY_OUTCOME = "|".join(outcome.value for outcome in CheckOutcome)
 _HEADLINE = re.compile(rf"(\w+): ({_ANY_OUTCOME})$", re.M)
 _VERSIONS_LABEL = "Checked with "
