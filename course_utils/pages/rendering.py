@@ -6,7 +6,7 @@ from pathlib import Path
 
 import jinja2
 
-from course_utils.notebook_file.manifest import points_text as points_text
+from course_utils.notebook_file.manifest import points_text
 
 _FOLDER = Path(__file__).parent
 STYLE = (_FOLDER / "content.css").read_text(encoding="utf-8")

@@ -5,8 +5,6 @@ it changes anything else.
 """
 
 import json
-import zipfile
-import zlib
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -17,8 +15,6 @@ from course_utils.student.notebook_versions import Version, stored_versions
 # It is inside the library, which an update replaces last and in one step.
 RELEASE_FILE = "course_utils/release.json"
 HISTORY_FILE = ".releases.json"
-# What reading a damaged or encrypted zip may raise.
-ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OSError)
 
 
 @dataclass(frozen=True)

@@ -4,12 +4,12 @@ import zipfile
 from dataclasses import dataclass
 from pathlib import Path
 
+from course_utils.engine.upload.files import ZIP_ERRORS
 from course_utils.notebook_file.reading import read_document
 from course_utils.student.handing_in.gathering import Chosen, Work
 from course_utils.student.notebook_versions import lacks_corrections, possible_versions
 from course_utils.student.releases import (
     RELEASE_FILE,
-    ZIP_ERRORS,
     Release,
     is_half_updated,
     is_step_back,
@@ -67,5 +67,5 @@ def _releases_in(path: Path) -> list[Release]:
         with zipfile.ZipFile(path) as archive:
             names = [name for name in archive.namelist() if name.endswith(RELEASE_FILE)]
             return parse_releases(archive.read(names[0])) if names else []
-    except ZIP_ERRORS:
+    except (*ZIP_ERRORS, OSError):
         return []

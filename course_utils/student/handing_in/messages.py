@@ -8,7 +8,7 @@ from pathlib import Path
 
 from course_utils.engine.marks import Mark, Status
 from course_utils.notebook_file.answered import unanswered
-from course_utils.notebook_file.check_output import CheckOutcome, read_check_output, warnings_in
+from course_utils.notebook_file.check_output import read_check_output, warnings_in
 from course_utils.notebook_file.manifest import HAND_IN_FILE, Question
 from course_utils.notebook_file.pictures import addresses_outside, drawable_url, pictures_in
 from course_utils.notebook_file.reading import Cell, Unreadable
@@ -90,8 +90,6 @@ def _on_notebook(chosen: Chosen, grading: PublicGrading, is_counted: bool) -> st
         lines.append(_way_to_shrink(chosen.saved.cells))
     elif name in grading.marks:
         lines += _on_marks(chosen, grading, is_counted)
-    else:
-        lines += _on_saved_checks(chosen.saved.cells)
     lines += _on_other_copies(chosen)
     lines += _on_pictures(chosen.saved.cells)
     total = len(chosen.outline.questions)
@@ -178,13 +176,6 @@ def _last_saved_warnings(question: Question, cells: list[Cell]) -> list[str]:
         if check and check.question == question.id:
             return warnings_in(cell.result)
     return []
-
-
-def _on_saved_checks(cells: list[Cell]) -> Iterator[str]:
-    checks = [read_check_output(cell.result) for cell in cells]
-    failed = [check.question for check in checks if check and check.outcome is CheckOutcome.FAILED]
-    if failed:
-        yield f"check failing when saved: {', '.join(failed)}"
 
 
 def _on_other_copies(chosen: Chosen) -> Iterator[str]:

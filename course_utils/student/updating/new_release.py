@@ -4,11 +4,11 @@ import json
 import zipfile
 from pathlib import Path, PureWindowsPath
 
+from course_utils.engine.upload.files import ZIP_ERRORS
 from course_utils.notebook_file.manifest import MANIFEST_FILE, Manifest, Outline, Question
 from course_utils.notebook_file.markers import START_PAGE
 from course_utils.student.releases import (
     RELEASE_FILE,
-    ZIP_ERRORS,
     Release,
     is_step_back,
     parse_releases,
@@ -28,7 +28,7 @@ def read_release(path: Path, current: Manifest) -> dict[str, bytes]:
         raise WrongZip(f"There is no file {path}. Put the new zip there, or give its whole path.")
     try:
         files = _files_in(path)
-    except ZIP_ERRORS as error:
+    except (*ZIP_ERRORS, OSError) as error:
         raise WrongZip(f"{path} cannot be read as a zip ({error}). Download it again.") from None
     # A zip that was made again from the folder has that folder at its top.
     tops = [name.removesuffix(MANIFEST_FILE) for name in files if name.endswith(MANIFEST_FILE)]
