@@ -42,6 +42,11 @@ _MOST_SHOWN = 20
 def build(course: Course, out: Path, only: tuple[str, ...]) -> None:
     """Write the student zip, the handouts, the grading zips and the answer keys."""
     problems = build_with_progress(course.only(only), out)
+    if course.marking.completion:
+        console.print(
+            "This homework is marked for completion, which only `statml grade` applies. The "
+            "grading zips score what is right: do not publish their scores as grades."
+        )
     if only:
         console.print("With --only, student.zip and homework.zip lack the other notebooks.")
     else:

@@ -21,6 +21,8 @@ class Assignment:
     uncounted: list[str]
     # Every notebook of the course, so that one meant for another assignment is recognised.
     outlines: list[Outline]
+    # The course's `completion`. It needs a TA, so here it changes only what students are told.
+    for_completion: bool = False
 
 
 def read_assignment(source: Path) -> Assignment:

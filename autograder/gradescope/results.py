@@ -15,6 +15,10 @@ from course_utils.notes import Note, NoteKind, text_of
 JsonObject = dict[str, Any]
 MarksByNotebook = dict[str, dict[str, Mark]]
 _FINE = (Status.CORRECT, Status.UNMARKED)
+_NOT_THE_GRADE = (
+    "THE SCORE HERE IS NOT YOUR GRADE. It shows what is right. This homework is marked for "
+    "completion, so the staff give each question its full points for an honest attempt."
+)
 
 
 class Results:
@@ -71,6 +75,8 @@ class Results:
     def _overview(self, possible: float) -> str:
         choices, graded_here = self._choices, self._assignment.whole
         lines = [self._assignment.title, ""]
+        if self._assignment.for_completion:
+            lines += [_NOT_THE_GRADE, ""]
         lacking = [name for name in graded_here if choices[name].status]
         if lacking:
             lines.append(f"MISSING OR UNREADABLE: {', '.join(lacking)}.")

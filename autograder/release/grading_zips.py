@@ -13,7 +13,7 @@ from autograder.gradescope.assignment import ASSIGNMENT_FILE, Assignment
 from autograder.records.storing import to_json
 from autograder.release.assigning import BuiltProblem
 from autograder.release.packing import Files, course_utils_files, figure_files, in_folder, zip_bytes
-from autograder.release.suites import suite_of
+from autograder.release.suites import suite_without_answers
 from course_utils.engine.suite import Suite
 from course_utils.notebook_file.manifest import Question
 
@@ -26,7 +26,7 @@ def grading_zips(course: Course, problems: Sequence[BuiltProblem]) -> Files:
     whole, public = {}, {}
     for built in problems:
         # Each zip holds the students' files once, under files/, rather than in every suite.
-        suite = replace(suite_of(built).without_answers(), files={})
+        suite = replace(suite_without_answers(built), files={})
         whole[built.problem.name] = suite
         public[built.problem.name] = _public_part(suite, built)
     outlines = [suite.outline for suite in whole.values()]
@@ -35,7 +35,9 @@ def grading_zips(course: Course, problems: Sequence[BuiltProblem]) -> Files:
     def zipped(title: str, notebooks: Sequence[str], uncounted: list[str], more: Files) -> bytes:
         public_suites = {name: public[name] for name in notebooks}
         whole_suites = {name: whole[name] for name in notebooks}
-        assignment = Assignment(title, public_suites, whole_suites, uncounted, outlines)
+        assignment = Assignment(
+            title, public_suites, whole_suites, uncounted, outlines, course.marking.completion
+        )
         return zip_bytes(more | {ASSIGNMENT_FILE: to_json(assignment).encode()}, base=common)
 
     zips = {"homework.zip": zipped(course.title, list(whole), course.uncounted, {})}

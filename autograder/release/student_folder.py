@@ -116,7 +116,7 @@ def _start_page(manifest: Manifest, course: Course) -> Files:
     values = {
         "manifest": manifest,
         "deadline": course.deadline,
-        "marking_policy": course.marking.for_students,
+        "marking": course.marking,
         "start_page": markers.START_PAGE,
         "backups": BACKUP_FOLDER,
     }

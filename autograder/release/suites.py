@@ -12,16 +12,23 @@ from autograder.records.staff_suite import StaffSuite
 from autograder.release.assigning import BuiltProblem, without_markers
 from autograder.release.colab_cell import colab_cell_source
 from autograder.release.master import setup_source
+from course_utils.engine.suite import Suite
 from course_utils.notebook_file.as_released import ReleasedNotebook, fingerprint
 from course_utils.notebook_file.markers import prompt_end
 
 
 def suite_of(built: BuiltProblem) -> StaffSuite:
     problem = built.problem
+    questions = [_for_staff(question, problem.name) for question in problem.questions]
+    return StaffSuite(**vars(suite_without_answers(built)), staff_questions=questions)
+
+
+def suite_without_answers(built: BuiltProblem) -> Suite:
+    problem = built.problem
     sources = [cell.source for cell in built.student_notebook.cells]
     # Colab's first cell, and the set-up cell of release 0.1.0, are not the student's work either.
     sources += [colab_cell_source(), setup_source(problem)]
-    return StaffSuite(
+    return Suite(
         outline=problem.outline,
         setup=setup_source(problem),
         demos=[*problem.sources("demo"), *problem.unused_demos],
@@ -33,7 +40,6 @@ def suite_of(built: BuiltProblem) -> StaffSuite:
         },
         fingerprints=[fingerprint(source) for source in sources],
         figures=problem.figures,
-        staff_questions=[_for_staff(question, problem.name) for question in problem.questions],
         source_digest=_source_digest(problem, built.seed),
         modules={name: package.version for package in problem.packages for name in package.modules},
         files={name: base64.b64encode(data).decode() for name, data in problem.files.items()},
@@ -42,7 +48,7 @@ def suite_of(built: BuiltProblem) -> StaffSuite:
 
 def students_record(built: BuiltProblem) -> ReleasedNotebook:
     """Return the part of a suite that the hand-in needs, beside the files that students have."""
-    suite, problem = suite_of(built), built.problem
+    suite, problem = suite_without_answers(built), built.problem
     return ReleasedNotebook(
         suite.setup,
         problem.sources("demo"),

@@ -37,6 +37,7 @@ def load_problem(listed: ListedProblem) -> Problem:
         read_figures(folder),
         installed(listed.packages),
         files_for_grading([*listed.neighbours, folder]),
+        for_completion=listed.for_completion,
     )
     _, checks_module, attempts_module = import_files(folder, *_MODULES)
     checks = _required_variable(checks_module, "CHECKS", dict)

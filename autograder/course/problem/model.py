@@ -102,6 +102,8 @@ class Problem:
     files: dict[str, bytes] = field(default_factory=dict)
     # The body as its author wrote it, before the edition and [questions] were applied.
     whole_body: list[Block | AuthoredQuestion] = field(default_factory=list)
+    # The course's `completion`.
+    for_completion: bool = False
 
     @property
     def questions(self) -> list[AuthoredQuestion]:

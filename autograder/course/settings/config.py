@@ -42,6 +42,8 @@ class ListedProblem:
     packages: tuple[str, ...] = ()
     # The folders of the course's problems. Students have the files that any of them hands out.
     neighbours: tuple[Path, ...] = ()
+    # The course's `completion`, which each notebook announces.
+    for_completion: bool = False
 
     @property
     def name(self) -> str:
@@ -181,6 +183,7 @@ def _listed_problem(file: CourseFile, settings: CourseSettings, name: str) -> Li
         {id_: settings.questions[id_] for id_ in question_ids(folder) if id_ in settings.questions},
         settings.packages,
         neighbours=tuple(course_folder / other for other in settings.problems),
+        for_completion=settings.marking.completion,
     )
 
 

@@ -25,7 +25,8 @@ def counted_notebooks(course: Course) -> dict[str, list[str]]:
 
 def marked_by_hand(course: Course, outlines: Sequence[Outline]) -> dict[str, list[tuple[str, str]]]:
     """Give each track's answers to mark, as (notebook, question), in the order of the work."""
-    tracks, by_hand = counted_notebooks(course), course.marking.by_hand
+    tracks = counted_notebooks(course)
+    by_hand = 0 if course.marking.completion else course.marking.by_hand
     written = {
         _Place(outline.name, question.id): question
         for outline in outlines

@@ -100,17 +100,20 @@ class DeadlineSettings(Table):
 
 
 class MarkingPolicy(Table):
-    """Which written answers TAs mark: a number to draw for each track, their ids, or all (None)."""
+    """Which answers are judged, and which earn their points for an honest attempt."""
 
     place = "under a line that says [marking]"
 
+    # The written answers that TAs mark: a number to draw for each track, their ids, or all (None).
     by_hand: NonNegativeInt | Names | None = Field(
         default=None, description=f"a whole number of at least 0, without quotes, or {_LIST}"
     )
+    # Whether every question earns completion credit, whatever `by_hand` says.
+    completion: bool = Field(default=False, description="true or false, without quotes")
 
     @property
     def for_students(self) -> str:
-        """Tell students the policy, but not which answers it chooses."""
+        """Tell students how written answers are marked, but not which ones are chosen."""
         if self.by_hand is None:
             return ""
         credit = "its full points for an honest attempt, right or not, and none if it is blank."
