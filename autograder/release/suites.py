@@ -6,7 +6,7 @@ import zlib
 
 from autograder.course.problem.figures import students_figures
 from autograder.course.problem.model import AuthoredQuestion, Problem
-from autograder.course.problem.source_files import source_files
+from autograder.course.problem.source_files import homework_files
 from autograder.records.homework import StaffQuestion
 from autograder.records.staff_suite import StaffSuite
 from autograder.release.assigning import BuiltProblem, without_markers
@@ -68,7 +68,7 @@ def _source_digest(problem: Problem, seed: int) -> str:
         else (item.role, item.source)
         for item in problem.whole_body
     ]
-    files = [path for path in source_files(problem.folder) if path.name != "notebook.py"]
+    files = [path for path in homework_files(problem.folder) if path.name != "notebook.py"]
     # Some editors change every line's ending when they save a file.
     contents = sorted(
         (path.relative_to(problem.folder).as_posix(), path.read_bytes().replace(b"\r\n", b"\n"))

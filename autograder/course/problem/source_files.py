@@ -12,6 +12,7 @@ from course_utils.packages import FOR_STUDENTS
 
 # Each notebook's run gets its own copy of the students' files, in a folder of twice this size.
 MOST_MEGABYTES = 32
+DRILLS_FILE = "drills.py"
 _LITTER = (".*", "__pycache__", "*.pyc", "*~", "#*#", "Thumbs.db", "desktop.ini")
 
 
@@ -22,10 +23,15 @@ def source_files(folder: Path) -> Iterator[Path]:
             yield from source_files(path) if path.is_dir() else [path]
 
 
+def homework_files(problem_folder: Path) -> list[Path]:
+    """List a problem's files but for its drills, which can change no mark."""
+    return [path for path in source_files(problem_folder) if path != problem_folder / DRILLS_FILE]
+
+
 def source_digest(folder: Path) -> str:
     """Digest a folder's source alike on every system, whichever line endings it was saved with."""
     files = {
-        os.fsencode(path.relative_to(folder).as_posix()): path for path in source_files(folder)
+        os.fsencode(path.relative_to(folder).as_posix()): path for path in homework_files(folder)
     }
     digest = hashlib.sha256()
     for name in sorted(files):
