@@ -21,6 +21,7 @@ from autograder.course.settings.config import SHIPPED_COURSE
 from autograder.errors import warn
 from autograder.marking.server import make_app
 from autograder.release.packing import write_files
+from course_utils.engine.pool import grade_all
 from course_utils.engine.runner.child import PROGRAM
 from course_utils.engine.sandbox.launchers import warming_up
 from course_utils.notebook_file.markers import PLACEHOLDER
@@ -37,6 +38,7 @@ ROSTER = (
 )
 # A fixture closes this when the tests end.
 shared_sandbox = ExitStack()
+_remembered_marks = {}
 
 
 def write_class(folder, toy):
@@ -78,20 +80,36 @@ def shared_launcher():
     return wait_for_sandbox()
 
 
+def _grade_each_notebook_once(jobs, suites, launcher, limits, workers):
+    """Tests hand in the same few notebooks again and again, so their marks are remembered."""
+    for key, job in jobs:
+        inputs = repr((job, suites[job.suite], limits))
+        if inputs not in _remembered_marks:
+            ((_, _remembered_marks[inputs]),) = grade_all([(key, job)], suites, launcher, limits, 1)
+        yield key, list(_remembered_marks[inputs])
+
+
 def warm_command(*arguments, cwd=".", launcher=None):
     """Like `command`, but `grade` and `demo` use a sandbox that is running already.
 
-    So it heeds neither --unconfined nor a course's `packages`, and makes no trial.
+    So it heeds neither --unconfined nor a course's `packages`, and makes no trial. Unless it is
+    given a `launcher`, it runs no notebook that an earlier test has run.
     """
-    launcher = launcher or shared_launcher()
-    sandbox = nullcontext(lambda: launcher)
-    with patch("autograder.grading.pipeline.warming_up", return_value=sandbox):
+    sandbox = nullcontext(lambda: launcher or shared_launcher())
+    with (
+        patch("autograder.grading.pipeline.warming_up", return_value=sandbox),
+        patch(
+            "course_utils.engine.pool.grade_all",
+            grade_all if launcher else _grade_each_notebook_once,
+        ),
+    ):
         return command(*arguments, cwd=cwd)
 
 
 def graded_rows(uploads, results, course=SHIPPED_COURSE):
     """Grades some uploads, and gives the rows of scores.csv."""
-    run = warm_command("grade", uploads, "--out", results, "--course", course)
+    arguments = ("grade", uploads, "--out", results, "--course", course)
+    run = warm_command(*arguments, launcher=shared_launcher())
     assert run.exit_code == 0, run.output
     return read_scores(results)
 

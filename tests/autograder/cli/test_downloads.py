@@ -7,7 +7,6 @@ import openpyxl
 import pytest
 
 from tests.classroom import stops
-from tests.remembered_marks import each_notebook_runs_once  # noqa: F401
 
 CANVAS = (
     "Student,ID,SIS User ID,SIS Login ID,Section,Homework 2 (77)\n    Points Possible,,,,,50.00\n"

@@ -97,7 +97,7 @@ def test_an_emailed_notebook_outlasts_its_download_on_another_laptop(ta, work):
 
 def test_an_emailed_notebook_outlasts_the_download_of_an_earlier_release(tmp_path, best_launcher):
     shutil.unpack_archive(Path(__file__).parents[2] / "released" / "release_0ec00f9.zip", tmp_path)
-    ta, download = Laptop(tmp_path, launcher=best_launcher), tmp_path / "submissions.zip"
+    ta, download = Laptop(tmp_path), tmp_path / "submissions.zip"
     with zipfile.ZipFile(download) as archive:
         upload = archive.read(next(name for name in archive.namelist() if "_11_" in name))
     with zipfile.ZipFile(io.BytesIO(upload)) as archive:

@@ -10,7 +10,6 @@ from autograder.roster.headings import is_roster_heading
 from autograder.roster.matching import people_of
 from autograder.roster.reading import read_roster
 from tests.classroom import stops
-from tests.remembered_marks import each_notebook_runs_once  # noqa: F401
 from tests.support import add_settings
 
 DEADLINE = (

@@ -4,7 +4,6 @@ import pytest
 
 from autograder.roster.cells import read_notebooks
 from tests.classroom import stops
-from tests.remembered_marks import each_notebook_runs_once  # noqa: F401
 from tests.support import add_settings, solved_bytes
 
 DEADLINE = '[deadline]\ndue = 2026-12-03T21:00:00\ntime_zone = "Europe/Paris"\npercent_per_day = 10'

@@ -14,7 +14,6 @@ from autograder.lms import canvas
 from autograder.records.uploads import Member, Origin
 from autograder.release.packing import zip_bytes
 from tests.classroom import stops
-from tests.remembered_marks import each_notebook_runs_once  # noqa: F401
 from tests.support import add_settings, not_on_windows
 
 

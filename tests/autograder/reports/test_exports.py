@@ -4,7 +4,6 @@ import pytest
 
 from autograder.release.packing import write_files
 from tests.classroom import Laptop
-from tests.remembered_marks import each_notebook_runs_once  # noqa: F401
 from tests.support import solved_bytes
 
 

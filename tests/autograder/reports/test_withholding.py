@@ -7,7 +7,6 @@ from autograder.gradebook.store.database import open_gradebook
 from autograder.lms.exports import Export
 from autograder.reports.totals import grade_of
 from tests.classroom import stops
-from tests.remembered_marks import each_notebook_runs_once  # noqa: F401
 from tests.support import solved_bytes
 
 ROSTER = "id,name,username,email\n11,Ada Li,ali,a@x.edu\n12,Bo Ek,bek,b@x.edu\n"

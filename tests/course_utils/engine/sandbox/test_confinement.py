@@ -25,7 +25,7 @@ from course_utils.engine.sandbox.limits import Limits
 from tests.support import STATML, TOY, only_on_linux, read_scores, solved_bytes
 
 
-@pytest.fixture(params=["confined", "under_landlock"])
+@pytest.fixture(params=["confined", pytest.param("under_landlock", marks=pytest.mark.slow)])
 def launcher(request):
     return request.getfixturevalue(request.param)
 
