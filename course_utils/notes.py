@@ -102,6 +102,7 @@ class NoteKind(Enum):
     NOT_ATTEMPTED = _remark("Not attempted.")
     TEST_FAILED = _remark("{verdict}")
     HIDDEN_TEST_FAILED = _remark("Hidden test ({title}): {verdict}")
+    CASES_FAILED = _remark("Tests that failed: {cases}.")
     GRADED_CELL = _remark("The answer graded is the one in cell {cell}.")
     GRADED_CELL_WITH_LATER_HELPER = _remark(
         "The answer graded is the one in cell {cell}, as it stands after cell {later_cell}."
@@ -234,6 +235,21 @@ class NoteKind(Enum):
         "This upload was graded before the course had this. Grade a download that has the upload."
     )
     NOTEBOOK_MAY_COME = _doubt("The student's time to hand it in has not ended.")
+
+    # About an otter assignment itself.
+    FAILS_FOR_EVERYONE = _doubt(
+        "Everyone who attempted this ({count} in all) fails test {cases}. If that is the fault of "
+        "the test or of the environment, correct it and grade again."
+    )
+    SOLUTION_FAILS = _doubt(
+        "The master's own solution fails here. Correct the master or the environment, and grade "
+        "again."
+    )
+    NOT_INSTALLED = _doubt(
+        "These requirements could not be installed, so right answers may fail: {requirements}. "
+        "If the notebooks need them, grade again with --python."
+    )
+    POINTS_NOT_GIVEN = _doubt("The assignment does not say what this written question is worth.")
 
     # Whether an upload is graded as it should be.
     GRADING_UNFINISHED = _doubt("Grading stopped half way. Run the same `statml grade` again.")

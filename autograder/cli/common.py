@@ -33,7 +33,17 @@ def course_line(course: Course) -> str:
     return f"Course: {course.folder} ({course.label})"
 
 
+def require_own_course(path: Path | None, command: str | None) -> None:
+    if path and path.is_file():
+        raise UserError(
+            f"`statml {command}` needs the folder of a course in statml's own format, and {path} "
+            "is a file. An otter assignment is built by `otter assign`, and only `statml grade`, "
+            "`mark`, `merge` and `export` take it."
+        )
+
+
 def _read_course(context: click.Context, _option: click.Parameter, folder: Path | None) -> Course:
+    require_own_course(folder, context.command.name)
     course = read_course(folder or default_course(), may_be_empty=context.command.name == "new")
     console.print(course_line(course))
     return course
@@ -50,7 +60,7 @@ def require_editable(course: Course) -> None:
 
 course_option = click.option(
     "--course",
-    type=FOLDER,
+    type=click.Path(path_type=Path),
     metavar="DIR",
     callback=_read_course,
     help="The course. Default: the one that this folder is in or holds, or the shipped one.",

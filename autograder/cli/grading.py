@@ -16,22 +16,27 @@ from autograder.cli.common import (
     progress,
     show_list,
     show_table,
-    timeout_option,
 )
 from autograder.cli.confinement import refusal_to_grade, show_confinement
-from autograder.cli.course_of_results import course_for
+from autograder.cli.course_of_results import course_for, remembered_python
 from autograder.cli.interrupts import hard_stop
-from autograder.course.settings.config import Course, read_course
+from autograder.course.settings.config import Course
 from autograder.gradebook.marks.tables import Tally
 from autograder.gradebook.store.database import open_gradebook
 from autograder.gradebook.store.gradebook import Gradebook
 from autograder.gradebook.store.moves import Move
-from autograder.grading.pipeline import CannotConfine, Listener, Options, Summary, grade_class
+from autograder.grading.course_of_results import AnyCourse, read_any_course
+from autograder.grading.pipeline import CannotConfine, Listener, Summary, grade_class
+from autograder.grading.sources import Options
 from autograder.records.homework import Homework
 from autograder.records.people import Roster
 from course_utils.engine.marks import Status
+from course_utils.engine.sandbox.limits import Limits
 from course_utils.errors import UserError
 from course_utils.notes import text_of
+
+# Otter has no limit, so its assignments were not written to be quick.
+_OTTER_TIMEOUT = 60
 
 
 @click.command()
@@ -39,10 +44,16 @@ from course_utils.notes import text_of
 @click.option("--out", type=FOLDER, required=True, metavar="DIR", help="The results folder.")
 @click.option(
     "--course",
-    type=FOLDER,
-    metavar="DIR",
-    callback=lambda _context, _option, folder: folder and read_course(folder),
-    help="The course's source. Default: the results folder's, the one here, or the shipped one.",
+    type=click.Path(path_type=Path),
+    callback=lambda _context, _option, path: path and read_any_course(path),
+    help="A course's folder, or an otter autograder zip or master notebook. Default: the results "
+    "folder's course, the one here, or the shipped one.",
+)
+@click.option(
+    "--python",
+    type=click.Path(path_type=Path),
+    help="For an otter assignment: an environment of yours, in place of one made from its "
+    "requirements.",
 )
 @click.option(
     "--change-course",
@@ -50,7 +61,13 @@ from course_utils.notes import text_of
     help="Grade with this course, though the work or the results are another's.",
 )
 @jobs_option
-@timeout_option
+@click.option(
+    "--timeout",
+    type=click.FloatRange(min=0.1, max=3600),
+    metavar="SECONDS",
+    help=f"The limit for one statement or one question. Default: {Limits.timeout:g}, or "
+    f"{_OTTER_TIMEOUT} for an otter assignment.",
+)
 @click.option("--roster", type=FILE, help="Ids, tracks, extensions and excusals. It is remembered.")
 @click.option(
     "--student",
@@ -64,15 +81,26 @@ from course_utils.notes import text_of
 )
 @hard_stop()
 def grade(
-    submissions: Path, out: Path, course: Course | None, change_course: bool, **given: Any
+    submissions: Path,
+    out: Path,
+    course: AnyCourse | None,
+    change_course: bool,
+    timeout: float | None,
+    python: Path | None,
+    **given: Any,
 ) -> None:
     """Grade a notebook, a folder or an LMS download. Run it again to resume or update."""
     if out.resolve().is_relative_to(submissions.resolve()):
         raise UserError(f"--out lies inside {submissions}. Choose a folder beside it.")
+    if not course:
+        python = python or remembered_python(out)
     course = course_for(out, course, change_course)
-    options = Options(change_course=change_course, **given)
+    if python and isinstance(course, Course):
+        raise UserError("--python is for otter assignments. A course of ours runs in statml's own.")
+    timeout = timeout or (Limits.timeout if isinstance(course, Course) else _OTTER_TIMEOUT)
+    options = Options(change_course=change_course, timeout=timeout, python=python, **given)
     show_sandbox = partial(show_confinement, is_demo=options.is_demo)
-    listener = Listener(_show_roster, show_sandbox, lambda: progress("Grading"))
+    listener = Listener(_show_roster, console.print, show_sandbox, lambda: progress("Grading"))
     try:
         summary = grade_class(submissions, out, course, options, listener)
     except CannotConfine as stop:

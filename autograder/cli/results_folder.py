@@ -21,7 +21,6 @@ track_option = click.option(
 moved_course_option = click.option(
     "--course",
     type=click.Path(path_type=Path),
-    metavar="DIR",
     help="Where the course is now, if it has moved. It is remembered.",
 )
 
@@ -38,11 +37,7 @@ def stop_if_unfinished(
 
     A student who may still hand in stops nothing. They only get no grade yet.
     """
-    doubts = [
-        f"{result.person.enrolled.id}: {text}"
-        for result in results
-        for text in result.doubts_in_words()
-    ]
+    doubts = list(dict.fromkeys(line for result in results for line in result.doubts_by_name()))
     # With no roster, nobody here stands for these uploads.
     awaited = still_awaited(gradebook)
     if awaited:

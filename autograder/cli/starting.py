@@ -4,7 +4,14 @@ from pathlib import Path
 
 import click
 
-from autograder.cli.common import FOLDER, console, course_option, in_shell, require_editable
+from autograder.cli.common import (
+    FOLDER,
+    console,
+    course_option,
+    in_shell,
+    require_editable,
+    require_own_course,
+)
 from autograder.course.settings.config import COURSE_FILE, SHIPPED_COURSE, Course, read_course
 from autograder.course.settings.finding import courses_at
 from autograder.course.settings.schema import EDITIONS
@@ -15,7 +22,7 @@ from autograder.course.settings.schema import EDITIONS
 @click.option(
     "--course",
     "original",
-    type=FOLDER,
+    type=click.Path(path_type=Path),
     default=SHIPPED_COURSE,
     metavar="DIR",
     help="The course to copy. Default: the shipped one, wherever you are.",
@@ -29,6 +36,7 @@ def init(folder: Path, original: Path, edition: str | None) -> None:
     """Copy a course into DIR for editing, with a fresh seed."""
     from autograder.scaffolding.new_course import copy_course
 
+    require_own_course(original, "init")
     course = read_course(original)
     if course.label.is_shipped and not edition:
         edition = "core"

@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 
 from autograder.gradebook.store.answers import Answer, Surroundings, cells_to_json
+from autograder.otter_assignments.notebooks.index import own_cells
 from course_utils.notebook_file.answer_cells import answering_cells
 from course_utils.notebook_file.locating import written_answer
 from course_utils.notebook_file.macros import macro_sources
@@ -25,7 +26,7 @@ def answers_in(cells: Sequence[Cell], outline: Outline) -> list[Answer]:
 def surroundings_in(cells: Sequence[Cell], outline: Outline) -> Surroundings:
     code = [
         (number, cell.source)
-        for number, cell in enumerate(cells, start=1)
+        for number, cell in enumerate(own_cells(cells), start=1)
         if cell.kind == "code" and not _ONLY_A_CHECK_OR_FIGURE.fullmatch(cell.source)
     ]
     if not macro_sources(cells, []):

@@ -1,7 +1,7 @@
 """Store what is new in an upload, and find the stored copies that need a run."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import PurePosixPath
@@ -15,7 +15,7 @@ from autograder.records.uploads import GradedNotebook, Upload
 from course_utils.engine.marks import Status
 from course_utils.engine.upload.files import ZIP_ERRORS
 from course_utils.engine.upload.limits import MEGABYTE
-from course_utils.engine.upload.unpacking import Contents, unpack
+from course_utils.engine.upload.unpacking import Contents
 from course_utils.notebook_file.manifest import Outline
 from course_utils.notebook_file.reading import Cell
 from course_utils.notes import Note, NoteKind, files_named_in
@@ -26,7 +26,11 @@ _LOADS_CODE = re.compile(r"^ *(?:from|import|%run|%load) +[\"'./]*([\w-]+)", re.
 
 
 def store_upload(
-    gradebook: Gradebook, upload: Upload, outlines: Sequence[Outline], tests: Mapping[str, str]
+    gradebook: Gradebook,
+    upload: Upload,
+    read: Callable[[Upload], Contents],
+    outlines: Sequence[Outline],
+    tests: Mapping[str, str],
 ) -> None:
     """Store an upload's notebooks, unless it is known. `tests` are their tests' digests."""
     digests = upload_digests(upload)
@@ -38,7 +42,7 @@ def store_upload(
         for outline in outlines
     ):
         return
-    contents = unpack(upload.files)
+    contents = read(upload)
     choices = choose_from(contents, outlines)
     with gradebook.transaction():
         for outline in outlines:

@@ -16,18 +16,36 @@ from autograder.course.settings.finding import courses_at, path_from, several_co
 from autograder.course.settings.hand_marking import counted_notebooks, marked_by_hand
 from autograder.course.settings.schema import EDITIONS
 from autograder.gradebook.merging.same_homework import changed_settings, why_another_course
+from autograder.grading.suite_cache import cache_folder
+from autograder.otter_assignments.notebooks import NOTEBOOK_NAME
+from autograder.otter_assignments.reading.assignment import Assignment, read_assignment
 from autograder.records.homework import CourseSource, Homework
+from autograder.records.otter_facts import OtterFacts
 from autograder.records.staff_suite import StaffSuite
 from course_utils.notebook_file.label import CourseLabel
 
+# What `--course` can name.
+AnyCourse = Course | Assignment
+
+
+def read_any_course(path: Path) -> AnyCourse:
+    is_otters = path.is_file() or (not path.exists() and path.suffix in (".zip", ".ipynb"))
+    return read_assignment(path, cache_folder()) if is_otters else read_course(path)
+
+
+def place_of(course: AnyCourse) -> Path:
+    return course.path if isinstance(course, Assignment) else course.folder
+
 
 def homework_of(
-    course: Course,
+    course: AnyCourse,
     results: Path,
     suites: Sequence[StaffSuite] = (),
     accepted: Sequence[CourseLabel] = (),
 ) -> Homework:
     """Describe a course for a results folder. Without suites, it has no questions."""
+    if isinstance(course, Assignment):
+        return _homework_of_assignment(course, results, suites)
     titles = {entry.name: entry.name for entry in course.entries}
     titles |= {suite.outline.name: suite.outline.title for suite in suites}
     questions = [question for suite in suites for question in suite.staff_questions]
@@ -44,6 +62,24 @@ def homework_of(
         source_digests={entry.name: source_digest(entry.folder) for entry in course.entries},
         packages=sorted(course.packages),
         accepted_labels=list(accepted),
+    )
+
+
+def _homework_of_assignment(
+    assignment: Assignment, results: Path, suites: Sequence[StaffSuite]
+) -> Homework:
+    settings = assignment.zip.settings
+    return Homework(
+        assignment.title,
+        {NOTEBOOK_NAME: assignment.title},
+        [question for suite in suites for question in suite.staff_questions],
+        tracks={"all": [NOTEBOOK_NAME]},
+        deadline=None,
+        source=source_of(assignment, results),
+        policies=assignment.policies,
+        otter=OtterFacts(
+            assignment.test_digests, settings.points_possible, settings.score_threshold
+        ),
     )
 
 
@@ -66,19 +102,24 @@ def edition_of(homework: Homework) -> str:
     return homework.policies.get("edition", EDITIONS[0])
 
 
-def source_of(course: Course, results: Path) -> CourseSource:
+def source_of(course: AnyCourse, results: Path) -> CourseSource:
+    if isinstance(course, Assignment):
+        return CourseSource(0, str(course.path), path_from(results, course.path))
     if course.folder == SHIPPED_COURSE:
         return CourseSource(course.seed, "")
     return CourseSource(course.seed, str(course.folder), path_from(results, course.folder))
 
 
-def find_course_of(graded: Homework, results: Path) -> Course | None:
+def find_course_of(graded: Homework, results: Path) -> AnyCourse | None:
     """Read a results folder's course: where it was, or else here or beside the results.
 
     A course that is where it was, but has changed past recognition, is the last resort.
     """
     if not graded.source:
         return None
+    if graded.otter:
+        files = filter(Path.is_file, _remembered_places(graded.source, results))
+        return next(map(read_any_course, files), None)
     changed = []
     for folder in _remembered_places(graded.source, results):
         if (folder / COURSE_FILE).is_file():
@@ -102,20 +143,20 @@ def _remembered_places(source: CourseSource, results: Path) -> list[Path]:
     return [(results.resolve() / source.relative_folder).resolve(), Path(source.folder)]
 
 
-def why_not_its_course(graded: Homework, course: Course, results: Path) -> str:
+def why_not_its_course(graded: Homework, course: AnyCourse, results: Path) -> str:
     """Say why a course is not the one that a results folder was graded with, or return ""."""
     now, source = homework_of(course, results), graded.source
     # A course that was moved together with its results may have had its title corrected too.
-    has_same_seed = source and source.seed == course.seed
-    if source and has_same_seed and course.folder in _remembered_places(source, results):
+    has_same_seed = source and now.source and source.seed == now.source.seed
+    if source and has_same_seed and place_of(course) in _remembered_places(source, results):
         now = replace(now, title=graded.title)
     return why_another_course(graded, now)
 
 
-def changes_since_grading(graded: Homework, course: Course, results: Path) -> list[str]:
+def changes_since_grading(graded: Homework, course: AnyCourse, results: Path) -> list[str]:
     """Name what has changed in a course, of all that could move a total or a rubric."""
     changes = changed_settings(graded, homework_of(course, results))
-    if not graded.source_digests:
+    if isinstance(course, Course) and not graded.source_digests:
         edited = (entry for entry in course.entries if _has_other_points(graded, entry))
         changes += [f"version of the problem {entry.name}" for entry in edited]
     return changes

@@ -32,6 +32,7 @@ CAN_CHANGE_A_MARK = (
     "autograder/course",
     "autograder/grading",
     "autograder/intake",
+    "autograder/otter_assignments",
     "autograder/release",
     "course_utils/algebra",
     "course_utils/checking",

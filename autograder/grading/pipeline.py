@@ -8,7 +8,6 @@ from itertools import chain
 from pathlib import Path
 
 from autograder.course.settings.config import Course
-from autograder.course.settings.packages import modules_of
 from autograder.gradebook.marks.lateness import note_timed_work
 from autograder.gradebook.marks.tables import Tally, write_tables
 from autograder.gradebook.merging.rubric_identity import rubric_edits, with_ids_from
@@ -23,41 +22,23 @@ from autograder.gradebook.store.moves import Move
 from autograder.gradebook.store.renaming import retire_absent
 from autograder.grading.added_work import file_uploads, still_counting
 from autograder.grading.changes import copies_to_run, store_upload
-from autograder.grading.course_of_results import homework_of
+from autograder.grading.course_of_results import AnyCourse, place_of
 from autograder.grading.digests import tests_digest
-from autograder.grading.suite_cache import cache_folder, cached_suites
-from autograder.grading.wrong_download import require_same_homework, require_work_for
+from autograder.grading.sources import Marked, Options, OwnSource, Sandbox, Source
+from autograder.grading.suite_cache import cache_folder
+from autograder.grading.wrong_download import require_same_homework
 from autograder.intake.grouping import group_by_student
 from autograder.intake.layout import recognise_layout
 from autograder.intake.listing import open_listing
+from autograder.otter_assignments.reading.assignment import Assignment
 from autograder.records.homework import Homework
 from autograder.records.people import Roster
 from autograder.records.staff_suite import StaffSuite
 from autograder.records.uploads import GradedNotebook, Upload
 from autograder.roster.reading import read_roster
-from course_utils.engine.marks import Mark
-from course_utils.engine.runner.child import PROGRAM
-from course_utils.engine.runner.trial import grade_right_answer
 from course_utils.engine.sandbox.launchers import Launcher, UnconfinedLauncher, warming_up
-from course_utils.engine.sandbox.limits import Limits
 from course_utils.errors import UserError
 from course_utils.notebook_file.reading import Cell
-
-
-@dataclass(frozen=True)
-class Options:
-    """The options of `statml grade`. Its --help explains them."""
-
-    jobs: int
-    timeout: float
-    roster: Path | None
-    student: str | None
-    forget_absent: bool
-    allow_older: bool
-    unconfined: bool
-    change_course: bool = False
-    # The uploads are generated from the course, so they run even if they cannot be confined.
-    is_demo: bool = False
 
 
 class CannotConfine(Exception):
@@ -72,6 +53,8 @@ class Listener:
     """What a run reports while it goes on."""
 
     roster_read: Callable[[Roster], None]
+    # Gets a line on a slow step, such as installing an assignment's packages.
+    preparing: Callable[[str], None]
     # Gets the launcher, which says how student code is confined, or why it is not.
     sandbox_ready: Callable[[Launcher], None]
     # Opens a progress bar, whose function is called with the number of uploads after each one.
@@ -95,46 +78,36 @@ class Summary:
 
 
 def grade_class(
-    path: Path, results: Path, course: Course, options: Options, listener: Listener
+    path: Path, results: Path, course: AnyCourse, options: Options, listener: Listener
 ) -> Summary:
     """Bring a results folder up to date with a download, grading only what has changed."""
     with ExitStack() as stack:
-        # The sandbox takes seconds to start, so it starts only once it is sure to be needed.
-        private = [course.folder, path, results, cache_folder()]
-        modules = modules_of(course.packages)
-        ways = () if options.unconfined else None
-        start_sandbox = cache(
-            lambda: stack.enter_context(
-                warming_up(
-                    PROGRAM, private, ways=ways, modules=modules, try_program=grade_right_answer
-                )
-            )
-        )
-
-        # 1. Find each student's files.
+        # 1. Find each student's files, and make sure that they are this course's.
         listing = stack.enter_context(open_listing(path))
-        names = [entry.name for entry in course.entries]
-        layout = recognise_layout(listing, names)
+        layout = recognise_layout(listing, _file_names(course))
         download = group_by_student(layout)
         if not download.uploads:
             raise UserError(f"{path} holds no submission: a folder or zip for each student.")
-        accepted = require_work_for(course, results, path, download.uploads, options.change_course)
+        source = _source_of(course, results, path, download.uploads, options, listener)
+        private = [place_of(course), path, results, cache_folder()]
+        sandbox = _sandbox_for(source, private, stack, options, listener)
 
         # 2. Open the gradebook, read the roster, and file each upload under its student.
         stack.enter_context(_no_new_gradebook_if_refused(results))
         stack.enter_context(only_run_in(results))
         gradebook = stack.enter_context(open_gradebook(results, create=True))
-        roster = read_roster(options.roster, list(course.tracks), names) if options.roster else None
+        names = source.notebook_names
+        roster = read_roster(options.roster, source.tracks, names) if options.roster else None
         if roster:
             listener.roster_read(roster)
         enrolled = roster.students if roster else gradebook.roster()
         filed = file_uploads(download.uploads, layout, options.student, gradebook, enrolled)
 
         # 3. Build the tests, or take them from the cache.
-        suites = cached_suites(course, options.jobs, before_building=start_sandbox)
+        suites, homework = source.build(gradebook.facts.homework.get(), sandbox)
         tests = {suite.outline.name: tests_digest(suite, options.timeout) for suite in suites}
-        homework, edits = _after_earlier(gradebook, homework_of(course, results, suites, accepted))
-        require_same_homework(gradebook, str(path), download.uploads, suites)
+        homework, edits = _after_earlier(gradebook, homework)
+        require_same_homework(gradebook, str(path), download.uploads, suites, source.read)
 
         with listener.progress() as advance:
             # 4. Record who is in the class, and prove that their code can be confined. None of
@@ -147,8 +120,10 @@ def grade_class(
                 if roster:
                     gradebook.rosters.take_in(roster)
                 absent = retire_absent(gradebook, filed.uploads, options.forget_absent)
-                to_run = _notebooks_to_run(gradebook, uploads, suites, filed.asked_for, advance)
-                marked = _prepare_run(to_run, suites, start_sandbox, options, listener)
+                to_run = _notebooks_to_run(
+                    gradebook, uploads, source, suites, filed.asked_for, advance
+                )
+                marked = _prepare_run(to_run, source, sandbox)
 
             # 5. Store each student's notebooks, run those that changed, and save their marks.
             notebooks_run = 0
@@ -175,6 +150,59 @@ def grade_class(
             edits,
             filed.asked_for,
         )
+
+
+def _file_names(course: AnyCourse) -> list[str]:
+    """Name the notebooks as students received them."""
+    if isinstance(course, Assignment):
+        return [course.title]
+    return [entry.name for entry in course.entries]
+
+
+def _source_of(
+    course: AnyCourse,
+    results: Path,
+    path: Path,
+    uploads: Sequence[Upload],
+    options: Options,
+    listener: Listener,
+) -> Source:
+    if isinstance(course, Course):
+        return OwnSource(course, results, path, uploads, options)
+    # Imported late: it is slow to load.
+    from autograder.grading.otter_source import OtterSource
+
+    return OtterSource(course, results, path, uploads, options, listener.preparing)
+
+
+def _sandbox_for(
+    source: Source, private: Sequence[Path], stack: ExitStack, options: Options, listener: Listener
+) -> Sandbox:
+    """Once it has been started, the sandbox lasts as long as the stack."""
+
+    @cache
+    def start() -> Callable[[], Launcher]:
+        runtime = source.runtime
+        warming = warming_up(
+            runtime.program,
+            private,
+            ways=() if options.unconfined else None,
+            python=runtime.python,
+            modules=runtime.modules,
+            try_program=runtime.try_program,
+        )
+        return stack.enter_context(warming)
+
+    @cache
+    def safe_launcher() -> Launcher:
+        wait_for_sandbox = start()
+        launcher = wait_for_sandbox()
+        if isinstance(launcher, UnconfinedLauncher) and not (options.unconfined or options.is_demo):
+            raise CannotConfine(launcher)
+        listener.sandbox_ready(launcher)
+        return launcher
+
+    return Sandbox(start, safe_launcher)
 
 
 @contextmanager
@@ -217,6 +245,7 @@ def _record_loose_files(gradebook: Gradebook, names: Sequence[str], roster: Path
 def _notebooks_to_run(
     gradebook: Gradebook,
     uploads: Sequence[Upload],
+    source: Source,
     suites: Sequence[StaffSuite],
     asked_for: str,
     advance: Callable[[int], None],
@@ -227,7 +256,7 @@ def _notebooks_to_run(
     """
     outlines, tests = [suite.outline for suite in suites], gradebook.facts.tests_digests.get()
     for upload in uploads:
-        store_upload(gradebook, upload, outlines, tests)
+        store_upload(gradebook, upload, source.read, outlines, tests)
         is_asked_for = upload.student == asked_for
         yield from copies_to_run(gradebook, upload.student, outlines, tests, is_asked_for)
         advance(len(uploads))
@@ -236,30 +265,11 @@ def _notebooks_to_run(
 
 
 def _prepare_run(
-    copies: Iterator[tuple[GradedNotebook, list[Cell]]],
-    suites: Sequence[StaffSuite],
-    start_sandbox: Callable[[], Callable[[], Launcher]],
-    options: Options,
-    listener: Listener,
-) -> Iterator[tuple[GradedNotebook, list[Mark]]]:
+    copies: Iterator[tuple[GradedNotebook, list[Cell]]], source: Source, sandbox: Sandbox
+) -> Marked:
     """Get the sandbox ready, if any notebook needs it. Raise CannotConfine if it is not safe.
 
     The notebooks run only as the result is read, and it gives each one's marks as it finishes.
     """
     first = next(copies, None)
-    if first is None:
-        return iter(())
-    wait_for_sandbox = start_sandbox()
-    # Imported late, and while the sandbox starts: a run with nothing to do needs neither.
-    from course_utils.engine.pool import Job, grade_all
-    from course_utils.engine.runner.question_run import compile_tests
-
-    compile_tests(suites)
-    launcher = wait_for_sandbox()
-    if isinstance(launcher, UnconfinedLauncher) and not (options.unconfined or options.is_demo):
-        raise CannotConfine(launcher)
-    listener.sandbox_ready(launcher)
-    jobs = ((copy, Job(copy.notebook, cells)) for copy, cells in chain([first], copies))
-    by_name = {suite.outline.name: suite for suite in suites}
-    limits = Limits(options.timeout, traces_calls=bool(options.student))
-    return grade_all(jobs, by_name, launcher, limits, options.jobs)
+    return source.grade(chain([first], copies), sandbox) if first else iter(())

@@ -1,7 +1,7 @@
 """Refuse a download of another homework, or of another edition, before anything is stored."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -12,7 +12,7 @@ from autograder.gradebook.store.gradebook import Gradebook
 from autograder.grading.built_from import BuiltFrom, Work, read_work
 from autograder.records.uploads import Upload
 from course_utils.engine.suite import Suite
-from course_utils.engine.upload.unpacking import unpack
+from course_utils.engine.upload.unpacking import Contents
 from course_utils.errors import UserError
 from course_utils.notebook_file.copies import identify
 from course_utils.notebook_file.label import CourseLabel
@@ -32,7 +32,7 @@ def require_work_for(
     accepted_before = [] if insist else _accepted(course, results)
     accepted = list(dict.fromkeys([course.label, *accepted_before]))
     built_from = BuiltFrom(course, accepted)
-    works = [read_work(upload) for upload in _sample(uploads)]
+    works = [read_work(upload) for upload in sample_of(uploads)]
     if _mostly_foreign(works, built_from) or any(built_from.voids_never_asked(works)):
         # The sample may have met the few who have other notebooks.
         works = [read_work(upload) for upload in uploads]
@@ -59,7 +59,7 @@ def require_work_for(
     return accepted + foreign
 
 
-def _sample(uploads: Sequence[Upload]) -> Sequence[Upload]:
+def sample_of(uploads: Sequence[Upload]) -> Sequence[Upload]:
     """Pick a few uploads, evenly spread."""
     return uploads[:: len(uploads) // _SAMPLE_SIZE + 1]
 
@@ -95,7 +95,11 @@ def _remedy(course: Course, label: CourseLabel) -> str:
 
 
 def require_same_homework(
-    gradebook: Gradebook, download: str, uploads: Sequence[Upload], suites: Sequence[Suite]
+    gradebook: Gradebook,
+    download: str,
+    uploads: Sequence[Upload],
+    suites: Sequence[Suite],
+    read: Callable[[Upload], Contents],
 ) -> None:
     """Stop if most of a sample hold no notebook that counts. They would replace earlier work."""
     if not gradebook.copies.hold_work():
@@ -110,8 +114,8 @@ def require_same_homework(
 
     expected = [upload for upload in uploads if not had_no_work(upload)]
     expected_work = foreign = without_notebook = 0
-    for upload in _sample(expected):
-        contents = unpack(upload.files)
+    for upload in sample_of(expected):
+        contents = read(upload)
         matches = [match for each in contents.notebooks for match in identify(each.cells, outlines)]
         if any(match.name not in warm_ups for match in matches):
             expected_work += 1

@@ -18,6 +18,7 @@ UPLOAD_SUFFIX = re.compile(r"(\.ipynb.*|\.zip|\.rar|\.7z|\.tar|\.tar\.gz|\.tgz)$
 _SIGN_OF_A_COPY = re.compile(r"^Copy[ _]of[ _]|( ?\(\d+\)|-\d|-Copy\d+)$")
 # What any student's folder holds beside their notebooks.
 _BY_PRODUCT = re.compile(rf"Untitled|{START_PAGE}|{Path(HAND_IN_FILE).stem}\b")
+_SIGN_OF_OTTERS_EXPORT = "__zip_filename__"
 _MOST_OUTER_FOLDERS = 20
 
 
@@ -80,12 +81,15 @@ def _is_a_class(listing: Listing, notebook_names: Sequence[str]) -> bool:
     if system or any(map(lms.is_lms_name, listing.entries)):
         return True
     notebooks, bundles = _notebooks_and_bundles(listing)
-    is_many = len(bundles) > 1 or len(notebooks) > 2 * len(notebook_names) + 2
+    most_of_one_student = 2 if len(notebook_names) == 1 else 2 * len(notebook_names) + 2
+    is_many = len(bundles) > 1 or len(notebooks) > most_of_one_student
     return is_many and not _is_one_students(listing, notebook_names)
 
 
 def _is_one_students(listing: Listing, notebook_names: Sequence[str]) -> bool:
     """Tell whether the course's notebooks lie loose under their own names, with little else."""
+    if _SIGN_OF_OTTERS_EXPORT in listing.entries:
+        return True
     notebooks, bundles = _notebooks_and_bundles(listing)
     stems = [_SIGN_OF_A_COPY.sub("", without_suffix(name)) for name in notebooks]
     course_notebooks = set(stems) & set(notebook_names)

@@ -141,8 +141,11 @@ class _Action:
         return self._with_ticks(ticks, self._typed_adjustment())
 
     def _full_marks(self) -> Verdict:
-        ticks = [item.id for item in self.answer.rubric.items if item.points >= 0]
-        return self._with_ticks(ticks, adjustment=0)
+        question = self.answer.question
+        items = [item for item in self.answer.rubric.items if item.points >= 0]
+        # A rubric that TAs are still building may not add up to the question's points.
+        lacking = 0 if question.rubric else question.points - sum(item.points for item in items)
+        return self._with_ticks([item.id for item in items], adjustment=max(lacking, 0))
 
     def _toggle(self) -> Verdict:
         ticks = set(self._shown_ticks() or ()) ^ {self._item_id(self.request["item"])}

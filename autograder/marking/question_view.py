@@ -24,12 +24,19 @@ def question_page(desk: Desk, question: StaffQuestion) -> Json:
     rows = [row_of(answer) | {"name": _names(desk, answer.student)} for answer in answers]
     return {
         "points": shown_points(question, question.points),
-        "use": note_on_use(question),
+        "use": _note_on_points(desk, question),
         "prompt": markdown_html(question.prompt),
         "model": markdown_html(question.model_answer),
         "rows": rows,
         **rubric_view(desk, question, standing),
     }
+
+
+def _note_on_points(desk: Desk, question: StaffQuestion) -> str:
+    otter = desk.homework.otter
+    if otter and question.id in otter.without_points and not question.points:
+        return "This question has no points. Give them on the page of doubts (b)."
+    return note_on_use(question)
 
 
 def _shuffled_place(answer: StudentAnswer) -> bytes:

@@ -2,11 +2,12 @@
 
 import hashlib
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 
 from autograder.records.deadline import Deadline
+from autograder.records.otter_facts import OtterFacts
 from course_utils.notebook_file.label import CourseLabel
 from course_utils.notebook_file.manifest import Question
 
@@ -105,6 +106,8 @@ class Homework:
     # The labels of the work that belongs here: the course's own first, then its earlier titles,
     # and whatever --change-course let in.
     accepted_labels: list[CourseLabel] = field(default_factory=list)
+    # Set if it is an otter assignment.
+    otter: OtterFacts | None = None
 
     def question(self, notebook: str, question_id: str) -> StaffQuestion | None:
         return next((q for q in self.questions_of(notebook) if q.id == question_id), None)
@@ -113,7 +116,17 @@ class Homework:
         return [question for question in self.questions if question.notebook == notebook]
 
     def possible(self, track: str) -> float:
-        return round(sum(q.possible for q in self.questions if q.notebook in self.tracks[track]), 5)
+        full_marks = [(q, q.possible) for q in self.questions if q.notebook in self.tracks[track]]
+        return round(sum(points for _, points in full_marks) + self.rescaling(full_marks), 5)
+
+    def rescaling(self, scores: Iterable[tuple[StaffQuestion, float]]) -> float:
+        """Give what otter's settings add to the sum of these scores. They scale only the tests."""
+        if not self.otter:
+            return 0
+        tested = [(question, score) for question, score in scores if question.kind != "written"]
+        earned = sum(score for _, score in tested)
+        possible = sum(question.possible for question, _ in tested)
+        return round(self.otter.scaled(earned, possible) - earned, 5)
 
     @property
     def counted(self) -> set[str]:

@@ -47,7 +47,7 @@ def _grade(
     harmless_texts: set[str],
     job: Job,
 ) -> list[Mark]:
-    suite, ahead = suites[job.suite], _launching_ahead(launcher)
+    suite, ahead = suites[job.suite], launching_ahead(launcher)
     return grade_notebook(job.cells, suite, ahead, limits, job.only, harmless_texts)
 
 
@@ -79,7 +79,7 @@ class LaunchingAhead:
 
 
 @cache
-def _launching_ahead(launcher: Launcher) -> LaunchingAhead:
+def launching_ahead(launcher: Launcher) -> LaunchingAhead:
     """Make this worker's own launcher. A worker runs finalizers as it ends, but not `atexit`."""
     ahead = LaunchingAhead(launcher)
     Finalize(None, ahead.close, exitpriority=0)

@@ -37,7 +37,7 @@ def unanswered(cells: Sequence[Cell], outline: Outline) -> list[Question]:
     with_typos = [source for source in code if names_given(source) is None]
 
     def is_answered(question: Question) -> bool:
-        if question.kind == "written":
+        if not question.names:
             return bool(written_answer(cells, question.id))
         is_attempted = any(seems_to_answer(source, question) for source in with_typos)
         return is_attempted or given.issuperset(question.names)

@@ -71,6 +71,8 @@ def final_mark(
 
     `digest` is that of the answer as it is now.
     """
+    if question.kind == "written" and mark.max_score != question.points:
+        mark = replace(mark, max_score=question.points)  # A TA has given the points since.
     version = answer_version(digest, mark)
     verdicts = list(map(verdict_of, verdicts_on(question, student, version, standing)))
     final = _by_verdicts(question, rubric, mark, version, verdicts, credit)
@@ -98,7 +100,7 @@ def _by_verdicts(
     if not is_overridden:
         if mark.status == Status.UNGRADED:
             return FinalMark(mark, Note(NoteKind.UNGRADED))
-        if not question.rubric:
+        if question.kind != "written":
             return FinalMark(mark)
         if not credit and not any(verdict.is_by_rubric for verdict in verdicts):
             verdicts = []  # They are about a completion credit that the answer cannot get.

@@ -9,6 +9,7 @@ from autograder.gradebook.marks.doubts.doubt import Doubt, Topic, grouped
 from autograder.gradebook.marks.doubts.lateness import Lateness
 from autograder.gradebook.marks.doubts.notebooks import doubt_on_notebook
 from autograder.gradebook.marks.doubts.uploads import UploadDoubts
+from autograder.gradebook.marks.doubts.whole_class import doubts_on_class
 from autograder.gradebook.marks.final_marks import FinalMark, final_mark
 from autograder.gradebook.marks.graded_copy import GradedCopy
 from autograder.gradebook.marks.people import people_with_doubts, tracks_of
@@ -39,6 +40,8 @@ class Result:
     by_completion: list[StaffQuestion]
     # By track: what makes up for the problems from which this person is excused. It is usually 1.
     scales: dict[str, float]
+    # What otter's `points_possible` or threshold adds to the sum of the marks. It is usually 0.
+    rescaling: float
     # Open or settled.
     doubts: list[Doubt]
     # Why their work may not be here yet, if so.
@@ -59,7 +62,7 @@ class Result:
         return round(sum(final.mark.score or 0 for final in finals), 5)
 
     def total(self, track: str) -> float:
-        points = sum(self.points(notebook) for notebook in self.tracks[track])
+        points = sum(self.points(notebook) for notebook in self.tracks[track]) + self.rescaling
         return round(points * self.scales[track] * self.share_kept, 2)
 
     @property
@@ -89,6 +92,16 @@ class Result:
             place, line = question or notebooks, " ".join(text.split())
             lines.append(f"{place}: {line}" if place else line)
         return lines
+
+    def doubts_by_name(self) -> list[str]:
+        """Put each open doubt after the id of the student, or after "everyone" if it is shared."""
+        shared = [doubt for doubt in self.doubts if doubt.is_for_everyone]
+        own = [doubt for doubt in self.doubts if not doubt.is_for_everyone]
+        return [
+            f"{name}: {text}"
+            for name, doubts in (("everyone", shared), (self.person.enrolled.id, own))
+            for text in replace(self, doubts=doubts).doubts_in_words()
+        ]
 
     def open_issues(self) -> list[str]:
         """Say what TAs must do before this person's total is final."""
@@ -162,6 +175,7 @@ class _ResultMaker:
         self._completion = Completion(gradebook, self._homework, default_track, people)
         self._lateness = Lateness(gradebook, people, self._standing)
         self._upload_doubts = UploadDoubts(gradebook, people, self._standing)
+        self._class_doubts = doubts_on_class(gradebook, self._homework, self._standing)
 
     def result_of(self, person: Person, doubts_on_identity: list[Doubt]) -> Result:
         homework, upload = self._homework, person.upload
@@ -212,7 +226,8 @@ class _ResultMaker:
             doubts = [doubt for doubt in doubts_on_identity if doubt.topic is not Topic.TRACK]
             awaited = None
         else:
-            doubts = doubts_on_identity + doubts
+            doubts = self._class_doubts + doubts_on_identity + doubts
+        scores = [(question, final.mark.score or 0) for question, final in marks]
         deadline = homework.deadline
         return Result(
             person,
@@ -224,6 +239,7 @@ class _ResultMaker:
             share_kept=deadline.share_kept(days_late) if deadline and days_late else 1,
             by_completion=[q for q in homework.questions if self._completion.covers(q, upload)],
             scales={track: _scale(homework, track, names) for track, names in tracks.items()},
+            rescaling=homework.rescaling(scores) if upload else 0,
             doubts=doubts,
             awaited=awaited,
         )

@@ -42,7 +42,7 @@ class Tally:
     def add(self, result: Result) -> None:
         student = result.person.enrolled.id
         self.attention += [(student, *row) for row in result.attention()]
-        self.doubts += (f"{student}: {text}" for text in result.doubts_in_words())
+        self.doubts += [line for line in result.doubts_by_name() if line not in self.doubts]
         counted = result.counted
         for question, final in result.marks:
             if final.mark.status != Status.MISSING or question.notebook in counted:

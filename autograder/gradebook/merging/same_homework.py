@@ -11,6 +11,8 @@ def why_another_course(graded: Homework, other: Homework) -> str:
         return f"it has {', '.join(sorted(gained))} in place of {', '.join(sorted(lost))}"
     if graded.source and other.source and graded.source.folder == other.source.folder:
         return ""
+    if graded.otter and other.otter:
+        return _why_another_assignment(graded, other)
     if graded.title != other.title:
         return f"its title is {other.title!r}, not {graded.title!r}"
     if graded.source and other.source and graded.source.seed != other.source.seed:
@@ -21,6 +23,16 @@ def why_another_course(graded: Homework, other: Homework) -> str:
     if not graded.source and graded.deadline and not other.deadline:
         return "it has no deadline"
     return ""
+
+
+def _why_another_assignment(graded: Homework, other: Homework) -> str:
+    """A corrected zip may have any name, and two homeworks' zips may share otter's default."""
+    assert graded.otter and other.otter
+    ours, theirs = (set(each.test_digests.values()) for each in (graded.otter, other.otter))
+    has_same_name = graded.title == other.title != "autograder"
+    if has_same_name or 2 * len(ours & theirs) >= len(ours):
+        return ""
+    return "most of its tests are different"
 
 
 def changed_settings(graded: Homework, other: Homework) -> list[str]:

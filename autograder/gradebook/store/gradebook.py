@@ -3,6 +3,7 @@
 from autograder.gradebook.store.copies import Copies, MarkedAnswer
 from autograder.gradebook.store.decisions import Decisions
 from autograder.gradebook.store.facts import Facts
+from autograder.gradebook.store.given_points import with_given_points
 from autograder.gradebook.store.moves import Moves
 from autograder.gradebook.store.rosters import Rosters
 from autograder.gradebook.store.sql import Database
@@ -37,7 +38,7 @@ class Gradebook:
         homework = self.facts.homework.get()
         if not homework:
             raise UserError("Nothing has been graded into this folder. Run `statml grade` first.")
-        return homework
+        return with_given_points(homework, self.decisions)
 
     def roster(self) -> list[Enrolled]:
         return self.rosters.students()

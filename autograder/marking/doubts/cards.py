@@ -24,6 +24,8 @@ _HEADINGS = {
     NoteKind.MAY_BE_OLDER: "Perhaps an older upload",
 }
 _HEADINGS_BY_TOPIC = {
+    Topic.TESTS: "A fault of the test or the environment?",
+    Topic.POINTS: "What is it worth?",
     Topic.OWNER: "Whose upload is it?",
     Topic.GRADING: "Not graded like the rest",
     Topic.ROSTER: "Rosters that disagree",
@@ -93,6 +95,8 @@ class Card:
                 return f"Use {_setting_in_words(setting)}"
             case Topic.LATENESS, float(days):
                 return f"Days late: {days:g}"
+            case Topic.POINTS, float(points):
+                return f"Points: {points:g}"
             case Topic.TRACK, track:
                 return f"Use track {track}"
         return "Marked it by the rubric"
@@ -147,7 +151,7 @@ def card_as_json(card: Card) -> Json:
         "id": card.id,
         "stamp": card.stamp,
         "student": student.id,
-        "label": student.label,
+        "label": "Everyone" if first.is_for_everyone else student.label,
         "topic": first.topic,
         "notebooks": [doubt.subject.notebook for doubt in card.doubts if doubt.subject.notebook],
         "question": first.question,

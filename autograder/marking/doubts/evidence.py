@@ -17,6 +17,7 @@ from course_utils.notes import NoteKind, Notes, doubts_among, files_named_in
 from course_utils.pages.students_text import cells_html, markdown_html
 
 _LONGEST_EXCERPT = 20_000
+_MOST_EXAMPLES = 3
 
 
 def evidence_for(desk: Desk, card: Card) -> Json:
@@ -35,6 +36,9 @@ def evidence_for(desk: Desk, card: Card) -> Json:
         evidence["answers"] = [
             _answer(gradebook, upload, question, first) for question, _ in scorable(card)
         ]
+    question = desk.homework.question(first.subject.notebook, first.question)
+    if first.is_for_everyone and question:
+        evidence["asked"] = _question_in_doubt(desk, question)
     if first.topic is Topic.OWNER:
         students = [person.enrolled for person in desk.people]
         evidence["candidates"] = [student for student in students if student.id in first.choices]
@@ -74,6 +78,25 @@ def _answer(gradebook: Gradebook, upload: str, question: StaffQuestion, doubt: D
         "detail": marked.mark.detail if marked else "",
         "html": cells_html(cells, gradebook.texts.macros(upload, question)),
         "cells": cells_named(gradebook, upload, question.notebook, doubt.notes),
+    }
+
+
+def _question_in_doubt(desk: Desk, question: StaffQuestion) -> Json:
+    """Show a question whose test or points are in doubt, with a few of the answers that fail."""
+    gradebook, otter = desk.gradebook, desk.homework.otter
+    marked = gradebook.marks_of_question(question)
+    failing = [answer for answer in marked if answer.mark.has_note(NoteKind.CASES_FAILED)]
+    return {
+        "prompt": markdown_html(question.prompt),
+        "model": markdown_html(question.model_answer),
+        "solutions_failure": otter and (otter.failing_solutions or {}).get(question.id),
+        "examples": [
+            {
+                "html": cells_html(cells_of_answer(gradebook.answer(student, question))),
+                "message": mark.message_with_detail,
+            }
+            for student, _, mark in failing[:_MOST_EXAMPLES]
+        ],
     }
 
 

@@ -14,6 +14,7 @@ from course_utils.errors import UserError
 
 _CARD_CHANGED = "This has just changed, in another tab or by a regrade. Look at it again."
 _MOST_DAYS = 999
+_MOST_POINTS = 9999
 # The choice that settles a doubt on an answer by marking it.
 _MARKED = "marked"
 
@@ -47,6 +48,8 @@ def _settlement(desk: Desk, card: Card, doubt: Doubt, request: Json, author: str
         return doubt.settlement(doubt.choices[typed], doubt.scores)
     if action == "days" and doubt.topic is Topic.LATENESS and desk.homework.deadline:
         return doubt.settlement(_days(typed), {})
+    if action == "points" and doubt.topic is Topic.POINTS:
+        return doubt.settlement(_points(typed), {})
     if action == "owners" and doubt.topic is Topic.OWNER:
         return doubt.settlement(_owners(doubt, str(typed)), {})
     if action == "leave out" and doubt.topic is Topic.OWNER:
@@ -62,6 +65,13 @@ def _days(typed: object) -> float:
     if not 0 <= days <= _MOST_DAYS:
         raise UserError("Write the days after the deadline as a number, such as 2 or 0.5.")
     return days
+
+
+def _points(typed: object) -> float:
+    points = typed_number(typed)
+    if not 0 <= points <= _MOST_POINTS:
+        raise UserError("Write the points as a number, such as 2 or 0.5.")
+    return points
 
 
 def _owners(doubt: Doubt, typed: str) -> tuple[str, ...]:

@@ -4,7 +4,8 @@ This package can be reviewed by itself: it knows nothing of questions or marks. 
 the program that each child runs. To review it, read in this order:
 
 1. `ways`, `launchers` and `processes`: how a way to confine is chosen, and a child is started.
-2. `trial`: what a way must refuse, on this machine, before it is used.
+   `start` lets that be in another Python than the grader's.
+2. `trial` and `trial_child`: what a way must refuse, on this machine, before it is used.
 3. `libraries`: what a confined child may read.
 4. On Linux, `warm_parent` forks each child and confines it, and `seccomp` says which system calls
    it may make. One of three ways isolates it: `namespaces`; `landlock`, with `scratch`; or, in

@@ -5,17 +5,17 @@ An unconfined child runs this file as a script.
 
 import contextlib
 import importlib
+import json
+import mmap
 import os
 import pickle
 import socket
 import sys
 from collections.abc import Sequence
+from pathlib import Path
 from typing import NoReturn, Protocol
 
-import psutil
-
-from course_utils.checking import codec
-from course_utils.engine.sandbox import limits, same_behaviour, trial, wire
+from course_utils.engine.sandbox import limits, same_behaviour, trial_child, wire
 
 
 class Program(Protocol):
@@ -49,7 +49,10 @@ def load_program(module: str, preload: bool, libraries: Sequence[str] = ()) -> P
 
 def address_space() -> int:
     """Measure this process's virtual memory, in bytes. A confined process cannot do so."""
-    return psutil.Process().memory_info().vms
+    if sys.platform != "linux":
+        return 0  # No other system is given a limit on it.
+    pages = Path("/proc/self/statm").read_bytes().split()[0]
+    return int(pages) * mmap.PAGESIZE
 
 
 def serve(connection: socket.socket, program: Program, address_space_in_use: int) -> NoReturn:
@@ -64,11 +67,11 @@ def serve(connection: socket.socket, program: Program, address_space_in_use: int
         while header := requests.read(wire.HEADER.size):
             (size,) = wire.HEADER.unpack(header)
             method, one_by_one, *arguments = pickle.loads(requests.read(size))
-            if method == trial.REQUEST:
-                replies = trial.make_attempts(*arguments)
+            if method == trial_child.REQUEST:
+                replies = trial_child.make_attempts(*arguments)
             else:
                 replies = getattr(program, method)(*arguments)
-            frames = (wire.framed(codec.dumps(reply).encode()) for reply in replies)
+            frames = (wire.framed(_as_json(reply).encode()) for reply in replies)
             if one_by_one:
                 for frame in frames:
                     connection.sendall(frame)
@@ -78,6 +81,15 @@ def serve(connection: socket.socket, program: Program, address_space_in_use: int
         exit_now(0)
 
 
+def _as_json(reply: object) -> str:
+    with contextlib.suppress(TypeError):
+        return json.dumps(reply, separators=(",", ":"))
+    # Imported late: it needs NumPy, which a program that replies in bare JSON may lack.
+    from course_utils.checking import codec
+
+    return codec.dumps(reply)
+
+
 def _limit_resources(address_space_in_use: int) -> None:
     # Where the system has no such limits, the grader still measures the child's memory.
     with contextlib.suppress(ImportError, ValueError, OSError):
@@ -85,7 +97,7 @@ def _limit_resources(address_space_in_use: int) -> None:
 
         ceilings = {resource.RLIMIT_CORE: 0, resource.RLIMIT_FSIZE: limits.MAX_SCRATCH_BYTES}
         # macOS does not reliably honour this one.
-        if sys.platform != "darwin":
+        if sys.platform == "linux":
             ceilings[resource.RLIMIT_AS] = address_space_in_use + limits.MAX_MEMORY
         for kind, ceiling in ceilings.items():
             resource.setrlimit(kind, (ceiling, ceiling))

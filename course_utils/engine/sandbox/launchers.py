@@ -15,14 +15,14 @@ from course_utils.engine.sandbox import wire
 from course_utils.engine.sandbox.limits import START_SECONDS
 from course_utils.engine.sandbox.processes import (
     DID_NOT_START,
+    GRADERS_PYTHON,
     Child,
     GraderFault,
+    Python,
     StartsChildren,
-    environment,
-    python_command,
     start_fresh_python,
 )
-from course_utils.engine.sandbox.watcher import DETACHED, WatchedFolder
+from course_utils.engine.sandbox.watcher import WatchedFolder
 from course_utils.engine.sandbox.ways import Way, ways_of_this_system
 from course_utils.errors import UserError
 
@@ -39,9 +39,10 @@ class UnconfinedLauncher:
     program: str
     # Each way to confine that was tried, and why it failed.
     failures: tuple[tuple[Way, str], ...] = ()
+    python: Python = GRADERS_PYTHON
 
     def launch(self) -> Child:
-        return start_fresh_python(python_command("child", self.program), WatchedFolder())
+        return start_fresh_python(self.python, "child", [self.program], WatchedFolder())
 
 
 @dataclass(frozen=True)
@@ -50,11 +51,12 @@ class SeatbeltLauncher:
 
     # The arguments of `seatbelt.main`.
     arguments: tuple[str, ...]
+    python: Python = GRADERS_PYTHON
     way = Way.SEATBELT
 
     def launch(self) -> Child:
         scratch = WatchedFolder()
-        child = start_fresh_python(python_command("seatbelt", *self.arguments), scratch)
+        child = start_fresh_python(self.python, "seatbelt", self.arguments, scratch)
         return replace(child, scratch_to_watch=scratch.path)
 
 
@@ -111,6 +113,7 @@ def warming_up(
     private: Sequence[Path],
     *,
     ways: Sequence[Way] | None = None,
+    python: Python = GRADERS_PYTHON,
     modules: Sequence[str] = (),
     try_program: Callable[[StartsChildren], None] = lambda launcher: None,
 ) -> Iterator[Callable[[], Launcher]]:
@@ -122,6 +125,7 @@ def warming_up(
     :param program: the module that each child runs; see `child.load_program`.
     :param private: folders to hide from children, even if they lie among the libraries.
     :param ways: the ways to try, in order. The default is those of this system.
+    :param python: the Python that children run in.
     :param modules: more libraries that children may use.
     :param try_program: a part of the trial, which raises GraderFault if the program does not work.
     """
@@ -130,8 +134,8 @@ def warming_up(
 
     def start(way: Way) -> ConfinedLauncher | SeatbeltLauncher:
         if way is Way.SEATBELT:
-            return SeatbeltLauncher(arguments)
-        return ConfinedLauncher(running.enter_context(_warm_parent(way, arguments)), way)
+            return SeatbeltLauncher(arguments, python)
+        return ConfinedLauncher(running.enter_context(_warm_parent(python, way, arguments)), way)
 
     @cache
     def first_to_pass() -> Launcher:
@@ -145,7 +149,7 @@ def warming_up(
             except (GraderFault, OSError) as failure:
                 failures.append((way, str(failure)))
             running.close()
-        return UnconfinedLauncher(program, tuple(failures))
+        return UnconfinedLauncher(program, tuple(failures), python)
 
     with contextlib.ExitStack() as running:
         # The best way imports its libraries while the caller does other work.
@@ -154,19 +158,18 @@ def warming_up(
 
 
 @contextlib.contextmanager
-def _warm_parent(way: Way, arguments: Sequence[str]) -> Iterator[socket.socket]:
+def _warm_parent(python: Python, way: Way, arguments: Sequence[str]) -> Iterator[socket.socket]:
     """Keep a warm parent for the block, and yield the socket that controls it."""
     control, far_control = socket.socketpair(type=socket.SOCK_SEQPACKET)
     control.settimeout(START_SECONDS)
     with control, tempfile.TemporaryDirectory(prefix="statml-") as scratch:
         with far_control:
-            process = subprocess.Popen(
-                python_command("warm_parent", str(far_control.fileno()), way.name, *arguments),
-                cwd=scratch,
-                env=environment(scratch),
+            process = python.start(
+                "warm_parent",
+                [str(far_control.fileno()), way.name, *arguments],
+                scratch,
                 pass_fds=[far_control.fileno()],
                 stdin=subprocess.DEVNULL,
-                **DETACHED,
             )
         try:
             yield control

@@ -1,14 +1,18 @@
 """What confined code may read: Python, the system's libraries and `course_utils`."""
 
+import os
 import site
 import sys
 import sysconfig
 from collections.abc import Iterable, Sequence
 from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
 
 from course_utils.packages import OFFERED
 
+# This variable of the environment may name one more folder that children can read.
+DATA_FOLDER_VARIABLE = "STATML_DATA_FOLDER"
 _SYSTEM_LIBRARIES = ("/lib", "/lib64", "/usr/lib", "/usr/lib64", "/etc/ld.so.cache")
 _COURSE_UTILS = Path(__file__).parents[2]
 _DEVICES = ("/dev/null", "/dev/zero", "/dev/urandom")
@@ -18,7 +22,8 @@ _STAFF_PACKAGES = ("autograder", "solutions")
 def _site_folders() -> list[Path]:
     """List Python's site folders, and any other that the offered packages come from."""
     folders = [*site.getsitepackages(), site.getusersitepackages()]
-    offered = [Path(import_module(package).__path__[0]).parent for package in OFFERED]
+    specs = filter(None, map(find_spec, OFFERED))
+    offered = [Path(spec.origin).parents[1] for spec in specs if spec.origin]
     return [Path(folder) for folder in folders if folder in sys.path] + offered
 
 
@@ -34,6 +39,8 @@ def readable_paths(libraries: Sequence[str]) -> list[Path]:
         *_site_folders(),
         _COURSE_UTILS,
     ]
+    if DATA_FOLDER_VARIABLE in os.environ:
+        paths.append(Path(os.environ[DATA_FOLDER_VARIABLE]))
     for name in libraries:
         paths += map(Path, getattr(import_module(name), "__path__", ()))
     return [path for path in dict.fromkeys(paths) if path.exists()]

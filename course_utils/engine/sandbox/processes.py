@@ -7,9 +7,10 @@ import site
 import socket
 import subprocess
 import sys
-from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Protocol
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Protocol
 
 import platformdirs
 import psutil
@@ -79,21 +80,35 @@ def environment(scratch: str) -> dict[str, str]:
     }
 
 
-def python_command(module: str, *arguments: str) -> list[str]:
-    """Make the command that runs one of this package's modules as a script."""
-    return [sys.executable, "-P", "-m", f"{__package__}.{module}", *arguments]
+@dataclass(frozen=True)
+class Python:
+    """The Python that children run in, with any variables that their program needs."""
+
+    executable: str = sys.executable
+    variables: Mapping[str, str] = field(default_factory=dict, hash=False)
+
+    def start(
+        self, module: str, arguments: Sequence[str], scratch: str, **options: Any
+    ) -> subprocess.Popen[bytes]:
+        """Run one of this package's modules as a script. The options are those of Popen."""
+        script = Path(__file__).with_name("start.py")
+        return subprocess.Popen(
+            [self.executable, "-P", str(script), f"{__package__}.{module}", *arguments],
+            cwd=scratch,
+            env={**environment(scratch), **self.variables},
+            **options,
+            **DETACHED,
+        )
 
 
-def start_fresh_python(command: list[str], scratch: WatchedFolder) -> Child:
-    """Run a command that connects to the grader. Ending the child removes its scratch folder."""
-    process = subprocess.Popen(
-        command,
-        cwd=scratch.path,
-        env=environment(scratch.path),
-        stdin=subprocess.PIPE,
-        bufsize=0,
-        **DETACHED,
-    )
+GRADERS_PYTHON = Python()
+
+
+def start_fresh_python(
+    python: Python, module: str, arguments: Sequence[str], scratch: WatchedFolder
+) -> Child:
+    """Run a module that connects to the grader. Ending the child removes its scratch folder."""
+    process = python.start(module, arguments, scratch.path, stdin=subprocess.PIPE, bufsize=0)
 
     def end() -> int:
         with contextlib.suppress(psutil.Error):

@@ -14,6 +14,7 @@ To add a kind of doubt:
    | lateness                          | `lateness.Lateness.days_and_doubt`        |
    | a track                           | `tracks.TrackDoubts.doubt_on`             |
    | whose an upload is                | `owners.with_owners`                      |
+   | an otter assignment itself        | `whole_class.doubts_on_class`             |
 
    Some things show only when the files are read or run. For those, put the note on the notebook
    in `autograder/intake/choosing.py`, or on the mark in `course_utils/engine/runner`, and change

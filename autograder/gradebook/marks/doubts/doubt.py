@@ -14,6 +14,8 @@ from course_utils.notes import Note, Notes, doubts_among, notes_to_json, text_of
 class Topic(StrEnum):
     """What a doubt is about. Each comment says what a TA may choose in place of accepting."""
 
+    TESTS = auto()  # Nothing.
+    POINTS = auto()  # What a written question is worth.
     OWNER = auto()  # The ids of an upload's authors. With none, it is left out.
     GRADING = auto()  # Nothing.
     ROSTER = auto()  # One of the settings that rosters gave.
@@ -66,8 +68,13 @@ class Doubt:
 
     @property
     def question(self) -> str:
-        """The id of the question that it is about, if it is about one answer."""
-        return self.subject.question if self.topic is Topic.ANSWER else ""
+        """The id of the question that it is about, if it is about one."""
+        is_in_a_notebook = bool(self.subject.notebook)
+        return self.subject.question if is_in_a_notebook else ""
+
+    @property
+    def is_for_everyone(self) -> bool:
+        return self.topic in (Topic.TESTS, Topic.POINTS)
 
     @property
     def text(self) -> str:

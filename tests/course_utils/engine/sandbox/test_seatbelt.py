@@ -12,7 +12,7 @@ from course_utils.engine.runner.child import PROGRAM
 from course_utils.engine.runner.trial import grade_right_answer
 from course_utils.engine.sandbox import seatbelt
 from course_utils.engine.sandbox.launchers import UnconfinedLauncher, warming_up
-from course_utils.engine.sandbox.trial import Attempt
+from course_utils.engine.sandbox.trial_child import Attempt
 from course_utils.engine.sandbox.ways import Way
 from tests.support import ROOT, TOY, read_scores, solved_bytes, statml
 

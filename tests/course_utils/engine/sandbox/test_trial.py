@@ -7,7 +7,8 @@ import pytest
 from course_utils.engine.runner.child import PROGRAM
 from course_utils.engine.runner.trial import grade_right_answer
 from course_utils.engine.sandbox.launchers import UnconfinedLauncher, warming_up
-from course_utils.engine.sandbox.trial import Attempt, attempts_that_succeed
+from course_utils.engine.sandbox.trial import attempts_that_succeed
+from course_utils.engine.sandbox.trial_child import Attempt
 from course_utils.engine.sandbox.ways import Way
 
 # The warm parent loads this in place of the real program, so a flaw reaches every child.

@@ -1,0 +1,1 @@
+"""Read an autograder zip or a master notebook. Start at `assignment.read_assignment`."""

@@ -1,0 +1,1 @@
+"""Run an otter notebook in the sandbox, and make its marks. Start at `marking.grade_notebook`."""
