@@ -24,6 +24,7 @@ from course_utils.text import printable_lines
 _MOST_LISTED = 5
 _ZIP_AGAIN = "Zip the notebooks again, without a password."
 _SEND_LESS = "Hand in only notebooks, with smaller photos."
+_TA_DECIDES = ", so a TA decides whether it earns completion credit"
 
 
 def _doubt(wording: str) -> tuple[str, bool]:
@@ -188,6 +189,7 @@ class NoteKind(Enum):
     BEFORE_OVERRIDE = _remark("Before a TA set the score, the grader said: {message}")
     NO_UPLOAD = _remark("Nothing was handed in.")
     COMPLETION_CREDIT = _remark("Credit for an attempt. Nobody has judged whether it is right.")
+    CREDIT_THOUGH_WRONG = _remark("Credit for an attempt, though it is not right.")
     CREDIT_WITHDRAWN = _remark("No credit: a TA found that this is not an attempt at the question.")
     NOT_MARKED = _remark("Answered. TAs do not mark it.")
 
@@ -207,9 +209,13 @@ class NoteKind(Enum):
     TOO_SHORT_FOR_CREDIT = _doubt(
         "is very short, so a TA decides whether it earns completion credit"
     )
-    REPEATED = _doubt(
-        "is the same as another answer, so a TA decides whether it earns completion credit"
-    )
+    REPEATED = _doubt("is the same as another answer" + _TA_DECIDES)
+    OFF_TOPIC = _doubt("may not be about its question" + _TA_DECIDES)
+    GAVE_UP = _doubt("may say only that the student could not do it" + _TA_DECIDES)
+    NOTEBOOKS_OWN_TEXT = _doubt("adds little to the notebook's own text" + _TA_DECIDES)
+    ONLY_A_PICTURE = _doubt("rests on a picture, which the grader cannot read" + _TA_DECIDES)
+    DOES_TOO_LITTLE = _doubt("works nothing out" + _TA_DECIDES)
+    CODE_NOT_FOUND = _doubt("has no code that can be read" + _TA_DECIDES)
     UNGRADED = _doubt("is ungraded")
     CHANGED_SINCE_MARKED = _doubt("has changed since it was marked")
     CHANGED_SINCE_OVERRIDE = _doubt("has changed since a TA set its score")

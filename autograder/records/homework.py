@@ -71,6 +71,10 @@ class StaffQuestion(Question):
     prompt: str
     model_answer: str
     rubric: tuple[RubricItem, ...]
+    # The notebook's cells from the last question to this one. Earlier releases stored none.
+    notebook_text: str = ""
+    # What the model answer's code draws, as `data:` URLs.
+    model_plots: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -108,6 +112,8 @@ class Homework:
     accepted_labels: list[CourseLabel] = field(default_factory=list)
     # Set if it is an otter assignment.
     otter: OtterFacts | None = None
+    # Whether every question, autograded or not, earns its points for an honest attempt.
+    for_completion: bool = False
 
     def question(self, notebook: str, question_id: str) -> StaffQuestion | None:
         return next((q for q in self.questions_of(notebook) if q.id == question_id), None)
