@@ -40,10 +40,6 @@ SMALL_STEPS = (
     "Very small steps are not taken",
     "Take every step that is asked for, with no tolerance and no rounding.",
 )
-NEAR_ENDS = (
-    "Probabilities very near 0 or 1 are altered",
-    "Use them as they are, with no clipping, rounding or small constant.",
-)
 TOTAL_COVARIANCE = (
     "Every class gets the covariance of the whole sample",
     "That includes the spread between the classes. Use only the rows of the class in hand.",
@@ -435,11 +431,6 @@ def row_losses(y: Array, p: Array) -> Array:
     return -np.log(np.where(y == 1, p, 1 - p))
 
 
-@attempts.wrong("cross_entropy", *CLIPPED, hidden_only=True)
-def clipped_unless_certain(y: Array, p: Array) -> float:
-    return np.inf if np.any(p == 1 - y) else clipped_finely(y, p)
-
-
 @attempts.right("cross_entropy")
 def entropy_looped(y: Array, p: Array) -> float:
     chances = [q if label else 1 - q for label, q in zip(y, p, strict=True)]
@@ -449,6 +440,11 @@ def entropy_looped(y: Array, p: Array) -> float:
 @attempts.right("cross_entropy")
 def entropy_by_library(y: Array, p: Array) -> float:
     return -stats.bernoulli.logpmf(y, p).mean()
+
+
+@attempts.right("cross_entropy")
+def clipped_unless_certain(y: Array, p: Array) -> float:
+    return np.inf if np.any(p == 1 - y) else clipped_finely(y, p)
 
 
 attempts.wrong_value(
@@ -582,6 +578,14 @@ def gradient_like_row(w: Array, X: Array, y: Array) -> Array:
 def gradient_by_margins(w: Array, X: Array, y: Array) -> list[float]:
     rows = [-s * x / (1 + math.exp(s * (x @ w))) for x, s in zip(X, 2 * y - 1, strict=True)]
     return list(np.mean(rows, axis=0))
+
+
+@attempts.right("logistic_gradient")
+def gradient_by_differences(w: Array, X: Array, y: Array) -> list[float]:
+    def loss(weights: Array) -> float:
+        return reference.cross_entropy(y, special.expit(X @ weights))
+
+    return [(loss(w + nudge) - loss(w - nudge)) / 2e-5 for nudge in 1e-5 * np.eye(len(w))]
 
 
 @attempts.wrong(
@@ -732,20 +736,22 @@ def joint_only(prevalence: float, sensitivity: float, specificity: float) -> flo
     return prevalence * sensitivity
 
 
-@attempts.wrong(
-    "positive_predictive_value",
-    "Tiny probabilities are swamped by a small constant",
-    "Some people always test positive here, so the division needs no guard.",
-    hidden_only=True,
-)
-def total_guarded(prevalence: float, sensitivity: float, specificity: float) -> float:
-    ill, well = prevalence * sensitivity, (1 - prevalence) * (1 - specificity)
-    return ill / (ill + well + 1e-15)
-
-
 @attempts.right("positive_predictive_value")
 def by_false_discoveries(prevalence: float, sensitivity: float, specificity: float) -> float:
     return 1 / (1 + (1 / prevalence - 1) * (1 - specificity) / sensitivity)
+
+
+@attempts.right("positive_predictive_value")
+def by_counting_people(prevalence: float, sensitivity: float, specificity: float) -> float:
+    ill = 1000 * prevalence
+    well = 1000 - ill
+    return ill * sensitivity / (ill * sensitivity + well - well * specificity)
+
+
+@attempts.right("positive_predictive_value")
+def total_guarded(prevalence: float, sensitivity: float, specificity: float) -> float:
+    ill, well = prevalence * sensitivity, (1 - prevalence) * (1 - specificity)
+    return ill / (ill + well + 1e-15)
 
 
 def class_moments(X: Array, y: Array, ddof: int) -> list[Any]:
@@ -1032,11 +1038,6 @@ def plain_odds(*arguments: Any) -> Array:
     return np.exp(reference.qda_log_odds(*arguments))
 
 
-@attempts.wrong("qda_log_odds", *NEAR_ENDS, hidden_only=True)
-def prior_clipped(X: Array, prior1: float, *gaussians: Array) -> Array:
-    return reference.qda_log_odds(X, np.clip(prior1, 1e-6, 1 - 1e-6), *gaussians)
-
-
 @attempts.wrong("qda_log_odds", *TRUNCATED, hidden_only=True)
 def odds_like_column(X: Array, *model: Any) -> Array:
     return reference.qda_log_odds(X, *model).astype(X.dtype)
@@ -1200,12 +1201,6 @@ def multinomial(X: Array, y: Array, alpha: float) -> Any:
     return priors, (ones + alpha) / (ones + alpha).sum(axis=1, keepdims=True)
 
 
-@attempts.wrong("fit_naive_bayes", *NEAR_ENDS, hidden_only=True)
-def theta_clipped(X: Array, y: Array, alpha: float) -> Any:
-    priors, theta = reference.fit_naive_bayes(X, y, alpha)
-    return priors, np.clip(theta, 1e-6, 1 - 1e-6)
-
-
 @attempts.right("fit_naive_bayes")
 def fit_by_matrices(X: Array, y: Array, alpha: float) -> Any:
     priors, ones, observed = class_counts(X, y)
@@ -1273,11 +1268,6 @@ def not_logged(X: Array, priors: Array, theta: Array) -> Array:
 )
 def prior_not_logged(X: Array, priors: Array, theta: Array) -> Array:
     return reference.naive_bayes_log_joint(X, np.exp(priors), theta)
-
-
-@attempts.wrong("naive_bayes_log_joint", *NEAR_ENDS, hidden_only=True)
-def joint_clipped(X: Array, priors: Array, theta: Array) -> Array:
-    return reference.naive_bayes_log_joint(X, priors, np.clip(theta, 1e-12, 1 - 1e-12))
 
 
 @attempts.wrong("naive_bayes_log_joint", *TRUNCATED, hidden_only=True)

@@ -121,7 +121,7 @@ def softmax_tests(rng: Generator) -> list[Cases]:
 def cross_entropy_tests(rng: Generator) -> list[Cases]:
     counts = [(1, 1), (1, 2), (4, 1), (5, 5), (3, 14), (30, 11)]
     typical = [call(labels(rng, *c), chances(rng, sum(c))) for c in counts]
-    typical += [call([1, 0, 0], [1e-5, 0.9999, rng.uniform(0.1, 0.9)])]
+    typical += [call([1, 0, 0], [0.001, 0.999, rng.uniform(0.1, 0.9)])]
     certain = []
     for label in (0, 1):
         for forecast in (0, 1):
@@ -131,13 +131,9 @@ def cross_entropy_tests(rng: Generator) -> list[Cases]:
     y = labels(rng, 2, 3)
     certain += [call(y, 1.0 * y), call(y, 1.0 - y)]
     certain += [call(y, y), call(y, 1 - y)]
-    # Powers of 2, so that 1 - p is exact however it is computed.
-    nearly = [call([1, 0], [2.0**-n, chances(rng, 1)[0]]) for n in (30, 52)]
-    nearly += [call([1, 0], [chances(rng, 1)[0], 1 - 2.0**-n]) for n in (30, 52)]
     return [
         Cases("uncertain forecasts", typical),
         Cases("forecasts of exactly 0 or 1", certain),
-        Cases("forecasts very near 0 or 1", [*nearly, typical[3]], weight=0.5),
     ]
 
 
@@ -151,8 +147,6 @@ def logistic_gradient_tests(rng: Generator) -> list[Cases]:
     sizes = [(1, 2, 2), (3, 3, 2), (2, 7, 3), (12, 5, 4), (15, 30, 6)]
     ordinary = [case(*size, intercept=True) for size in sizes] + [case(5, 2, 3, True, scale=0)]
     other = [case(*size, intercept=False) for size in [*sizes, (2, 3, 1), (1, 2, 3), (3, 1, 4)]]
-    # Scores of up to ±16, at which a clipped sigmoid shows.
-    other += [call([w], [[1.0], [-0.75], [0.1]], [1, 0, 0]) for w in (-16.0, rng.uniform(12, 16))]
     whole = [
         call(normal(rng, D, scale=0.5), rng.integers(-2, 4, (7, D)), labels(rng, 4, 3))
         for D in (2, 3, 4)
@@ -178,23 +172,16 @@ def gradient_descent_tests(rng: Generator) -> list[Cases]:
     coupled = Fn("lambda w: w + 0.5 * np.roll(w, 1) - 7")
     few = [case(D, n_steps) for D, n_steps in [(1, 0), (3, 0), (2, 1), (4, 1), (1, 2), (3, 3)]]
     few += [call(coupled, start(3), 0.2, 1)]
+    # The steps are short enough to tempt an early stop.
+    few += [call(Fn("lambda w: 0.01 * w"), start(2), 0.01, 3)]
     many = [case(D, n_steps) for D, n_steps in [(1, 7), (2, 12), (3, 25), (5, 40), (4, 150)]]
     many += [call(coupled, start(3), 0.2, 8)]
-    # Any tolerance stops this at once, yet it ends far from where it began.
-    many += [call(Fn("lambda w: -w"), 1e-30 * start(2), 1.0, 100)]
-    extreme = [
-        call(Fn("lambda w: 1.0 * w"), [1.0], 0.01, 2000),
-        call(Fn("lambda w: 1e-9 * w"), start(3), 1e8, 6),
-        call(Fn("lambda w: 1e9 * w"), start(3), 1e-10, 6),
-        # Each step changes only the eighth digit.
-        call(Fn("lambda w: np.ones_like(w)"), 1000 * start(2), 2e-5, 1000),
-        call(Fn("lambda w: 2 * w"), start(2), 1.05, 9),
-        call(Fn("lambda w: 2 * w"), start(2), 1.5, 200),
-    ]
+    settling = [call(Fn("lambda w: 1.0 * w"), [1.0], 0.01, 2000)]
+    overshooting = [call(Fn("lambda w: 2 * w"), start(2), *run) for run in [(1.05, 9), (1.5, 30)]]
     return [
         Cases("no steps, or a few", few),
         Cases("many steps", many),
-        Cases("tiny or huge gradients", extreme),
+        Cases("runs that settle or overshoot", settling + overshooting),
     ]
 
 
@@ -205,13 +192,10 @@ def predictive_value_tests(rng: Generator) -> list[Cases]:
     typical = [call(*chances(rng, 3)) for _ in range(7)] + [call(0.5, *quality())]
     edges = [call(round(10 ** rng.uniform(-4, -2), 6), *quality()) for _ in range(5)]
     edges += [call(chances(rng, 1)[0], *pair) for pair in [(1.0, 0.85), (0.7, 1.0), (1.0, 1.0)]]
-    edges += [call(chances(rng, 1)[0], 1, 1), call(1 - 1e-4, 1e-3, quality()[0])]
-    edges += [call(1e-7, *quality()), call(chances(rng, 1)[0], 1e-4, 1e-4)]
-    # Powers of 2, so that a route through complements is exact too.
-    edges += [call(2.0**-46, 0.75, 1.0), call(2.0**-40, 0.5, 1 - 2.0 ** -rng.integers(38, 43))]
+    edges += [call(chances(rng, 1)[0], 1, 1)]
     return [
         Cases("common illnesses", typical),
-        Cases("rare illnesses, and rates near 0 or 1", edges),
+        Cases("rare illnesses, and rates of exactly 1", edges),
     ]
 
 
@@ -267,10 +251,10 @@ def qda_tests(rng: Generator) -> list[Cases]:
     sizes = [(2, 2), (3, 3), (2, 4), (9, 2), (12, 3), (25, 5)]
     general = [case(N, covariance(D), covariance(D)) for N, D in sizes]
     special = [case(N, covariance(1), covariance(1)) for N in (2, 7)]
-    special += [case(5, shared := covariance(D), shared) for D in (2, 3)]
+    special += [case(5, shared, shared) for shared in (covariance(2), covariance(3))]
     special += [case(6, np.eye(3), np.diag(rng.uniform(1.5, 3, 3).round(2)))]
     special += [case(4, covariance(2), covariance(2), prior1=0.5)]
-    special += [case(3, covariance(2), covariance(2), prior1) for prior1 in (1e-8, 1 - 1e-7)]
+    special += [case(3, covariance(2), covariance(2), prior1) for prior1 in (0.01, 0.99)]
     # In small units the determinants are tiny, but the log odds are the same.
     X, prior1, mu0, Sigma0, mu1, Sigma1 = case(4, covariance(3), covariance(3))
     special += [call(X / 100, prior1, mu0 / 100, Sigma0 / 1e4, mu1 / 100, Sigma1 / 1e4)]
@@ -305,7 +289,6 @@ def naive_bayes_fit_tests(rng: Generator) -> list[Cases]:
     return [
         Cases("complete data", cases(gaps=False)),
         Cases("unobserved features", [*cases(gaps=True), call(X, y, 0.7)]),
-        Cases("a tiny or huge alpha", [call(X, y, a) for a in (1e-12, 1e-6, 10_000)], weight=0.5),
     ]
 
 
@@ -319,16 +302,10 @@ def log_joint_tests(rng: Generator) -> list[Cases]:
     complete += [case(np.array([[0.0, 0, 0], [1, 1, 1]]), 2)]
     partial = [case(binary(rng, N, D, gaps=True), K) for N, D, K in sizes]
     partial += [case(np.array([[1, 0, NAN], [NAN, NAN, NAN]]), 3)]
-    # Powers of 2, so that 1 - theta is exact however it is computed.
-    extreme = [
-        call([[1, 0, 1], [0, 1, NAN]], [tiny, 1 - tiny], [[tiny, 1 - tiny, 0.5], chances(rng, 3)])
-        for tiny in (2.0**-20, 2.0**-52)
-    ]
     whole = [case(binary(rng, N, D, gaps=False).astype(int), K) for N, D, K in sizes[2:5]]
     return [
         Cases("complete rows", complete),
         Cases("unobserved features", partial),
-        Cases("probabilities very near 0 or 1", extreme, weight=0.5),
         integers(whole, complete[0]),
     ]
 

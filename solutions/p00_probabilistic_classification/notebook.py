@@ -43,11 +43,10 @@ from course_utils.demos import p00_probabilistic_classification as demos
 # %% tags=["answer"]
 from reference import calibrated_forecasters
 
-# %% [markdown]
-# <% if calibrated_forecasters %>
+# %% [markdown] when="calibrated_forecasters"
 # Calibration is a promise about frequencies, so it can be tested on many cases but never on one.
-# <% endif %>
-#
+
+# %% [markdown]
 # **Notation from here on.** `X` has shape `(N, D)`: each of its $N$ rows is one example $x$ with $D$ features, and it already holds a column of ones if an intercept is wanted. `y` holds $N$ integer labels: 0 and 1 for two classes, or 0 to $K - 1$ for $K$ classes. Every class appears in `y`, in no particular order. Scores, forecasts and `X` may be integers as well as floats. Logarithms are natural, and NumPy's warnings cost no marks.
 #
 # ## 2. The discriminative route
@@ -63,7 +62,7 @@ from reference import calibrated_forecasters
 # The sigmoid is a convenience, not a law. Any increasing function onto $(0, 1)$ would give probabilities. This one has a simple derivative, and makes the fit a convex problem.
 
 # %% [markdown] question="sigmoid" points=2
-# Return $\sigma(z)$ elementwise. `z` is a single number, a vector or a matrix, and the result has the same shape. It must be finite and right for scores as large as $\pm 1000$.
+# Return $\sigma(z)$ elementwise. `z` is a single number, a vector or a matrix, and the result has the same shape. Avoiding overflow is part of the question: it must be finite and right for scores as large as $\pm 1000$.
 
 # %% [markdown] tags=["hint"]
 # `np.exp` works on a whole array at once. `math.exp` does not, and it raises an error when it overflows.
@@ -82,7 +81,7 @@ from reference import sigmoid
 # $$P(y = k \mid x) = \frac{e^{z_k}}{\sum_{j=0}^{K-1} e^{z_j}}.$$
 
 # %% [markdown] question="softmax" points=2
-# Each row of the `(N, K)` array `Z` holds one example's scores. Return the `(N, K)` probabilities. They must be finite and right for entries as large as $\pm 1000$, even when one row is huge and another very negative.
+# Each row of the `(N, K)` array `Z` holds one example's scores. Return the `(N, K)` probabilities. Avoiding overflow is the point here: they must be finite and right for entries as large as $\pm 1000$, even when one row is huge and another very negative.
 
 # %% [markdown] tags=["hint"]
 # What happens to the fraction if you add the same number to every score in a row?
@@ -118,8 +117,8 @@ from reference import cross_entropy
 
 # %% [markdown]
 # Forecasting $1/2$ every time costs $\log 2 \approx 0.693$, which is a useful baseline.
-#
-# <% if losses_still_learning %>
+
+# %% [markdown] when="losses_still_learning"
 # Other losses are easiest to compare through the **margin** $m = (2y - 1)\, w^\top x$, which is positive when the score has the right sign.
 #
 # | Name | Loss of one row |
@@ -128,7 +127,6 @@ from reference import cross_entropy
 # | `"perceptron"` | $\max(0, -m)$ |
 # | `"hinge"` | $\max(0, 1 - m)$ |
 # | `"logistic"` (the cross-entropy again) | $\log(1 + e^{-m})$ |
-# <% endif %>
 
 # %% [markdown] question="losses_still_learning" points=2
 # At the current $w$, every training row has a positive margin, and some margins are below 1. For which losses is the gradient of the mean loss not zero, so that a gradient step would still move $w$? Give a list of names from the table, such as `["zero-one", "hinge"]`.
@@ -142,11 +140,10 @@ from reference import cross_entropy
 # %% tags=["answer"]
 from reference import losses_still_learning
 
-# %% [markdown]
-# <% if losses_still_learning %>
+# %% [markdown] when="losses_still_learning"
 # So the loss does more than measure the fit: it decides when learning stops.
-# <% endif %>
-#
+
+# %% [markdown]
 # ### The optimiser
 #
 # No formula gives the weights of least cross-entropy, so we find the slope and walk downhill.
@@ -161,7 +158,7 @@ from reference import losses_still_learning
 # Check that $\sigma'(z) = \sigma(z)(1 - \sigma(z))$. Much then cancels.
 
 # %% [markdown] tags=["hint"] when="cross_entropy"
-# Test yourself: add $10^{-6}$ to one weight, and divide the change in your `cross_entropy` by $10^{-6}$.
+# Test yourself: add a tiny amount to one weight, and divide the change in your `cross_entropy` by that amount.
 
 # %% tags=["answer"]
 from reference import logistic_gradient
@@ -170,7 +167,7 @@ from reference import logistic_gradient
 # The gradient points uphill. **Gradient descent** repeatedly steps the other way: it replaces $w$ by $w - \eta\, g(w)$, where $g$ is the gradient and $\eta > 0$ is the *step size*.
 
 # %% [markdown] question="gradient_descent" points=2
-# Begin at `start`, a `(D,)` array of floats, and return $w$ after exactly `n_steps` updates, however small or large the gradient becomes. `gradient` is a function from a `(D,)` array to a `(D,)` array. `n_steps` may be 0, or in the thousands.
+# Begin at `start`, a `(D,)` array of floats, and return $w$ after exactly `n_steps` updates, with no early stop. `gradient` is a function from a `(D,)` array to a `(D,)` array. `n_steps` may be 0.
 
 # %% [markdown] tags=["hint"]
 # A function can be passed around like any other value. Call it as `gradient(w)`.
@@ -189,11 +186,10 @@ from reference import gradient_descent
 # %%
 demos.tumour_fit(sigmoid, cross_entropy, logistic_gradient, gradient_descent)
 
+# %% [markdown] when="demos.tumour_fit" fold=true
+# A step size of 0.5 is safe but slow, 10 settles at 0.290, and a step size of 40 jumps over the minimum again and again. The model class and the loss fix the best answer; the optimiser decides whether you reach it.
+
 # %% [markdown]
-# <% if demos.tumour_fit %>
-# <% filter fold %>A step size of 0.5 is safe but slow, 10 settles at 0.290, and a step size of 40 jumps over the minimum again and again. The model class and the loss fix the best answer; the optimiser decides whether you reach it.<% endfilter %>
-# <% endif %>
-#
 # ## 3. The generative route
 #
 # A **generative** classifier models how the data arise. First a class is drawn from the **prior** $\pi_k = P(y = k)$. Then the features are drawn from that class's **class-conditional** density, $p(x \mid y = k)$. Bayes' rule reverses the conditioning, to give the **posterior**:
@@ -205,13 +201,13 @@ demos.tumour_fit(sigmoid, cross_entropy, logistic_gradient, gradient_descent)
 # The smallest example is a medical test. The *prevalence* is $P(\text{ill})$, the *sensitivity* is $P(\text{positive} \mid \text{ill})$, and the *specificity* is $P(\text{negative} \mid \text{well})$.
 
 # %% [markdown] question="positive_predictive_value" points=2
-# Return $P(\text{ill} \mid \text{positive})$, which is called the *positive predictive value*. The arguments are single numbers. The prevalence is strictly between 0 and 1, and may be tiny. The other two are above 0, and may be exactly 1.
+# Return $P(\text{ill} \mid \text{positive})$, which is called the *positive predictive value*. The arguments are single numbers. The illness may be rare, and the sensitivity or specificity may be exactly 1.
 
 # %% [markdown] tags=["hint"]
 # Two kinds of people test positive. Who are they?
 
 # %% [markdown] tags=["hint"]
-# Picture 1,000 people. Split them into ill and well, then split each group by its test result.
+# Picture 1,000 people. Split them into ill and well, then split each group by its test result. Do not round to whole people.
 
 # %% tags=["answer"]
 from reference import positive_predictive_value
@@ -222,11 +218,10 @@ from reference import positive_predictive_value
 # %%
 demos.base_rates(positive_predictive_value)
 
+# %% [markdown] when="demos.base_rates" fold=true
+# The chance is only 8%, because the many healthy people supply most of the positives. Better sensitivity lifts it to 9%, and better specificity to 48%. The same evidence means different things under different priors.
+
 # %% [markdown]
-# <% if demos.base_rates %>
-# <% filter fold %>The chance is only 8%, because the many healthy people supply most of the positives. Better sensitivity lifts it to 9%, and better specificity to 48%. The same evidence means different things under different priors.<% endfilter %>
-# <% endif %>
-#
 # ### Gaussian classes
 #
 # For continuous features, let class $k$ be Gaussian, with mean $\mu_k$ and an invertible covariance matrix $\Sigma_k$:
@@ -256,7 +251,7 @@ demos.base_rates(positive_predictive_value)
 from reference import fit_gaussian_classes
 
 # %% [markdown]
-# Each class is fitted without looking at the others' features. They meet only in Bayes' rule. With two classes, the **boundary** is the set of $x$ at which both are equally likely, so that the log odds are 0. The method is called **quadratic discriminant analysis** (QDA)<% if quadratic_boundary_proof %>, for a reason that you will now prove<% endif %>.
+# Each class is fitted without looking at the others' features. They meet only in Bayes' rule. With two classes, the **boundary** is the set of $x$ at which both are equally likely, so that the log odds are 0. The method is called **quadratic discriminant analysis** (QDA).
 
 # %% [markdown] question="quadratic_boundary_proof"
 # Take two Gaussian classes, with $\mu_0 \ne \mu_1$ and priors strictly between 0 and 1. Show that
@@ -296,7 +291,7 @@ from reference import fit_gaussian_classes
 # - (2) Notes that a linear equation is left in that case, and identifies the boundary as a hyperplane.
 
 # %% [markdown] question="quadratic_boundary_steps" points=3 full="practice" core="practice"
-# Have the algebra of the log odds checked, line by line. `P0` and `P1` are the two posteriors at $x$, `f0` and `f1` are the two Gaussian densities at $x$, and `pi0` and `pi1` are the priors. The vectors are columns of length `D`, and both covariances are symmetric.
+# Expand the log odds of two Gaussian classes. `P0` and `P1` are the two posteriors at $x$, `f0` and `f1` are the two Gaussian densities at $x$, and `pi0` and `pi1` are the priors. The vectors are columns of length `D`, and both covariances are symmetric.
 
 # %% [markdown] tags=["hint"]
 # Begin with Bayes' rule, using `f0` and `f1`. What is the same in both posteriors?
@@ -311,7 +306,7 @@ from reference import quadratic_boundary_steps
 # Return the log odds of class 1 for each row of `X`, with shape `(N,)`. `prior1` is $\pi_1$, strictly between 0 and 1. The means have shape `(D,)` and the covariances `(D, D)`, where $D$ may be 1.
 
 # %% [markdown] tags=["hint"]
-# <% if quadratic_boundary_proof %>Follow your derivation for general covariances. You can code it before or after expanding, and a loop over the rows is fine.<% else %>Write Bayes' rule for both classes, divide, and take the logarithm. A loop over the rows is fine.<% endif %>
+# Write Bayes' rule for both classes, divide, and take the logarithm. You need not expand anything, and a loop over the rows is fine.
 
 # %% [markdown] tags=["hint"]
 # `*` and `**` act entry by entry. Matrix products use `@`, and the other matrix operations live in `np.linalg`.
@@ -327,12 +322,13 @@ from reference import qda_log_odds
 # %%
 demos.crossings(qda_log_odds)
 
+# %% [markdown] when="demos.crossings" fold=true
+# The curves cross where your log odds pass through zero, which can happen twice, once or never. At the starting settings the wider class wins in *both* tails. Raise its prior to 0.9 and it wins everywhere.
+
 # %% [markdown] when="demos.boundary_shapes"
-# <% filter fold %>The curves cross where your log odds pass through zero, which can happen twice, once or never. At the starting settings the wider class wins in *both* tails. Raise its prior to 0.9 and it wins everywhere.<% endfilter %>
-#
 # Now take two features. Class 0 is fixed, with standard deviations 1 and correlation 0.4.
 #
-# **Predict first.** Which settings will close the boundary into a loop, and which will straighten it?<% if quadratic_boundary_proof %> Test your derivation on the sliders.<% endif %>
+# **Predict first.** Which settings will close the boundary into a loop, and which will straighten it?
 
 # %%
 demos.boundary_shapes(qda_log_odds)
@@ -350,7 +346,7 @@ demos.boundary_shapes(qda_log_odds)
 # Which of $A$, $b$ and $d$ can bend the boundary?
 
 # %% [markdown] tags=["hint"]
-# For each option, try to invent two classes that satisfy it and yet <% if quadratic_boundary_proof %>keep that term<% else %>have a curved boundary<% endif %>.
+# For each option, try to invent two classes that satisfy it and yet have a curved boundary.
 
 # %% tags=["answer"]
 from reference import straight_boundary_condition
@@ -363,11 +359,10 @@ from reference import straight_boundary_condition
 # %%
 demos.penguin_bills(fit_gaussian_classes, qda_log_odds)
 
+# %% [markdown] when="demos.penguin_bills" fold=true
+# It can: describing each species well leaves only 6 of the 219 training birds on the wrong side.
+
 # %% [markdown]
-# <% if demos.penguin_bills %>
-# <% filter fold %>It can: describing each species well leaves only 6 of the 219 training birds on the wrong side.<% endfilter %>
-# <% endif %>
-#
 # ### Many binary features
 #
 # Now let $x$ be $D$ features that are each 0 or 1, such as the pixels of a black-and-white image. A fully general model allows any distribution over these patterns within a class. **Naive Bayes** assumes instead that the features are independent *given the class*.
@@ -392,11 +387,10 @@ demos.penguin_bills(fit_gaussian_classes, qda_log_odds)
 # %% tags=["answer"]
 from reference import binary_parameter_counts
 
-# %% [markdown]
-# <% if binary_parameter_counts %>
+# %% [markdown] when="binary_parameter_counts"
 # Put $D = 64$ into your answer to see why people accept an assumption that is rarely true.
-# <% endif %>
-#
+
+# %% [markdown]
 # Write $\theta_{kj} = P(x_j = 1 \mid y = k)$ for feature $j$ in class $k$. The **indicator** $\mathbf{1}[y = k]$ is 1 when $y = k$ and 0 otherwise. Used as an exponent, it switches a factor on or off.
 
 # %% [markdown] question="naive_bayes_likelihood"
@@ -441,7 +435,7 @@ from reference import binary_parameter_counts
 # - (2) Sums over both values of the unobserved feature, and finds that its factor becomes 1.
 
 # %% [markdown] question="naive_bayes_steps" points=3 full="practice" core="practice"
-# Have the algebra of the log likelihood checked, line by line. `joint[n]` is $p(x_n, y_n)$ under naive Bayes, `X[n, j]` is feature $j$ of row $n$, `y[n]` is that row's class, and `prior[k]` is $\pi_k$. The index `n` runs over the rows, `k` over the classes and `j` over the features.
+# Reduce the log likelihood to counts. `joint[n]` is $p(x_n, y_n)$ under naive Bayes, `X[n, j]` is feature $j$ of row $n$, `y[n]` is that row's class, and `prior[k]` is $\pi_k$. The index `n` runs over the rows, `k` over the classes and `j` over the features.
 #
 # `rows[k]` counts the rows of class $k$, and `ones[k, j]` counts those of them in which feature $j$ is 1.
 
@@ -460,7 +454,7 @@ from reference import naive_bayes_steps
 # %% [markdown] question="fit_naive_bayes" points=3
 # Return `(priors, theta)`, of shapes `(K,)` and `(K, D)`. The priors are the classes' shares of all $N$ rows, with no smoothing. `theta[k, j]` is the smoothed share of ones in feature `j` among the rows of class `k`.
 #
-# `X` holds the floats 0, 1 and NaN. A NaN is unobserved: it counts as neither a one nor a zero, but the rest of its row still counts. A whole row may be unobserved, and so may a feature throughout a class. `alpha` is any positive number.
+# `X` holds the floats 0, 1 and NaN. A NaN is unobserved: it counts as neither a one nor a zero, but the rest of its row still counts. A whole row may be unobserved, and so may a feature throughout a class.
 
 # %% [markdown] tags=["hint"]
 # For each class and feature, how many ones are there, real and imaginary? How many values in all?
@@ -480,7 +474,7 @@ from reference import fit_naive_bayes
 # `X` holds 0, 1 and NaN. Sum out every NaN feature. A row may be all NaN.
 
 # %% [markdown] tags=["hint"]
-# <% if naive_bayes_likelihood %>Use your written answer, for a single row. <% endif %>What does a feature contribute when it is 1, when it is 0, and when it is NaN?
+# Take a single row. What does a feature contribute when it is 1, when it is 0, and when it is NaN?
 
 # %% [markdown] tags=["hint"]
 # Multiplying a NaN by 0 does not remove it. Comparisons such as `X == 1` are safe, since they are `False` at a NaN.
@@ -498,14 +492,11 @@ from reference import naive_bayes_log_joint
 # %%
 demos.hidden_pixels(fit_naive_bayes, naive_bayes_log_joint, softmax)
 
-# %% [markdown]
-# <% if demos.hidden_pixels %>
-# <% filter fold %>With three rows summed out, accuracy falls only from 87% to 83%. Reading them as blank gives 68%, because it invents evidence. With everything summed out, the posterior is just the prior.<% endfilter %>
-# <% endif %>
-#
-# <% if discriminative_or_generative or tumour_classifier_evaluation %>
+# %% [markdown] when="demos.hidden_pixels" fold=true
+# With three rows summed out, accuracy falls only from 87% to 83%. Reading them as blank gives 68%, because it invents evidence. With everything summed out, the posterior is just the prior.
+
+# %% [markdown] when="discriminative_or_generative or tumour_classifier_evaluation"
 # ## 4. Choosing and using a classifier
-# <% endif %>
 
 # %% [markdown] question="discriminative_or_generative"
 # Compare logistic regression with this notebook's generative classifiers, in two or three sentences for each case. Argue from what each one models.
