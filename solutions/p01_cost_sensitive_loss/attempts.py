@@ -180,16 +180,6 @@ def rule_reversed(p: Array, c00: float, c01: float, c10: float, c11: float) -> A
     return 1 - reference.bayes_classifier(p, c00, c01, c10, c11)
 
 
-@attempts.wrong(
-    "bayes_classifier",
-    "Small differences are ignored",
-    "Compare exactly, with no tolerance, rounding or small constant.",
-    hidden_only=True,
-)
-def rule_tolerant(p: Array, c00: float, c01: float, c10: float, c11: float) -> Array:
-    return p * (c01 + c11) > (1 - p) * (c10 + c00) + 1e-8
-
-
 @attempts.right("bayes_classifier")
 def rule_tie_to_one(p: Array, c00: float, c01: float, c10: float, c11: float) -> list[bool]:
     return [q * (c01 + c11) >= (1 - q) * (c10 + c00) for q in p]
@@ -199,6 +189,18 @@ def rule_tie_to_one(p: Array, c00: float, c01: float, c10: float, c11: float) ->
 def rule_argmin(p: Array, c00: float, c01: float, c10: float, c11: float) -> Array:
     loss = np.array([[-c00, c01], [c10, -c11]])
     return np.argmin(loss @ np.array([1 - p, p]), axis=0).astype(float)
+
+
+@attempts.right("bayes_classifier")
+def rule_from_risks(p: Array, c00: float, c01: float, c10: float, c11: float) -> Array:
+    risk_of_0 = reference.conditional_risk(np.zeros(len(p)), p, c00, c01, c10, c11)
+    risk_of_1 = reference.conditional_risk(np.ones(len(p)), p, c00, c01, c10, c11)
+    return risk_of_1 < risk_of_0
+
+
+@attempts.right("bayes_classifier")
+def rule_tolerant(p: Array, c00: float, c01: float, c10: float, c11: float) -> Array:
+    return p * (c01 + c11) > (1 - p) * (c10 + c00) + 1e-8
 
 
 @attempts.wrong("empirical_risk", *SWAPPED)

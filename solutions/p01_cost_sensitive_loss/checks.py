@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.random import Generator
 
-from autograder.authoring import Cases, Check, Choice, Code, Formula, call
+from autograder.authoring import Call, Cases, Check, Choice, Code, Formula, call
 from course_utils.arrays import Array
 
 from . import reference
@@ -18,7 +18,7 @@ def costs(rng: Generator, rewards: bool = True) -> list[float]:
 
 def uneven_costs(rng: Generator) -> list[list[float]]:
     """Tables with only one reward, or with one mistake far dearer than the other."""
-    factors = [[0, 1, 1, 1], [1, 1, 1, 0], [1, 1e5, 1, 1], [1, 1, 1e5, 1]]
+    factors = [[0, 1, 1, 1], [1, 1, 1, 0], [1, 100, 1, 1], [1, 1, 100, 1]]
     return (np.array(factors) * costs(rng)).tolist()
 
 
@@ -44,28 +44,25 @@ def conditional_risk_tests(rng: Generator) -> list[Cases]:
     ]
 
 
-def around_threshold(rng: Generator, size: int, c: list[float]) -> Array:
+def around_threshold(rng: Generator, size: int, costs: list[float]) -> Array:
     """Probabilities on both sides of the threshold, two of them close to it but no tie."""
-    risk_gap = np.diff(reference.conditional_risk(np.array([[0], [1]]), np.array([0, 1]), *c).T)
-    threshold = risk_gap[0, 0] / (risk_gap[0, 0] - risk_gap[1, 0])
+    symbols = (reference.c00, reference.c01, reference.c10, reference.c11)
+    threshold = float(reference.bayes_threshold.subs(zip(symbols, costs, strict=True)))
     p = np.append(rng.random(size), [threshold - 1e-4, threshold + 1e-4])
     return rng.permutation(p[np.abs(p - threshold) > 1e-6])
 
 
 def bayes_classifier_tests(rng: Generator) -> list[Cases]:
-    typical = [call(around_threshold(rng, n, c := costs(rng)), *c) for n in SIZES]
-    edges = [call(around_threshold(rng, 9, c := costs(rng, rewards=False)), *c) for _ in range(4)]
+    def case(size: int, table: list[float]) -> Call:
+        return call(around_threshold(rng, size, table), *table)
+
+    typical = [case(n, costs(rng)) for n in SIZES]
+    edges = [case(9, costs(rng, rewards=False)) for _ in range(4)]
     edges += [call([1.0, 0.0], *costs(rng)), call([0.2, 0.25, 0.3], 1, 5, 1, 1)]
     edges += [call(rng.permutation([0, 0, 1, 1]), *costs(rng)), call([1.0], *costs(rng))]
-    # The thresholds are within 1e-7 of 0 and of 1.
-    near_zero = rng.permutation([0, 0.5e-7, 2e-7, 1e-3, 1])
-    extreme = [call(near_zero, 0, 1e7, 1, 0), call(1 - near_zero, 0, 1, 1e7, 0)]
-    for unit in (1e-10, 1e10):
-        extreme.append(call(around_threshold(rng, 9, c := costs(rng)), *(unit * np.array(c))))
     return [
         Cases("probabilities on both sides of the threshold", typical, weight=2),
         Cases("zero rewards, a tie, and p of 0 or 1", [*edges, *typical[-2:]]),
-        Cases("tiny, huge or very uneven costs", [*extreme, *typical[-2:]], weight=0.5),
     ]
 
 

@@ -24,9 +24,9 @@ NO_END = (
     "An end of the curve is missing",
     "Some threshold calls every case 1, and some threshold calls none. Do you try both?",
 )
-MERGED = (
-    "Very close scores are treated as equal",
-    "Any two different scores have a threshold between them. Use no rounding or fixed offset.",
+HIGHEST_ONLY = (
+    "Only the highest point at each FPR is kept",
+    "The curve can climb straight up, and such a step needs its foot as well as its top.",
 )
 RECTANGLES = (
     "The strips are treated as rectangles",
@@ -52,6 +52,10 @@ def rates_at(thresholds: Iterable[float], scores: Array, y: Array) -> Array:
 
 def row_by_row(y: Array) -> Any:
     return [np.append(0, np.cumsum(y == k) / np.sum(y == k)) for k in (0, 1)]
+
+
+def highest(fpr: Array, tpr: Array) -> list[Any]:
+    return [(f, tpr[fpr == f].max()) for f in np.unique(fpr)]
 
 
 @attempts.wrong("roc_points", *AXES)
@@ -156,6 +160,16 @@ def points_tight_grid(scores: Array, y: Array) -> Any:
     return rates_at(np.linspace(scores.min(), scores.max(), 200), scores, y)
 
 
+@attempts.wrong("roc_points", *HIGHEST_ONLY)
+def points_highest(scores: Array, y: Array) -> Any:
+    return np.array(highest(*reference.roc_points(scores, y))).T
+
+
+@attempts.wrong("roc_points", *HIGHEST_ONLY)
+def points_highest_with_origin(scores: Array, y: Array) -> Any:
+    return np.insert(points_highest(scores, y), 0, 0, axis=1)
+
+
 @attempts.wrong(
     "roc_points",
     "Low scores are called 1",
@@ -183,21 +197,6 @@ def points_folded(scores: Array, y: Array) -> Any:
 )
 def points_unsorted(scores: Array, y: Array) -> Any:
     return rates_at([np.inf, *scores, -np.inf], scores, y)
-
-
-@attempts.wrong("roc_points", *MERGED, hidden_only=True)
-def points_rounded_scores(scores: Array, y: Array) -> Any:
-    return reference.roc_points(np.round(scores, 9), y)
-
-
-@attempts.wrong("roc_points", *MERGED, hidden_only=True)
-def points_around_scores(scores: Array, y: Array) -> Any:
-    return rates_at(np.sort([*(scores - 1e-6), *(scores + 1e-6)]), scores, y)
-
-
-@attempts.wrong("roc_points", *NO_END, hidden_only=True)
-def points_finite_ends(scores: Array, y: Array) -> Any:
-    return rates_at([*np.unique(scores)[::-1], -1e9], scores, y)
 
 
 @attempts.wrong(
@@ -232,6 +231,16 @@ def points_between_scores(scores: Array, y: Array) -> Any:
     levels = np.unique(scores)
     thresholds = [levels[0] - 1, *(levels[:-1] + levels[1:]) / 2, levels[-1] + 1]
     return np.round(rates_at(thresholds, scores, y), 6)
+
+
+@attempts.right("roc_points")
+def points_around_scores(scores: Array, y: Array) -> Any:
+    return rates_at(np.sort([*(scores - 1e-6), *(scores + 1e-6)]), scores, y)
+
+
+@attempts.right("roc_points")
+def points_finite_ends(scores: Array, y: Array) -> Any:
+    return rates_at([*np.unique(scores)[::-1], -1e9], scores, y)
 
 
 @attempts.wrong("roc_auc", *RECTANGLES)
@@ -373,10 +382,6 @@ def chain(points: Iterable[Any], side: int = 1, most: int = 999, flat_stays: boo
 
 def pairs(fpr: Array, tpr: Array) -> list[Any]:
     return list(zip(fpr, tpr, strict=True))
-
-
-def highest(fpr: Array, tpr: Array) -> list[Any]:
-    return [(f, tpr[fpr == f].max()) for f in np.unique(fpr)]
 
 
 @attempts.wrong("roc_hull", *DENTS)
@@ -531,16 +536,6 @@ def weight_half(fpr_a: float, fpr_b: float, target_fpr: float) -> float:
     return 0.5
 
 
-@attempts.wrong(
-    "mixing_probability",
-    "A tiny gap between the rates is not used as it is",
-    "The two rates always differ, so the division needs no tolerance or small constant.",
-    hidden_only=True,
-)
-def weight_guarded(fpr_a: float, fpr_b: float, target_fpr: float) -> float:
-    return (target_fpr - fpr_b) / (fpr_a - fpr_b + 1e-12)
-
-
 @attempts.right("mixing_probability")
 def weight_from_distances(fpr_a: float, fpr_b: float, target_fpr: float) -> float:
     return 1 - abs(target_fpr - fpr_a) / abs(fpr_b - fpr_a)
@@ -549,6 +544,11 @@ def weight_from_distances(fpr_a: float, fpr_b: float, target_fpr: float) -> floa
 @attempts.right("mixing_probability")
 def weight_solved(fpr_a: float, fpr_b: float, target_fpr: float) -> float:
     return np.linalg.solve(np.array([[fpr_a, fpr_b], [1, 1]]), np.array([target_fpr, 1]))[0]
+
+
+@attempts.right("mixing_probability")
+def weight_guarded(fpr_a: float, fpr_b: float, target_fpr: float) -> float:
+    return (target_fpr - fpr_b) / (fpr_a - fpr_b + 1e-12)
 
 
 @attempts.wrong(

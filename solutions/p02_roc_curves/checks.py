@@ -18,8 +18,9 @@ GRID = 64
 # Far above rounding error, and far below the gap between two different curves on these inputs.
 NEAR = 1e-5
 SKIPPED = (
-    "Some thresholds are skipped",
-    "A fixed grid, or rounding, can step over a score. Let the data supply the thresholds.",
+    "Some points of the curve are missing",
+    "Each distinct score adds a point, however close it is to the next. Keep every corner, even "
+    "where two share a rate.",
 )
 
 
@@ -54,7 +55,7 @@ def same_curve(got: Sequence[Array], expected: Sequence[Array], *_inputs: Any) -
 
 
 def same_sample_curve(got: Sequence[Array], expected: Sequence[Array], *_inputs: Any) -> str | None:
-    """Every grid of thresholds skips different points, so a grid is known by finding only some."""
+    """There are many ways to skip points, so they are known by finding only some right ones."""
     complaint = same_curve(got, expected)
     if complaint and len(got[0]) == len(got[1]):
         gaps = np.abs(np.array(got)[:, :, None] - np.array(expected)[:, None, :]).max(axis=0)
@@ -99,17 +100,13 @@ def roc_points_tests(rng: Generator) -> list[Cases]:
     for shift in (-900, 900):
         scores, y = distinct_scores(rng, 12)
         edges.append(call(shift + np.round(50 * scores, 1), y))
-    # Neighbours in rank have different labels, so that merging any two changes the curve.
-    ranks = rng.permutation(8)
-    spread = (0.5 + ranks * 1e-12, ranks * 1e-12, (ranks - 3.5) * 2.8e11)
-    edges += [call(scores, ranks % 2) for scores in spread]
     edges += [call(rng.normal(size=2), [0, 1])]
     samples = (tied_scores(rng, 9), distinct_scores(rng, 13))
     whole = [call(np.round(100 * scores).astype(int), y) for scores, y in samples]
     return [
         curves("distinct scores", distinct, weight=2),
         curves("equal scores", tied, weight=2),
-        curves("scores that are very close, far from 0, or that split the classes", edges),
+        curves("scores that are close, far from 0, or that split the classes", edges),
         curves("integer scores", [*whole, distinct[1]], weight=0.5),
     ]
 
@@ -129,9 +126,6 @@ def stepped(rng: Generator, size: int) -> Array:
 
 def curve_input_groups(rng: Generator) -> list[tuple[str, list[Call]]]:
     sloping = [call(*rising(rng, n)) for n in (1, 2, 3, 5, 8, 13, 30)]
-    # Points as close together as a large sample's, which rounding or a tolerance would merge.
-    crowded = np.array([[4 / 7], [1 / 3]]) + np.outer([2e-6, 1e-3], np.arange(40))
-    sloping.append(call(*np.column_stack([[0, 0], crowded, [1, 1]])))
     steps = [call(*stepped(rng, n)) for n in (8, 21, 55)]
     steps += [call(*np.round(reference.roc_points(*distinct_scores(rng, n)), 3)) for n in (7, 19)]
     steps += [call([0.0, f, 1.0], [0.0, t, 1.0]) for f, t in ((0, 1), (1, 0))]
@@ -174,8 +168,6 @@ def roc_hull_tests(rng: Generator) -> list[Cases]:
     typical.append(pool(rng, run, [[rng.integers(30, 34), rng.integers(60, GRID)]]))
     long_run = np.cumsum([[5, rise] for rise in range(7, 0, -1)], axis=0)
     typical.append(pool(rng, long_run, [[rng.integers(37, 42), GRID - 1]]))
-    # Points as close together as a large sample's, which a tolerance takes to be in a line.
-    typical.append(pool(rng, arc(rng, 12) / GRID, [[GRID / 2, GRID / 4]]))
     low, high = np.sort(rng.choice(np.arange(4, 40), 2, replace=False))
     wall, roof = [[0, low], [0, high]], [[GRID - low, GRID], [GRID - high, GRID]]
     edges = [pool(rng, side, arc(rng, 4)) for side in (wall, roof, wall + roof)]
@@ -203,13 +195,9 @@ def mixing_probability_tests(rng: Generator) -> list[Cases]:
     ends = [call(a, b, target) for a, b in ((low, high), (high, low)) for target in (a, b)]
     ends += [call(0.0, 1.0, middle), call(high, 0.0, low), call(1.0, low, high)]
     ends += [call(0, 1, middle), call(1, 0, 1)]
-    # Powers of 2, so that every difference is exact.
-    steps = np.sort(rng.choice(16, 3, replace=False))[[0, 2, 1]]
-    close = [call(*(steps * 2.0**-40)), call(*(1 - steps * 2.0**-30))]
     return [
         Cases("either classifier has the lower FPR", inside, weight=2),
         Cases("a target at an end, and rates of 0 or 1", ends),
-        Cases("rates that barely differ", [*close, *inside[:2]], weight=0.5),
     ]
 
 

@@ -158,6 +158,39 @@ def crossing_curves() -> Picture:
 
 
 @demo
+def coin_toss() -> Explorer:
+    stops = np.linspace(0, 1, 257)
+    a, b = _curve_a(stops), _in_order(_curve_b(stops))
+    from_a, from_b = _curve_a(STOPS[MIXED]), _curve_b(STOPS[MIXED])
+    hull = np.hstack([a[:, a[0] <= from_a[0]], b[:, b[0] >= from_b[0]]])
+
+    def draw(q: float, show: str) -> Picture:
+        figure, (axes,) = panels(RATES, height=4)
+        _square(axes)
+        axes.plot(*a, color=BLUE, label="A")
+        axes.plot(*b, color=ORANGE, ls="--", label="B")
+        description = "A (solid) and B (dashed) again. Once you have answered (b), use the menu."
+        if show == "the hull too":
+            fpr, tpr = q * from_a + (1 - q) * from_b
+            alone = max(np.interp(fpr, *a), np.interp(fpr, *b))
+            axes.plot(*hull, color=GREEN, lw=5, alpha=0.45, label="hull")
+            ends = np.column_stack([from_a, from_b])
+            axes.plot(*ends, "s", color=BLACK, mfc="none", ms=9, label="the two mixed")
+            axes.plot(fpr, tpr, "*", color=RED, ms=13, label="mixture")
+            description = (
+                f"The hull follows A, then the chord between the squares, then B. Using A with "
+                f"probability {q:.2f} gives the star: FPR {fpr:.2f} and TPR {tpr:.2f}. At that "
+                f"FPR, the better of A and B has TPR {alone:.2f}."
+            )
+        _legend_beside(axes)
+        return Picture(figure, description)
+
+    # It starts without the hull, which would give (b) away to anyone who scrolls past.
+    menu = Menu("show", ["only A and B", "the hull too"])
+    return Explorer(draw, {"show": menu, "q": Slider("q", 0, 1, 0.4, 0.05)})
+
+
+@demo
 def mixture(roc_hull: Callable[..., Any], mixing_probability: Callable[..., float]) -> Explorer:
     # Multiples of 1/1024 keep a student's cross products exact.
     a, b = (np.round(1024 * curve(STOPS)) / 1024 for curve in (_curve_a, _curve_b))

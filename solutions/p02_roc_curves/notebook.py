@@ -1,16 +1,11 @@
 # %% [markdown]
 # # Problem 2. ROC curves: every threshold at once
 #
-# A screening clinic wants to miss nobody, while a surgeon wants no false alarms. They may use the very same model with different thresholds, so its accuracy at one threshold tells neither of them much. An ROC curve shows what a model can do at *every* threshold. In this notebook you build one, and then use it on some models that look unpromising.
+# A screening clinic wants to miss nobody, while a surgeon wants no false alarms. They may use the very same model with different thresholds. An ROC curve shows what a model can do at *every* threshold.
 #
-# **By the end you can**
+# **By the end you can** compute an ROC curve, derive the curve of pure noise, and get the best out of models that look unpromising.
 #
-# - compute an ROC curve<% if roc_auc %> and the area under it<% endif %>, ties included;
-# - derive the curve of a score that is pure noise;
-# - make two mediocre classifiers into one that is better than either;
-# - say what a very low curve is worth.
-#
-# **Time:** <%= time %>. **You need:** conditional probability, independence, and basic NumPy<% if noise_roc_plot %> and Matplotlib<% endif %>.
+# **Time:** <%= time %>. **You need:** conditional probability, NumPy and Matplotlib.
 
 # %% tags=["setup"]
 import matplotlib.pyplot as plt
@@ -21,63 +16,51 @@ from course_utils.demos import p02_roc_curves as demos
 # %% [markdown]
 # ## From scores to a curve
 #
-# Each case has a true label $y$. It is a **positive** if $y = 1$ and a **negative** if $y = 0$. A model gives each case a **score** $s$, which can be any real number. The classifier at **threshold** $t$ predicts $\hat y = 1$ when $s > t$, and $\hat y = 0$ otherwise.
+# A case is a **positive** if $y = 1$ and a **negative** if $y = 0$. A model gives it a real **score** $s$. At **threshold** $t$ we predict $\hat y = 1$ when $s > t$, and otherwise 0. The **confusion matrix** counts the outcomes:
 #
-# On a sample, the **confusion matrix** counts the four things that can happen:
-#
-# | Counts | the truth is $y = 0$ | the truth is $y = 1$ |
+# | Counts | truth $y = 0$ | truth $y = 1$ |
 # |---|---|---|
-# | we predict $\hat y = 0$ | true negatives, TN | false negatives, FN |
-# | we predict $\hat y = 1$ | false positives, FP | true positives, TP |
+# | predict 0 | true negatives, TN | false negatives, FN |
+# | predict 1 | false positives, FP | true positives, TP |
 #
-# Here the rows are predictions and the columns are true labels. Some books, and scikit-learn, exchange the two, so always read the headings.
-#
-# Two numbers summarise it, the **false positive rate** and the **true positive rate**:
+# The **false positive rate** and **true positive rate** are
 #
 # $$\mathrm{FPR} = P(\hat y = 1 \mid y = 0), \qquad \mathrm{TPR} = P(\hat y = 1 \mid y = 1).$$
 #
-# On a sample these probabilities become shares: $\mathrm{FP}/(\mathrm{FP} + \mathrm{TN})$ and $\mathrm{TP}/(\mathrm{TP} + \mathrm{FN})$.
+# On a sample they are shares of one column: FP/(FP + TN) and TP/(TP + FN). For example, let three negatives score 1, 2 and 5, and two positives 3 and 6. At $t = 4$ we predict 1 for the scores 5 and 6, so the FPR is 1/3 and the TPR is 1/2.
 #
-# **An example.** Three negatives have the scores 1, 2 and 5, and two positives have 3 and 6. At $t = 4$ we predict 1 for the scores 5 and 6. So the top row is TN = 2 and FN = 1, and the bottom row is FP = 1 and TP = 1. Each rate stays within one column: FPR = 1/3 and TPR = 1/2.
+# Each threshold gives one point, with FPR across and TPR up. The **ROC curve** (*receiver operating characteristic*) joins the points of all thresholds, in order, by straight lines. The **diagonal** runs from $(0, 0)$ to $(1, 1)$.
 #
-# Each threshold gives one point, with FPR across and TPR up. The **ROC curve** joins the points of all thresholds, in order, by straight lines. (The name, *receiver operating characteristic*, comes from radar.) The ideal is the top left corner, $(0, 1)$. The line from $(0, 0)$ to $(1, 1)$ is called the **diagonal**.
+# The **area under the curve**, or **AUC**, is the usual summary. It is also the chance that a random positive outscores a random negative, with a tie counted as half.
 
 # %% [markdown] question="roc_points" points=4
-# Return the ROC curve of a sample as two sequences of equal length, `(fpr, tpr)`. It must cover all thresholds, so it includes $(0, 0)$ and $(1, 1)$.
+# Return a sample's ROC curve as two sequences, `(fpr, tpr)`, with $(0, 0)$ and $(1, 1)$ included. List the points in order, from either end. Repeated points, and those inside a straight stretch, are optional.
 #
-# `scores` and `y` have shape `(N,)`, the rows are in no special order, and both classes appear. Scores may be integers, negative, large ($10^{12}$) or very close together ($10^{-12}$ apart), and may split the classes perfectly. They may also be **equal**, even all of them, and cases with equal scores always get the same prediction.
-#
-# <% if roc_hull or flip_roc %>*Whenever you return a curve in this notebook*, list its points in order along it<% else %>List the points in order along the curve<% endif %>, starting from either end. Repeated points, and points in the middle of a straight stretch, may be kept or dropped.
+# `scores` and `y` have shape `(N,)`, and both classes appear. Scores are unsorted, and may be integers, negative, close together or **equal**, even all of them. Cases with equal scores always get the same prediction.
 
 # %% [markdown] tags=["hint"]
-# There are infinitely many thresholds, but few different classifiers. As $t$ slides down, when does any prediction change?
+# There are infinitely many thresholds, but few classifiers. As $t$ slides down, when does any prediction change?
 
 # %% [markdown] tags=["hint"]
-# `np.unique` gives the distinct values of an array, sorted. `scores[y == 0]` gives the scores of the negatives.
+# `np.unique` gives the distinct scores, sorted. `scores[y == 0]` gives those of the negatives.
 
 # %% [markdown] tags=["hint"]
-# Check both ends. With a strict `>`, does any of your thresholds predict 1 for the lowest-scoring case?
+# Does any of your thresholds predict 1 for the lowest score?
 
 # %% tags=["answer"]
 from reference import roc_points
 
 # %% [markdown] when="demos.threshold"
-# **Predict first.** The explorer (the interactive figure below) shows one threshold in three ways: as a cut through the scores, as a confusion matrix, and as a dot on your curve. When you raise the threshold, which counts fall, and which way does the dot travel? What will a wider gap between the classes do to the curve?
+# **Predict first.** The explorer (the interactive figure below) shows one threshold as a dot on your curve. When you raise it, which way does the dot travel? What does a wider gap between the classes do?
 
 # %%
 demos.threshold(roc_points)
 
-# %% [markdown]
-# <% if demos.threshold %>
-# <% filter fold %>Raising the threshold can only take cases out of the bottom row of the matrix, so the dot travels down and to the left: fewer false alarms, paid for with more misses. The threshold chooses a point *on* the curve. A wider gap makes a better score, and moves the whole curve towards the top left corner.<% endfilter %>
-# <% endif %>
-#
-# ## One number for the whole curve
-#
-# The **area under the curve**, or **AUC**, is the usual summary. It is also a probability: draw one positive and one negative at random, and the AUC is the chance that the positive has the higher score, with a tie counted as half.
+# %% [markdown] when="demos.threshold" fold=true
+# The dot travels down and left: fewer false alarms, paid for with more misses. A wider gap moves the whole curve towards the ideal, $(0, 1)$.
 
 # %% [markdown] question="roc_auc" points=2 core="off"
-# Return the area between a curve and the FPR axis, as one number. The arrays `fpr` and `tpr` give the points in order from $(0, 0)$ to $(1, 1)$, and neighbours are joined by straight lines. (The notebook puts your own curves in this order before it passes them in.)
+# Return the AUC: the area between a curve and the FPR axis, as one number. The arrays `fpr` and `tpr` give the points in order from $(0, 0)$ to $(1, 1)$, and neighbours are joined by straight lines. (The notebook puts your own curves in this order before it passes them in.)
 #
 # The points may be unevenly spaced or repeated, steps may be vertical, and the curve may lie on either side of the diagonal.
 
@@ -98,8 +81,8 @@ from reference import roc_auc
 # %%
 demos.tumour_features(roc_points, roc_auc)
 
-# %% [markdown] when="demos.tumour_features"
-# <% filter fold %>Size wins. Mean texture has an AUC of 0.776, while the best single feature, worst perimeter, reaches 0.975: in about 39 of every 40 pairs of a malignant and a benign tumour, the malignant one has the larger value.<% endfilter %>
+# %% [markdown] when="demos.tumour_features" fold=true
+# Size wins. Mean texture has an AUC of 0.776, while the best single feature, worst perimeter, reaches 0.975: in about 39 of every 40 pairs of a malignant and a benign tumour, the malignant one has the larger value.
 
 # %% [markdown] question="roc_invariance" points=2 core="off"
 # Which of these changes leave a sample's ROC curve exactly as it was, *whatever* the scores and labels? Give a list of all that do, such as `["b", "c"]`.
@@ -113,21 +96,18 @@ demos.tumour_features(roc_points, roc_auc)
 # For each change, ask whether every point of the old curve is still given by *some* threshold.
 
 # %% [markdown] tags=["hint"]
-# One counterexample rules an option out, and two or three cases are enough to make one.<% if roc_points %> Try them with your `roc_points`.<% endif %>
+# One counterexample rules an option out, and two or three cases are enough to make one.
 
 # %% tags=["answer"]
 from reference import roc_invariance
 
-# %% [markdown]
-# <% if roc_invariance %>
+# %% [markdown] when="roc_invariance"
 # If a change to a model leaves its ROC curve the same, then neither the curve nor the AUC can detect that change.
-# <% endif %>
-#
-# <% if noise_roc_plot or noise_roc_shape or noise_roc_proof %>
+
+# %% [markdown] when="noise_roc_plot or noise_roc_shape or noise_roc_proof"
 # ## (a) A score that is pure noise
 #
-# To judge a curve we need a baseline. Suppose that the score is a standard normal variable $x$, drawn **independently of the label**, and that positives are fairly rare: $P(y = 1) = 0.2$. As before, we predict 1 when $x > t$.<% if noise_roc_plot and noise_roc_shape and noise_roc_proof %> First experiment, then conjecture, then prove.<% endif %>
-# <% endif %>
+# To judge a curve we need a baseline. Let the score be a standard normal variable $x$, **independent of the label**, with $P(y = 1) = 0.2$.
 
 # %% [markdown] question="noise_roc_plot" part="a" core="off"
 # Simulate this model and plot its ROC curves with your `roc_points`. Draw three samples of $N = 100$ cases and three of $N = 1000$. Make the two sizes easy to tell apart, and label the axes.
@@ -160,7 +140,7 @@ plt.show()
 # - (1) Observes that the curves scatter about the diagonal, and less so in the larger samples.
 
 # %% [markdown] question="noise_roc_shape" points=1 part="a" core="off"
-# <% if noise_roc_plot %>Now take the rates<% else %>Take the rates<% endif %> to be exact probabilities, not shares of a sample. What is the ROC curve of this model? Give one letter, such as `"a"`.
+# Take the rates to be exact probabilities, not shares of a sample. What is the ROC curve of this model? Give one letter, such as `"a"`.
 #
 # - `"a"`: An S-shaped curve, like the normal distribution function.
 # - `"b"`: A curve that bends below the diagonal, because positives are rare.
@@ -177,13 +157,28 @@ plt.show()
 from reference import noise_roc_shape
 
 # %% [markdown] question="noise_roc_proof" part="a" core=6
-# <% if noise_roc_shape %>Prove your answer.<% else %>What is the ROC curve of this model, when the rates are exact probabilities?<% endif %> Find both rates at a threshold $t$, and show exactly which points are traced as $t$ runs over the real line. You may write $\Phi$ for the standard normal distribution function. Then explain why <% if noise_roc_plot %>the curves that you simulated differ<% else %>the curve of a finite sample differs<% endif %> from the exact one.
+# Derive the exact ROC curve: find both rates at a threshold $t$, and show which points they trace as $t$ varies. Write $\Phi$ for the standard normal distribution function.
+#
+# In the code cell, plot that curve. Then simulate 100 cases, and add their curve from your `roc_points`. Why do the two differ?
 
 # %% [markdown] tags=["hint"]
-# Write each rate as a conditional probability of an event about $x$. What does independence say about conditioning?
+# What does independence say about conditioning on $y$?
 
 # %% [markdown] tags=["hint"]
-# Showing that every point lies on some curve is half of the job. Which property of $\Phi$ shows that no part of that curve is skipped?
+# Which property of $\Phi$ shows that no point is skipped?
+
+# %% [markdown] tags=["hint"] when="not noise_roc_plot"
+# `np.random.normal` draws scores, `np.random.binomial` draws labels, and `plt.plot(fpr, tpr)` draws a curve.
+
+# %% tags=["answer"]
+rng = np.random.default_rng(1)
+x, y = rng.normal(size=100), rng.binomial(1, 0.2, size=100)
+figure, axes = plt.subplots(figsize=(4, 4), layout="constrained")
+axes.plot([0, 1], [0, 1], "--", label="exact")
+axes.plot(*roc_points(x, y), label="100 cases")
+axes.set(xlabel="FPR", ylabel="TPR", aspect="equal")
+axes.legend()
+plt.show()
 
 # %% [markdown] tags=["answer"]
 # Since $x$ is independent of $y$, conditioning on $y$ does not change its distribution. So at any threshold $t$,
@@ -200,32 +195,26 @@ from reference import noise_roc_shape
 # - (2) Uses independence to show that both rates equal P(x > t).
 # - (1) Concludes that the curve is the diagonal, and argues that the common rate takes every value between 0 and 1.
 # - (1) Explains the differences by sampling error in two rates that are estimated from different cases.
+# - (-1) Has no plot of TPR against FPR. A plot anywhere in part (a) counts.
 
-# %% [markdown]
-# <% if noise_roc_plot or noise_roc_shape or noise_roc_proof %>
-# This is the baseline against which every ROC curve is read. <% if noise_roc_plot %>Your plot adds a warning:<% else %>Take care, though:<% endif %> with few cases, a worthless score can lie a long way from its true curve.
-# <% endif %>
-#
+# %% [markdown] when="crossing_curves_strategy or mixture_chord_proof or roc_hull or mixing_probability"
 # ## (b) Two mediocre classifiers
 #
-# Two teams have built scores, A and B, for the same task. You can compute both scores for any case and set any threshold on each, but you cannot retrain them. You know their exact curves, shown here, but not how the two scores vary together.
+# Two teams have built scores, A and B, for the same task. You can set any threshold on each, but cannot retrain them. You know their exact curves, but not how the scores vary together.
 
-# %%
+# %% when="crossing_curves_strategy or mixture_chord_proof or roc_hull or mixing_probability"
 demos.crossing_curves()
 
-# %% [markdown]
-# The areas are equal, yet the two models are far from interchangeable. One number cannot say which to use.
-
 # %% [markdown] question="crossing_curves_strategy" part="b" core=6
-# A user will tell you the FPR that they can tolerate, and wants a high TPR in return. Using only A and B, design a procedure that does better than either: its curve must be nowhere lower than A's or B's, and higher than each of them somewhere.
+# A user tells you the FPR that they can tolerate, and wants a high TPR in return. Design a procedure from A and B whose curve is nowhere lower than either, and higher than each somewhere. More than one design earns full marks.
 #
-# State the procedure precisely, for any tolerated FPR, and show that it has this property. Then say what it does, and roughly what TPR it gets, at tolerated FPRs of 0.1 and of 0.5. More than one design earns full marks; the marks are for the precise rule and the argument.
+# State it precisely, for any tolerated FPR, and show that it works. What does it do, and roughly what TPR does it get, at FPRs of 0.1 and 0.5?
 
 # %% [markdown] tags=["hint"]
-# Draw a vertical line on the figure at a tolerated FPR. Which points on that line do you know how to reach?
+# Draw a vertical line at the user's FPR. Which points on it can you reach?
 
 # %% [markdown] tags=["hint"]
-# You hear the user's FPR *before* you have to commit to anything. What may depend on it?
+# You hear the FPR *before* you choose anything. What may depend on it?
 
 # %% [markdown] tags=["answer"]
 # Write $T_A(f)$ and $T_B(f)$ for the heights of the two curves at FPR $f$. They cross at $f \approx 0.33$.
@@ -243,27 +232,24 @@ demos.crossing_curves()
 # - (1) Argues that the resulting curve is never under either one, and is strictly above each somewhere.
 # - (1) Uses A at 0.1, for a TPR near 0.53, and B at 0.5, for a TPR near 0.92.
 
-# %% [markdown]
+# %% [markdown] when="low_curve_repair or flip_roc"
 # ## (c) A curve far under the diagonal
 #
-# A third team brings you a score C, measured on a large test set. They are embarrassed by its curve, and propose to throw it away.
+# A third team brings a score C, measured on a large test set. Embarrassed by its curve, they want to throw it away.
 
-# %%
+# %% when="low_curve_repair or flip_roc"
 demos.low_curve()
 
 # %% [markdown] question="low_curve_repair" part="c"
-# Show how to get a good classifier from C, with no retraining and no new data. For a general point $(f, r)$ of C's curve, with FPR $f$ and TPR $r$, derive the corresponding point of your classifier. Then derive its AUC in terms of C's, and evaluate it here. The marks are for the derivations.
+# Make a good classifier from C, with no retraining. Where C has FPR $f$ and TPR $r$, derive the rates of your classifier. Then derive its AUC in terms of C's, and evaluate it here.
 #
-# Finally, is C more useful or less useful than <% if noise_roc_plot or noise_roc_shape or noise_roc_proof %>the score in part (a)<% else %>a score that is independent of the label<% endif %>? Explain.
+# Is C more or less useful than a score that is independent of the label? Explain.
 
 # %% [markdown] tags=["hint"]
-# At $(0.6, 0.1)$, imagine 100 negatives and 100 positives, and fill in the confusion matrix. When C says 1, which true label is the more likely?
+# At $(0.6, 0.1)$, fill in the confusion matrix for 100 cases of each class. When C says 1, which label is likelier?
 
 # %% [markdown] tags=["hint"]
-# Derive each new rate from its definition, keeping the true class fixed.
-
-# %% [markdown] tags=["hint"]
-# For the area, find the motion of the unit square that carries the old curve to the new one, and follow the region under the curve. A change of variable in the integral works too.
+# For the area, which motion of the square carries the old curve to the new?
 
 # %% [markdown] tags=["answer"]
 # Invert every prediction: use $\tilde y = 1 - \hat y$. Over all thresholds, this gives the same curve as the score $-s$. Within each class, $\tilde y = 1$ is the complement of $\hat y = 1$, so
@@ -285,35 +271,44 @@ demos.low_curve()
 # - (2) Derives the area 1 − AUC, by a half turn, an integral or the ranking of pairs, and gets 0.82.
 # - (1) Explains that C carries information about the label, while an independent score has none to recover.
 
+# %% [markdown] when="low_curve_repair"
+# In practice, test a repair on fresh data: a small sample's curve can be low by chance.
+
 # %% [markdown] when="demos.costs_and_rarity"
 # ## Which point to use
 #
-# Take the costs of Problem 1, with no rewards, and let a share $\pi$ of the cases be positive. The risk at a point of the ROC plane is
+# With Problem 1's costs, no rewards, and a share $\pi$ of positives, a point's risk is
 #
 # $$c_{10}\,(1 - \pi)\,\mathrm{FPR} + c_{01}\,\pi\,(1 - \mathrm{TPR}).$$
 #
-# So points of equal risk lie on a straight line, and the best threshold is where the highest such line touches the curve.
+# The best point is where a line of equal risk touches the curve from above. **Precision** is the share of alarms that are right, and **recall** is the TPR.
 #
-# When positives are rare, two other numbers are common. **Recall** is another name for the TPR. **Precision** is $P(y = 1 \mid \hat y = 1)$, the share of alarms that are right.
-#
-# **Predict first.** Make the positives rare. Which changes: the ROC curve, the best point on it, or the precision?
+# **Predict first.** Make positives rare. Which changes: the curve, its best point, or the precision?
 
 # %%
 demos.costs_and_rarity(roc_points)
 
-# %% [markdown] when="demos.costs_and_rarity"
-# <% filter fold %>The ROC curve stays as it is. The line gets steeper, so the best point moves towards fewer alarms. At any one threshold the precision falls, because even at a small FPR the false alarms can outnumber the positives. With rare positives, report precision too.<% endfilter %>
+# %% [markdown] when="demos.costs_and_rarity" fold=true
+# The curve stays, but its best point moves towards fewer alarms. At any one threshold, precision falls, since the false alarms come to outnumber the positives.
 
-# %% [markdown] when="mixture_chord_proof or roc_hull or mixing_probability or flip_roc"
+# %% [markdown]
 # ## After the two puzzles
 #
-# **Write your answers to (b) and (c) before you go on.** The rest of the questions explore ideas that those puzzles ask you to find, so their text is folded.
+# **Answer (b) and (c) before you go on.**
 
-# %% [markdown] when="mixture_chord_proof or roc_hull or mixing_probability"
-# <% filter fold("More on (b): filling the gaps between points") %>Here is a tool that works for any two classifiers. Fix one threshold for A and one for B, so that each is a single point: $(f_A, r_A)$ and $(f_B, r_B)$, with the FPR first. Their **mixture** tosses a coin for each case, independently of the case and its label. With probability $q$ it gives A's prediction, and otherwise it gives B's.<% endfilter %>
+# %% [markdown] fold="More on (b): tossing a coin"
+# Fix one threshold for A and one for B. Their **mixture** tosses an independent coin for each case, and uses A with probability $q$, and otherwise B. This *randomising* reaches every point of the **chord**, the segment between their two points.
+#
+# The upper edge of all chords is the **upper convex hull**: picture a string pulled tight over both curves. Where they cross, it beats both.
+
+# %% when="not (roc_hull and mixing_probability)"
+demos.coin_toss()
 
 # %% [markdown] question="mixture_chord_proof" part="b" core="off"
-# <% filter fold("Open this after the two puzzles") %>Derive the mixture's FPR and TPR. Show that as $q$ runs from 0 to 1, its point traces the whole **chord** (the straight segment) between the points of A and B. Say where you use the coin's independence, and whether you need A's and B's predictions to be independent of each other.<% endfilter %>
+# Write $(f_A, r_A)$ and $(f_B, r_B)$ for one point of A's curve and one of B's, with the FPR first.
+
+# %% [markdown] tags=["prompt"] fold="Open this after the two puzzles"
+# Derive their mixture's FPR and TPR. Show that as $q$ runs from 0 to 1, its point traces the whole chord. Say where you use that the coin is independent of the case and its label, and whether you need A's and B's predictions to be independent of each other.
 
 # %% [markdown] tags=["hint"]
 # Start from the definition of the FPR, and split the event $\hat y = 1$ according to how the coin fell.
@@ -339,19 +334,16 @@ demos.costs_and_rarity(roc_points)
 # - (1) Obtains both rates as averages with the same weights, and concludes that they trace the segment.
 # - (1) Says that the two classifiers need not be independent of each other.
 
-# %% [markdown]
-# <% if mixture_chord_proof %>
-# <% filter fold("What this shows") %>This is why it is fair to join the points of an ROC curve by straight lines: every point on those lines belongs to a classifier that we could really run.<% endfilter %>
-# <% endif %>
-#
-# <% if roc_hull %>
-# <% filter fold("More on (b): the hull") %>Now pool the points of several models, and draw every chord<% if not mixture_chord_proof %> (the straight segment between two points)<% endif %>. The upper edge of all this is the **upper convex hull**. Picture a nail at each point, and a string tied at $(0, 0)$, passed over the top of all the nails and pulled tight at $(1, 1)$.<% endfilter %>
-# <% endif %>
+# %% [markdown] when="mixture_chord_proof" fold="What this shows"
+# This is why it is fair to join the points of an ROC curve by straight lines: every point on those lines belongs to a classifier that we could really run.
 
 # %% [markdown] question="roc_hull" points=4 part="b" core="off"
-# <% filter fold("Open this after the two puzzles") %>Return `(fpr, tpr)` for the upper convex hull of the given points, in order along it from either end.
+# The arrays `fpr` and `tpr` pool the points of several models, in **any order**.
+
+# %% [markdown] tags=["prompt"] fold="Open this after the two puzzles"
+# Return `(fpr, tpr)` for their upper convex hull, in order along it from either end. Repeated points, and those inside a straight stretch, are optional.
 #
-# The points lie in the unit square and come in **any order**. They include $(0, 0)$ and $(1, 1)$, and so must your result: if the hull starts by going straight up from $(0, 0)$, keep that vertical edge. Points may repeat, share an FPR, lie on the sides of the square, or lie under the diagonal (even all but the two ends). Some may be in a line, but never all of them.<% endfilter %>
+# The points include $(0, 0)$ and $(1, 1)$, and so must your result: if the hull starts by going straight up from $(0, 0)$, keep that vertical edge. Points may repeat, share an FPR, lie on the sides of the unit square, or lie under the diagonal (even all but the two ends). Some may be in a line, but never all of them.
 
 # %% [markdown] tags=["hint"]
 # Sort the points by FPR, and by TPR where the FPRs are equal. Among three consecutive points, when can the middle one not be a corner of the hull?
@@ -365,16 +357,17 @@ demos.costs_and_rarity(roc_points)
 # %% tags=["answer"]
 from reference import roc_hull
 
-# %% [markdown] when="roc_hull"
-# <% filter fold("What this shows") %>A threshold whose point lies under the hull is never needed, since a mixture gets a higher TPR at the same FPR.<% if mixing_probability %> To run that mixture we need to know how to weight the coin.<% endif %><% endfilter %>
+# %% [markdown] when="roc_hull" fold="What this shows"
+# A threshold whose point lies under the hull is never needed, since a mixture gets a higher TPR at the same FPR.
 
 # %% [markdown] question="mixing_probability" points=2 part="b" core="off"
-# <% filter fold("Open this after the two puzzles") %>Return the probability $q$ of using **A** that gives the mixture an FPR of `target_fpr`.<% endfilter %>
-#
-# All three arguments are single numbers from 0 to 1. `fpr_a` and `fpr_b` differ, and either may be the larger. The target lies between them, ends included.
+# All three arguments are single numbers from 0 to 1. `fpr_a` and `fpr_b` differ, and either may be the larger. `target_fpr` lies between them, ends included.
+
+# %% [markdown] tags=["prompt"] fold="Open this after the two puzzles"
+# Return the probability $q$ of using **A** that gives the mixture an FPR of `target_fpr`.
 
 # %% [markdown] tags=["hint"]
-# <% if mixture_chord_proof %>You derived the mixture's FPR as a function of $q$.<% else %>Write the mixture's FPR as a function of $q$.<% endif %> Now the FPR is known and $q$ is not.
+# Write the mixture's FPR as a function of $q$. Now the FPR is known and $q$ is not.
 
 # %% [markdown] tags=["hint"]
 # Test your result at both ends. What must $q$ be when the target is `fpr_a`? And when it is `fpr_b`?
@@ -382,19 +375,20 @@ from reference import roc_hull
 # %% tags=["answer"]
 from reference import mixing_probability
 
-# %% [markdown] when="demos.mixture"
-# <% filter fold("Open this after the two puzzles") %>**Predict first.** The explorer pools 15 thresholds of A with 15 of B and draws your hull. Then it tosses your coin, case by case, to mix the two classifiers marked by squares. At which target will the mixture gain most over both curves? Can a coin that knows nothing about the case really raise the TPR?<% endfilter %>
+# %% [markdown] when="demos.mixture" fold="Open this after the two puzzles"
+# **Predict first.** The explorer pools 15 thresholds of A with 15 of B and draws your hull. Then it tosses your coin, case by case, to mix the two classifiers marked by squares. At which target will the mixture gain most over both curves? Can a coin that knows nothing about the case really raise the TPR?
 
 # %%
 demos.mixture(roc_hull, mixing_probability)
 
-# %% [markdown]
-# <% if demos.mixture %>
-# <% filter fold %>The star lands on the chord, up to sampling error. The gain is greatest where the curves cross: at an FPR of 0.33 the hull has a TPR of 0.76, against 0.67 for either model alone. The coin adds no information. It only lets us average two classifiers that are each used where they are at their best.<% endfilter %>
-# <% endif %>
+# %% [markdown] when="demos.mixture" fold=true
+# The star lands on the chord, up to sampling error. The gain is greatest where the curves cross: at an FPR of 0.33 the hull has a TPR of 0.76, against 0.67 for either model alone. The coin adds no information. It only lets us average two classifiers that are each used where they are at their best.
 
 # %% [markdown] question="flip_roc" points=2 part="c" core="off"
-# <% filter fold("Open this after the two puzzles") %>Given a classifier's curve, return `(fpr, tpr)` for the classifier that gives the opposite label to every case, at every threshold. <% if roc_auc %>The input is any curve that `roc_auc` accepts, and your result<% else %>The input's points run in order from $(0, 0)$ to $(1, 1)$, and may be unevenly spaced or repeated. Your result<% endif %> may run in either direction.<% endfilter %>
+# The arrays `fpr` and `tpr` give a classifier's curve, in order from $(0, 0)$ to $(1, 1)$. Its points may be unevenly spaced or repeated.
+
+# %% [markdown] tags=["prompt"] fold="Open this after the two puzzles"
+# Return `(fpr, tpr)` for the classifier that gives the opposite label to every case, at every threshold. Your result may run in either direction.
 
 # %% [markdown] tags=["hint"]
 # Suppose that a classifier predicts 1 for 30 out of 100 negatives. For how many of them does its opposite predict 1?
@@ -405,15 +399,16 @@ demos.mixture(roc_hull, mixing_probability)
 # %% tags=["answer"]
 from reference import flip_roc
 
-# %% [markdown] when="demos.opposite_labels"
-# <% filter fold("Open this after the two puzzles") %>**Predict first.** The explorer runs C on simulated cases, then reverses each prediction and counts again. If your `flip_roc` is right, the star will stay on your curve. As C's dot moves to the right, which way will the star move?<% endfilter %>
+# %% [markdown] when="demos.opposite_labels" fold="Open this after the two puzzles"
+# **Predict first.** The explorer runs C on simulated cases, then reverses each prediction and counts again. If your `flip_roc` is right, the star will stay on your curve. As C's dot moves to the right, which way will the star move?
 
 # %%
 demos.opposite_labels(flip_roc, roc_auc)
 
+# %% [markdown] when="demos.opposite_labels" fold=true
+# The star and the dot travel in opposite directions, since one classifier predicts 1 less often exactly as the other does so more often.
+
 # %% [markdown]
-# <% if demos.opposite_labels %><% filter fold %>The star and the dot travel in opposite directions, since one classifier predicts 1 less often exactly as the other does so more often.<% endfilter %><% endif %>In practice, decide how to repair a score on one set of data, and test the repair on another: a small sample's curve can fall below the diagonal by chance alone.
-#
 # ## What to remember
 #
-# A score is a whole family of classifiers, and its ROC curve shows the trade between false alarms and misses that the family offers. The AUC is a handy summary, but curves with equal areas can suit very different users. Before you discard a model, look at its curve, and ask which other points it lets you reach. Which point to *use* depends on the costs, and on how common the positives are.
+# A score is a whole family of classifiers. Curves with equal areas can suit very different users. Before you discard a model, ask which points it lets you reach.

@@ -86,21 +86,6 @@ def sides_swapped(beta: Array, X: Array, y: Array) -> bool:
     return reference.separates(-beta, X, y)
 
 
-@attempts.wrong("separates", "Small margins are rejected", "Only signs matter: use no tolerance.")
-def with_tolerance(beta: Array, X: Array, y: Array) -> Any:
-    return np.all((2 * y - 1) * (X @ beta) > 1e-9)
-
-
-@attempts.wrong(
-    "separates",
-    "Small margins are rejected",
-    "Only signs matter: use no tolerance.",
-    hidden_only=True,
-)
-def with_relative_tolerance(beta: Array, X: Array, y: Array) -> Any:
-    return np.all((2 * y - 1) * (X @ beta) > 1e-9 * np.linalg.norm(beta))
-
-
 @attempts.right("separates")
 def class_by_class(beta: Array, X: Array, y: Array) -> int:
     return int(max(X[y == 0] @ beta) < 0 < min(X[y == 1] @ beta))
@@ -110,6 +95,11 @@ def class_by_class(beta: Array, X: Array, y: Array) -> int:
 def by_probability(beta: Array, X: Array, y: Array) -> bool:
     pairs = zip(expit(X @ beta), y, strict=True)
     return all(p > 0.5 if label else p < 0.5 for p, label in pairs)
+
+
+@attempts.right("separates")
+def with_tolerance(beta: Array, X: Array, y: Array) -> Any:
+    return np.all((2 * y - 1) * (X @ beta) > 1e-9)
 
 
 @attempts.wrong("logistic_risk", *OVERFLOW)
@@ -289,7 +279,7 @@ attempts.wrong_value(
     "stationary_point_count",
     '"d"',
     "Separability is thought not to settle the matter",
-    "Part (b) holds for every separable data set. Could any beta beat its limit?",
+    "Every separable data set has a ray along which the risk falls. Could any beta beat its limit?",
 )
 attempts.right_value("stationary_point_count", '"(C)"')
 
@@ -358,20 +348,6 @@ def least_squares_path(X: Array, y: Array, step_size: float, n_steps: int) -> An
     return path
 
 
-@attempts.wrong(
-    "descent_path",
-    "Very small steps or gradients are ignored",
-    "Take every step that is asked for, with no tolerance.",
-    hidden_only=True,
-)
-def path_frozen(X: Array, y: Array, step_size: float, n_steps: int) -> Any:
-    path = [np.zeros(X.shape[1])]
-    for _ in range(n_steps):
-        gradient = (expit(X @ path[-1]) - y) @ X / len(y)
-        path.append(path[-1] - step_size * gradient * (np.linalg.norm(gradient) > 1e-8))
-    return path
-
-
 @attempts.wrong("descent_path", *TRUNCATED, hidden_only=True)
 def path_like_rows(X: Array, y: Array, step_size: float, n_steps: int) -> Array:
     return reference.descent_path(X, y, step_size, n_steps).astype(X.dtype)
@@ -385,6 +361,15 @@ def path_looped(X: Array, y: Array, step_size: float, n_steps: int) -> Any:
             s * x / (1 + math.exp(s * x @ path[-1])) for x, s in zip(X, 2 * y - 1, strict=True)
         )
         path.append(list(path[-1] + step_size * pull / len(y)))
+    return path
+
+
+@attempts.right("descent_path")
+def path_frozen(X: Array, y: Array, step_size: float, n_steps: int) -> Any:
+    path = [np.zeros(X.shape[1])]
+    for _ in range(n_steps):
+        gradient = (expit(X @ path[-1]) - y) @ X / len(y)
+        path.append(path[-1] - step_size * gradient * (np.linalg.norm(gradient) > 1e-8))
     return path
 
 

@@ -33,6 +33,22 @@ def test_every_lettered_part_is_asked(edition):
     assert found == {"00": "", "01": ""} | LETTERS
 
 
+@pytest.mark.parametrize("edition", EDITIONS)
+def test_the_loss_along_the_ray_is_derived_after_part_a_and_is_not_supplied(edition):
+    problem = problems(edition)[3]
+    parts = [question.part for question in problem.questions if question.part]
+    assert parts == sorted(parts)
+    assert not re.search(r"e\^\{-[^}]*m|\\sigma\(-?m", shown(problem))
+
+
+def test_the_core_asks_for_the_plot_of_noise_and_shows_the_hull():
+    problem = problems("core")[2]
+    (noise,) = (question for question in problem.questions if question.part == "a")
+    assert [block.role for block in noise.answer] == ["code", "text"]
+    assert "convex hull" in shown(problem)
+    assert "demos.coin_toss()" in problem.sources("demo")
+
+
 def test_the_core_takes_about_nine_hours_and_the_full_edition_keeps_its_totals():
     core, full = (estimate_tracks(COURSE, problems(edition)) for edition in ("core", "full"))
     assert 8.5 <= core[0].student_hours <= 9.5

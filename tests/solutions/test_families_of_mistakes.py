@@ -39,6 +39,13 @@ def on_grid(count):
     return lambda scores, y: [np.mean(scores[y == k] > thresholds, axis=1) for k in (0, 1)]
 
 
+def best_at_each_fpr(scores, y):
+    best = {}
+    for threshold in [*np.unique(scores)[::-1], -np.inf]:
+        best[np.mean(scores[y == 0] > threshold)] = np.mean(scores[y == 1] > threshold)
+    return list(best), list(best.values())
+
+
 def naive_losses(beta, X, y):
     return np.log(1 + np.exp(-margins(beta, X, y)))
 
@@ -61,11 +68,11 @@ def naive_losses(beta, X, y):
         ("sigmoid", lambda z: np.where(np.abs(z) > 8, z > 0, special.expit(z)), "cut off"),
         ("gradient_descent", stops_at(lambda step, _: np.abs(step).max() < 1e-2), "small steps"),
         ("gradient_descent", stops_at(lambda step, _: np.abs(step).max() < 1e-3), "small steps"),
-        ("gradient_descent", stops_at(lambda step, _: np.abs(step).max() < 1e-15), "small steps"),
         ("gradient_descent", stops_at(lambda step, w: np.allclose(w - step, w)), "small steps"),
         ("softmax", lambda Z: special.softmax(Z, axis=1).astype(Z.dtype), "whole numbers"),
-        ("roc_points", on_grid(7), "skipped"),
-        ("roc_points", on_grid(1000), "skipped"),
+        ("roc_points", on_grid(7), "missing"),
+        ("roc_points", on_grid(1000), "missing"),
+        ("roc_points", best_at_each_fpr, "highest point"),
         ("descent_path", lambda X, y, _, n: np.ones((n + 1, X.shape[1])), "first row"),
         # These also overflow, which their attempts do not.
         ("softmax", lambda Z: np.exp(Z) / np.exp(Z).sum(axis=0), "down the columns"),
@@ -100,7 +107,7 @@ def test_another_mistake_gets_no_diagnosis_from_any_test(name, answer):
 
 
 def clipped_gradient(w, X, y):
-    return (special.expit(np.clip(X @ w, -10, 10)) - y) @ X / len(y)
+    return (special.expit(np.clip(X @ w, -30, 30)) - y) @ X / len(y)
 
 
 def clipped_path(X, y, step_size, n_steps):
@@ -138,18 +145,26 @@ def risk_by_rank_of_label(y_hat, y, c00, c01, c10, c11):
     ("name", "answer"),
     [
         ("empirical_risk", risk_by_rank_of_label),
-        ("roc_auc", area_without_narrow_steps),
-        ("flip_roc", lambda *curve: np.round(1 - np.array(curve), 4)),
         ("logistic_risk", risk_patched_where_infinite),
+    ],
+)
+def test_an_answer_that_is_wrong_only_near_the_end_of_a_range_loses_marks(name, answer):
+    run(stored(name)[0], {name: answer})
+    assert failures(name, answer)
+
+
+@pytest.mark.parametrize(
+    ("name", "answer"),
+    [
+        ("roc_auc", area_without_narrow_steps),
         ("logistic_gradient", clipped_gradient),
         ("descent_path", clipped_path),
         ("roc_hull", tolerant_hull),
         ("separates", lambda *a: margins(*a).min() > 1e-14),
     ],
 )
-def test_an_answer_that_is_wrong_only_near_the_end_of_a_range_loses_marks(name, answer):
-    run(stored(name)[0], {name: answer})
-    assert failures(name, answer)
+def test_a_guard_against_rounding_costs_nothing_where_stability_is_not_taught(name, answer):
+    assert not failures(name, answer)
 
 
 IN_FLOAT32 = """

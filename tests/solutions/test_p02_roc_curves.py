@@ -170,6 +170,16 @@ def test_numbers_quoted_about_the_crossing_curves():
     assert "FPR 0.33 and TPR 0.76" in shown.description
 
 
+def test_the_coin_toss_keeps_the_hull_back_until_it_is_asked_for():
+    explorer = demos.coin_toss.build()
+    assert len(explorer.first_picture().figure.axes[0].get_legend().texts) == 2
+    picture = explorer.draw(q=0.4, show="the hull too")
+    lines = {line.get_label(): line.get_xydata().T for line in picture.figure.axes[0].lines}
+    hull = reference.roc_hull(*np.hstack([lines["A"], lines["B"]]))
+    np.testing.assert_allclose(np.interp(hull[0], *lines["hull"]), hull[1], atol=1e-3)
+    assert "FPR 0.32 and TPR 0.75" in picture.description
+
+
 def test_numbers_quoted_about_the_low_curve():
     f = sp.Symbol("f")
     height = demos._curve_c(f)[1]
