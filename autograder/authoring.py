@@ -134,10 +134,10 @@ class Formula:
 
 @dataclass(frozen=True)
 class Form:
-    """A form that a derivation must pass through, known by what a line is made of.
+    """A derivation's goal, or a form on the way to it, known by what a line is made of.
 
-    `words` tell students what it is, and start with "a line". A feature is a symbol's name, or one
-    of the words that docs/authoring.md lists.
+    `words` tell students what it is, and can follow "Go on to". A feature is a symbol's name, or
+    one of the words that docs/authoring.md lists.
     """
 
     words: str
@@ -156,14 +156,17 @@ class Derivation:
 
     `domain` gives each free symbol's entries an interval (low, high), a list of values, the name of
     a size that they are indices of, or "probabilities", "symmetric" or "covariance". `facts` define
-    the other symbols, as in {"q": "1 - p", "total[k]": "Sum(X[n, k], n)"}. The last of the `forms`
-    is the goal.
+    the other symbols, by expressions from reference.py or by text, as in
+    {"risk": reference.best_risk, "total[k]": "Sum(X[n, k], n)"}. The last of the `forms` is the
+    goal. The others are never required: they are hints, and steps for partial credit.
     """
 
     kind: ClassVar[Kind] = "derivation"
     domain: Mapping[str, tuple[float, float] | list[Any] | str]
     forms: Sequence[Form]
-    facts: Mapping[str, str] = field(default_factory=dict)
+    facts: Mapping[str, Any] = field(default_factory=dict)
+    # What the notebook prints, and so earns nothing: the names of facts, and perhaps "goal".
+    printed: Sequence[str] | None = None
 
 
 @dataclass(frozen=True)

@@ -70,7 +70,8 @@ def failures_of(course: Course, name: str, launcher: Launcher, jobs: int) -> lis
         _, (built,) = audited_student_files(replace(course.only([name]), seed=seed), lambda _: None)
         return built
 
-    failures = verify([build(SECOND_SEED)], launcher, jobs).failures
+    verified = verify([build(SECOND_SEED)], launcher, jobs)
+    failures = verified.failures + verified.warnings
     outcomes = mutate.outcomes(build, [course.seed, SECOND_SEED], launcher, jobs)
     if mutate.share_caught(Counter(outcomes.values())) < mutate.GOAL:
         escaped = [mutant for mutant, outcome in outcomes.items() if outcome == mutate.ESCAPED]

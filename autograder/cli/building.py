@@ -129,8 +129,17 @@ def verify(
     for name, counts in [*result.counts.items(), ("all", total)]:
         table.add_row(name, *(str(counts[column]) for column in _COLUMNS))
     show_table(table)
+    for derivation in result.derivations:
+        console.print(derivation)
+    for advice in result.advice:
+        console.print(f"Advice: {advice}")
+    for warning in result.warnings[:_MOST_SHOWN]:
+        console.print(f"\nWarning: {warning}")
     for failure in result.failures[:_MOST_SHOWN]:
         console.print(f"\n{failure}")
     if result.failures:
         raise UserError(f"Verification failed. Things to fix: {len(result.failures)}.")
-    console.print("Every check behaves as declared.")
+    if result.warnings:
+        console.print(f"Every mark is right. Warnings about feedback: {len(result.warnings)}.")
+    else:
+        console.print("Every check behaves as declared.")

@@ -46,6 +46,7 @@ class {name}:
 _PADDINGS = {
     "repeated": "{0}",
     "with 0 added": "sp.Add({0}, 0, evaluate=False)",
+    "times 1": "sp.Mul({0}, 1, evaluate=False)",
     "with a term added and taken away": "sp.Add({0}, {1}, -({1}), evaluate=False)",
 }
 
@@ -77,14 +78,14 @@ def jumps(reference: str) -> Iterator[tuple[str, str]]:
     for how, padding in _PADDINGS.items():
         lines = [first, padding.format(first, second), padding.format(goal, second), goal]
         yield f"a jump, with its ends {how}", _derivation(reference, lines)
-    # Multiplying out the first line may be a real step, so that one is only repeated.
-    lines = [first, first, f"sp.expand({goal})", goal]
-    yield "a jump, with its goal multiplied out by SymPy", _derivation(reference, lines)
 
 
-def unfinished(reference: str) -> str:
-    """Return the right derivation without its last line."""
-    return _derivation(reference, lines_in(reference)[:-1])
+def copies(reference: str) -> Iterator[tuple[str, str]]:
+    """Yield derivations that only pad the first line, in ways that SymPy does not undo."""
+    first = lines_in(reference)[0]
+    one = "(sp.log(6) - sp.log(3)) / sp.log(2)"
+    yield "the first line, times 1", _derivation(reference, [first, f"({first}) * {one}"])
+    yield "the first line, plus 0", _derivation(reference, [first, f"{first} + {one} - 1"])
 
 
 def slips(reference: str) -> Iterator[tuple[str, str]]:

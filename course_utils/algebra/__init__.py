@@ -21,6 +21,7 @@ __all__ = [
     "det",
     "diff",
     "exp",
+    "identity",
     "indicator",
     "indices",
     "inv",
@@ -88,6 +89,10 @@ exp = _scalar_function("exp", sp.exp, np.exp)
 sqrt = _scalar_function("sqrt", sp.sqrt, np.sqrt)
 # The sigmoid. SymPy knows nothing of it, and so leaves it as it is written.
 sigma = _scalar_function("sigma", sp.Function("sigma"), lambda z: 1 / (1 + np.exp(-z)))
+
+
+def identity(size: Any) -> Any:
+    return Matrix(sp.Identity(size)) if _is_symbolic(size) else np.identity(size)
 
 
 def det(matrix: Any) -> Any:

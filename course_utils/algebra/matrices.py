@@ -17,6 +17,10 @@ class Scalar(sp.Expr):  # type: ignore[misc]
     def T(self) -> "Scalar":
         return self
 
+    def _xreplace(self, rule: Any) -> tuple[Any, bool]:
+        # `abs` and `simplify` would move signs about inside the product, as if it were of numbers.
+        return (rule[self], True) if self in rule else (self, False)
+
     def _latex(self, printer: Any) -> str:
         return printer._print(self.args[0])
 
@@ -111,7 +115,7 @@ class Matrix:
         return _matrix_or_number(self.expression * other.expression)
 
     def __rmul__(self, other: Any) -> Any:
-        return _matrix_or_number(other * self.expression)
+        return _matrix_or_number(sp.sympify(other) * self.expression)
 
     __rmatmul__ = __rmul__
 

@@ -39,12 +39,19 @@ class _Printer(LatexPrinter):  # type: ignore[misc]
         # Without the gap, a factor of 2 before it would read as 21.
         return rf"\,\mathbf{{1}}[{' = '.join(map(self._print, reversed(delta.args)))}]"
 
+    def _print_Identity(self, _identity: Any) -> str:
+        return "I"
+
     def _print_Float(self, number: Any) -> str:
         return f"{float(number):.6g}"
 
     def _print_Determinant(self, determinant: Any, exp: Any = None) -> str:
         text = rf"\det\left({self._print(determinant.arg)}\right)"
         return f"{text}^{{{exp}}}" if exp else text
+
+
+def line_latex(line: Any) -> str:
+    return _Printer().doprint(sp.sympify(line))
 
 
 def chain_latex(lines: Sequence[Any], lines_that_hold: int, has_fault: bool) -> str:
@@ -55,6 +62,5 @@ def chain_latex(lines: Sequence[Any], lines_that_hold: int, has_fault: bool) -> 
         mark, relation = ("✓", "=") if number <= lines_that_hold else ("✗", r"\neq")
         if number == 1:
             relation = ""
-        latex = _Printer().doprint(sp.sympify(line))
-        rows.append(rf"\text{{{mark} line {number}}} \quad & {relation} {latex}")
+        rows.append(rf"\text{{{mark} line {number}}} \quad & {relation} {line_latex(line)}")
     return r"\begin{aligned}" + r" \\ ".join(rows) + r"\end{aligned}"

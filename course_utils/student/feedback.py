@@ -113,16 +113,17 @@ def _on_derivation(
     from course_utils.algebra.typesetting import chain_latex
 
     review, forms = last_reviews[question]
+    # SymPy may give a line with a `^` some value, but that would only mislead.
+    caret = _caret_in_formula(question, namespace) if review.fault else []
     maths = ""
     if review.lines_that_hold:
         steps = written_lines(namespace[question])
-        maths = chain_latex(steps, review.lines_that_hold, has_fault=bool(review.false_values))
-    progress = [
-        f"✓ line {number}: {form}" if number else f"☐ not yet: {form}"
-        for form, number in zip(forms, review.lines_of_forms, strict=True)
-    ]
-    lines = verdict.lines() if verdict else []
-    lines.append(Line("prose", "\n".join(progress)))
+        shows_fault = bool(review.false_values) and not caret
+        maths = chain_latex(steps, review.lines_that_hold, shows_fault)
+    lines = caret or (verdict.lines() if verdict else [])
+    for form, number in zip(forms, review.lines_of_forms, strict=True):
+        if number:
+            lines.append(Line("prose", f"✓ line {number}: {form}"))
     cell = last_cell_setting(question)
     if verdict and cell and "sp.diff(" in cell.source:
         lines.insert(1, SYMPYS_DIFF.line())
@@ -136,7 +137,7 @@ def _error_in_answer_cell(question: str, is_choice: bool) -> list[Line]:
         return []
     error = cell.error
     lines = Verdict("error", f"{error.kind}: {error.message}", where=error.where).lines()
-    slip = typing_slip(error) if question.endswith(DERIVATION_SUFFIX) else None
+    slip = typing_slip(error, cell.source) if question.endswith(DERIVATION_SUFFIX) else None
     slip = slip or slip_in_answer_cell(error, is_choice)
     return [*lines, slip.line()] if slip else lines
 

@@ -27,7 +27,8 @@ def test_it_builds_without_a_warning_and_verifies(entry, best_launcher, capsys):
     warn.cache_clear()
     _, built = audited_student_files(COURSE.only([entry.name]), lambda _: None)
     assert capsys.readouterr().err == ""
-    assert verify(built, best_launcher, CORES).failures == []
+    verified = verify(built, best_launcher, CORES)
+    assert verified.failures + verified.warnings == []
 
 
 def test_the_source_runs_from_its_own_folder(entry):

@@ -14,9 +14,11 @@ from collections.abc import Collection, Sequence
 from autograder.authoring import Derivation, Formula
 from autograder.course.copying.definitions import SourceFile
 from autograder.course.copying.scopes import first_line, global_names
+from autograder.course.problem.computed_answers import standing_alone
 from autograder.course.problem.model import AuthoredQuestion
 from autograder.errors import AuthoringError, closest
 from course_utils import algebra
+from course_utils.checking.expressions.trees import tokens_of
 from course_utils.notebook_file import markers
 from course_utils.notebook_file.manifest import DERIVATION_SUFFIX
 
@@ -34,7 +36,7 @@ def key_cell(question: AuthoredQuestion, reference: SourceFile, provided: Collec
     if question.kind == "code":
         return code_cell(question, reference, provided)
     if question.kind == "derivation":
-        steps = [f"{line}," for line in _derivation_lines(question, reference)[1:]]
+        steps = [f"{line}," for line in _derivation_steps(question, reference)]
         return _derivation_cell(question, reference, [_HIDE, *steps, _END_HIDING])
     values = [f"{value} # SOLUTION" for value in _reference_values(question, reference)]
     cell = _assignment_cell(question, reference, values)
@@ -51,7 +53,7 @@ def reference_cell(question: AuthoredQuestion, reference: SourceFile) -> str:
         # With the prefix, a helper that is another question's answer does not replace that answer.
         return "\n\n".join(reference.with_prefix(question.names, "_own_", keep=question.names))
     if question.kind == "derivation":
-        return attempt_cell(question, reference, _derivation_lines(question, reference)[1:])
+        return attempt_cell(question, reference, _derivation_steps(question, reference))
     return attempt_cell(question, reference, _reference_values(question, reference))
 
 
@@ -158,7 +160,11 @@ def _reference_values(question: AuthoredQuestion, reference: SourceFile) -> list
         if not isinstance(definition.tree, ast.Assign) or definition.binds != {name}:
             message = f"write `{name} = ...` on its own, or make its check a Code."
             raise AuthoringError(reference.path, message, question.id, definition.line)
-        values.append(ast.unparse(definition.tree.value))
+        value = definition.tree.value
+        if question.kind == "value":
+            values.append(ast.unparse(value))
+        else:
+            values.append(standing_alone(value, reference, _formula_symbols(question, reference)))
     return values
 
 
@@ -179,24 +185,31 @@ def _formula_symbols(question: AuthoredQuestion, reference: SourceFile) -> list[
     return list(dict.fromkeys(ast.unparse(bindings[symbol].tree) for symbol in symbols))
 
 
-def _derivation_lines(question: AuthoredQuestion, reference: SourceFile) -> list[str]:
-    """Return the text of each line of the reference. Students are given the first."""
+def _derivation_lines(question: AuthoredQuestion, reference: SourceFile) -> list[ast.expr]:
+    """Return each line of the reference. Students are given the first."""
     definition = reference.bindings[question.id]
     if not question.id.endswith(DERIVATION_SUFFIX):
         message = f"a derivation's id must end in {DERIVATION_SUFFIX}. Rename it in each file."
         raise AuthoringError(reference.path, message, question.id, definition.line)
     match definition.tree:
         case ast.Assign(value=ast.List(lines)) if len(lines) > 1:
-            return list(map(ast.unparse, lines))
+            return lines
     message = (
         f"write it as `{question.id} = [first_line, second_line, ...]`, with each line in full."
     )
     raise AuthoringError(reference.path, message, question.id, definition.line)
 
 
+def _derivation_steps(question: AuthoredQuestion, reference: SourceFile) -> list[str]:
+    """Return the text of each line after the first."""
+    first, *steps = _derivation_lines(question, reference)
+    symbols = _derivation_symbols(question, reference, ast.unparse(first))
+    return [standing_alone(step, reference, symbols) for step in steps]
+
+
 def _derivation_cell(question: AuthoredQuestion, reference: SourceFile, rows: Sequence[str]) -> str:
     """Write a derivation's symbols, and then a list that has these rows below its first line."""
-    first = _derivation_lines(question, reference)[0]
+    first = ast.unparse(_derivation_lines(question, reference)[0])
     symbols = _derivation_symbols(question, reference, first)
     indented = [f"    {row}" for row in [f"{first},", *rows]]
     comment = markers.answer_comment(question.id)
@@ -210,7 +223,9 @@ def _derivation_symbols(question: AuthoredQuestion, reference: SourceFile, first
     """
     check = question.check
     assert isinstance(check, Derivation)
-    expressions = [first, *check.domain, *check.facts, *check.facts.values()]
+    expressions = [first, *check.domain, *check.facts]
+    for fact in check.facts.values():
+        expressions += [fact] if isinstance(fact, str) else _symbols_of(fact)
     try:
         nodes = [node for text in expressions for node in ast.walk(ast.parse(text, mode="eval"))]
     except SyntaxError as error:
@@ -225,6 +240,11 @@ def _derivation_symbols(question: AuthoredQuestion, reference: SourceFile, first
     ]
     rest = [other.text for other in needed if not other.text.startswith(_ALGEBRA_IMPORT)]
     return [_ALGEBRA_IMPORT + ", ".join(imported), "", *rest] if imported else rest
+
+
+def _symbols_of(expression: object) -> list[str]:
+    tokens = tokens_of(expression)
+    return [token for token in tokens if isinstance(token, str)] if isinstance(tokens, list) else []
 
 
 def lines_in(derivation_cell: str) -> list[str]:

@@ -1,8 +1,9 @@
 """Check derivations: lists of SymPy expressions, each claimed to equal the one before.
 
-Start with `reviewing`, which compares the lines' values at the stored samples. Then `forms` says
-how far the chain has come, and `known_slips` names what went wrong in a false step. `typing_slips`
-explains a cell that did not run.
+A chain earns full marks when every line holds, one has the goal's form, and a real step lies above
+that one. Start with `reviewing`, which compares the lines' values at the stored samples. Then
+`forms` says how far the chain has come, `padding` says which lines are no steps, and `known_slips`
+names what went wrong in a false line. `typing_slips` explains a cell that did not run.
 """
 
 from functools import cache, lru_cache
@@ -15,12 +16,16 @@ from course_utils.checking.describe import raised_verdict
 from course_utils.checking.plain import Opaque, Raised
 from course_utils.checking.verdict import CheckFailed, Mismatch, not_attempted
 
+_NO_STEP = (
+    "Every line holds, but no step leads from the first line to the goal. Add a line of working "
+    "between them. One that only pads or reorders either of them, as typeset, is not a step."
+)
 # By question: its last review in this kernel, and the words of its forms, for the check to show.
 last_reviews: dict[str, tuple[Review, list[str]]] = {}
 
 
 def check_derivation(answers: Answers, stored: dict[str, Any], _code: None) -> None:
-    """Run one test. `stored["asks"]` is "whole", "step" for any first step, or a form's number."""
+    """Run one test. `stored["asks"]` is "whole", or the place of a form on the way."""
     name = stored["names"][0]
     last_reviews.pop(name, None)
     lines = answers.lines(name)
@@ -30,7 +35,7 @@ def check_derivation(answers: Answers, stored: dict[str, Any], _code: None) -> N
         description = lines.description if isinstance(lines, Opaque) else "not a list"
         raise Mismatch(f"`{name}` is {description}.")
     review = _review(codec.dumps(lines), stored["derivation"])
-    if not (review.has_a_step or review.fault):
+    if not review.is_begun:
         raise not_attempted(name)
     words = [form["words"] for form in _reviewer(stored["derivation"]).forms]
     last_reviews[name] = review, words
@@ -38,18 +43,18 @@ def check_derivation(answers: Answers, stored: dict[str, Any], _code: None) -> N
         return
     if review.fault:
         raise CheckFailed(review.fault)
-    lacking = words[review.lines_of_forms.index(0)]
     if review.lines_of_forms[-1]:
-        raise Mismatch(f"Every line holds, but a step is skipped. Above the goal, add {lacking}.")
-    raise Mismatch(f"Every line holds so far. Go on to {lacking}.")
+        raise Mismatch(_NO_STEP)
+    raise Mismatch(f"Every line holds so far. Go on to {words[-1]}.")
 
 
 def _passes(review: Review, asked: str | int) -> bool:
+    if not review.has_a_step:
+        return False
     if isinstance(asked, int):
-        return review.lines_of_forms[asked] > 0
-    if asked == "step":
-        return review.has_a_step
-    return not review.fault and all(review.lines_of_forms)
+        # A chain that has come further has no need of this form.
+        return any(review.lines_of_forms[asked:])
+    return not review.fault and review.lines_of_forms[-1] > 0
 
 
 # A question's hidden tests all ask about the same review.

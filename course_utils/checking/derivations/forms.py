@@ -1,4 +1,4 @@
-"""Recognise the forms that a derivation must pass through, by what a line is made of.
+"""Recognise a derivation's goal, and the forms on the way to it, by what a line is made of.
 
 Every line that holds equals the first. So a feature such as "it has no logarithm" is enough to pick
 out a form, and no test has to store the form's expression. docs/authoring.md lists the features.
@@ -34,6 +34,12 @@ def _untransposed(tree: Tree) -> Tree:
     return _untransposed(tree[1]) if operation_of(tree) == "transpose" else tree
 
 
+def is_exponential(node: Tree) -> bool:
+    """Recognise `exp(z)`, and also `np.e ** z`, which arrives as a power of a number."""
+    is_power_of_a_number = operation_of(node) == "power" and type(node[1]) is float
+    return is_power_of_a_number or operation_of(node) == "exp"
+
+
 def _is_square(node: Tree) -> bool:
     return operation_of(node) == "power" and node[2] == 2.0 and operation_of(node[1]) == "add"
 
@@ -50,8 +56,9 @@ def _is_quadratic(node: Tree, name: str) -> bool:
     return operation_of(node) == "multiply" and len(holders) > 1
 
 
-_OPERATIONS = ("sum", "product", "log", "exp", "sigma", "det", "derivative", "indicator")
+_OPERATIONS = ("sum", "product", "log", "sigma", "det", "derivative", "indicator")
 _PATTERNS: dict[str, Callable[[Tree], bool]] = {
+    "exp": is_exponential,
     "squared bracket": _is_square,
     "second derivative": _is_second_derivative,
 }

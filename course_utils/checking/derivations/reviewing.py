@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from itertools import product
 from typing import Any
 
 import numpy as np
 
 from course_utils.checking.derivations.forms import has_form
 from course_utils.checking.derivations.known_slips import likely_slip
+from course_utils.checking.derivations.padding import contains, is_rearranged
 from course_utils.checking.expressions.evaluating import (
     Allowance,
     Evaluator,
@@ -35,9 +35,11 @@ class Review:
     lines_that_hold: int
     # What is wrong with the line after those. None if there is no such line.
     fault: Verdict | None
-    # Whether any line that holds differs from the first line given.
+    # Whether the student has added anything to the first line.
+    is_begun: bool
+    # Whether a real step holds, above the goal if that is reached.
     has_a_step: bool
-    # For each form, the number of the line that has it, or 0. The last form is the goal.
+    # For each form, the number of a line that has it, or 0. The last form is the goal.
     lines_of_forms: list[int]
     # The false line's values, to compare with those of the author's known mistakes.
     false_values: Sequence[float] = ()
@@ -66,6 +68,7 @@ class Reviewer:
         self.forms = stored["forms"]
         self._samples = stored["samples"]
         self._mistakes = stored["mistakes"]
+        self._ends_by_cancelling = stored["ends_by_cancelling"]
         self._fixed = frozenset(stored["fixed"])
         self._definitions = {
             name: (indices, tree_of(tokens)) for name, indices, tokens in stored["definitions"]
@@ -98,9 +101,34 @@ class Reviewer:
                     fault = replace(fault, diagnosis=slip.name, advice=slip.advice)
                 break
             holding.append(line)
-        has_a_step = any(line.tree != self._start for line in holding)
-        lines_of_forms = _lines_of_forms([line.has_forms for line in holding], len(self.forms))
-        return Review(len(holding), fault, has_a_step, lines_of_forms, false_values)
+        is_begun = bool(fault) or any(line.tree != self._start for line in holding)
+        numbered = dict(enumerate(holding, start=1))
+        goal = _last_with_form(numbered, -1)
+        steps = self._real_steps(numbered, goal)
+        on_the_way = [_last_with_form(steps, form) for form in range(len(self.forms) - 1)]
+        return Review(len(holding), fault, is_begun, bool(steps), [*on_the_way, goal], false_values)
+
+    def forms_of(self, line: Tree) -> set[int]:
+        """Give the place of each form that a line has. A false line has none."""
+        return {place for place, has in enumerate(self._judged(line).has_forms) if has}
+
+    def _real_steps(self, lines: dict[int, _JudgedLine], goal: int) -> dict[int, _JudgedLine]:
+        """Keep the lines above the goal that are no padded copy of it, or of the first line."""
+        steps = {}
+        for number, line in lines.items():
+            if number == goal:
+                break
+            copies_start = is_rearranged(line.tree, self._start) or contains(line.tree, self._start)
+            copies_goal = goal and self._copies_goal(line.tree, lines[goal].tree)
+            if not (copies_start or copies_goal):
+                steps[number] = line
+        return steps
+
+    def _copies_goal(self, line: Tree, goal: Tree) -> bool:
+        if is_rearranged(line, goal):
+            return True
+        # Where the work is to show that other terms cancel, an honest line holds the whole goal.
+        return not self._ends_by_cancelling and (contains(line, goal) or contains(goal, line))
 
     def _evaluators(self, allowance: Allowance) -> list[Evaluator]:
         return [
@@ -158,26 +186,9 @@ def _tree(tokens: Tokens | Opaque) -> Tree:
         raise NoValue("is not an expression.") from None
 
 
-def _lines_of_forms(forms_by_line: list[list[bool]], form_count: int) -> list[int]:
-    """Give each form a line of its own, above the last line that has the goal's form.
-
-    Lines are numbered from 1, and a form that gets none has 0.
-    """
-    numbered = list(enumerate(forms_by_line, start=1))
-    goal_line = max((number for number, has_forms in numbered if has_forms[-1]), default=0)
-    on_the_way = numbered[:goal_line] if goal_line else numbered
-    candidates = []
-    for form in range(form_count - 1):
-        numbers = [number for number, has in on_the_way if has[form] and not has[-1]]
-        # No form needs more candidates than there are forms.
-        candidates.append([*numbers[:form_count], 0])
-    return [*max(product(*candidates), key=_forms_reached), goal_line]
-
-
-def _forms_reached(line_numbers: tuple[int, ...]) -> int:
-    """Count the forms that have a line. Give -1 if two of them share one."""
-    used = [number for number in line_numbers if number]
-    return len(used) if len(set(used)) == len(used) else -1
+def _last_with_form(lines: dict[int, _JudgedLine], form: int) -> int:
+    """Give the number of the last of these lines that has a form, or 0."""
+    return max((number for number, line in lines.items() if line.has_forms[form]), default=0)
 
 
 def _shown(value: Value) -> str:

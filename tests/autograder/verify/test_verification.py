@@ -20,19 +20,23 @@ FLAWS = [
     ("attempts.py", 'attempts.wrong_value("robust_centre"', 'print("robust_centre"'),
     ("checks.py", "call([rng.normal()]), call(rng.normal(size=2))", "call([1.0])"),
 ]
-FAILURES = [
-    "question centre: `negated` must lose marks",
-    "question spread: `by_sorting` needs full marks",
-    "question centre: `needs_two` is diagnosed only by a hidden test",
-    "question spread: `ends` must be diagnosed as 'The values are not sorted'",
-    "question robust_centre: needs a wrong answer",
-    "or else a result from 'short'` may get only the public share",
-]
+REPORTS = {
+    "failures": [
+        "question centre: `negated` must lose marks",
+        "question spread: `by_sorting` needs full marks",
+        "or else a result from 'short'` may get only the public share",
+    ],
+    "warnings": [
+        "question centre: `needs_two` is diagnosed only by a hidden test",
+        "question spread: `ends` should be diagnosed as 'The values are not sorted'",
+    ],
+    "advice": ["question robust_centre: add a wrong answer"],
+}
 
 
 def test_a_sound_course_passes(toy, confined):
     result = verify(toy, confined, workers=2)
-    assert result.failures == []
+    assert result.failures + result.warnings + result.advice == []
     assert result.counts["1_spread"]["wrong"] == 8
 
 
@@ -41,8 +45,12 @@ def test_each_flaw_is_reported(toy_copy, confined):
         file = toy_copy / "p1_spread" / name
         file.write_text(file.read_text().replace(old, new))
     built = [assign(load_problem(read_course(toy_copy).entries[0]), seed=1)]
-    failures = "\n".join(verify(built, confined, workers=2).failures)
-    assert [expected for expected in FAILURES if expected not in failures] == []
+    result = verify(built, confined, workers=2)
+    for kind, messages in REPORTS.items():
+        for message in messages:
+            assert [other for other in REPORTS if message in "".join(getattr(result, other))] == [
+                kind
+            ]
 
 
 def test_a_typo_in_a_right_answer_is_traced_to_its_line(toy_copy, confined):

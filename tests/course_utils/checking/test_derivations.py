@@ -1,5 +1,6 @@
 """What the check of a derivation says, on chains of the shipped problems."""
 
+import math
 from dataclasses import replace
 from functools import cache
 
@@ -14,41 +15,67 @@ from autograder.course.settings.config import SHIPPED_COURSE, read_course
 from autograder.errors import AuthoringError
 from autograder.release.stored_tests import stored_tests
 from course_utils import algebra
+from course_utils.algebra.typesetting import line_latex
 from course_utils.checking import check, codec
 from course_utils.checking.answers import LocalAnswers, describe_error
 from course_utils.checking.derivations.reviewing import Reviewer
 from course_utils.checking.derivations.typing_slips import typing_slip
 from course_utils.checking.expressions.formula_values import in_floats
 from course_utils.checking.verdict import CheckFailed
+from tests.course_utils.checking import derivation_chains as chains
+from tests.course_utils.checking.derivation_chains import AFFINE, EXPANDED, GOALS, SIGMOID, SQUARES
+from tests.kernel import run_as_cell
 
-AFFINE, SIGMOID = "affine_log_ratio_steps", "sigmoid_posterior_steps"
-SQUARES = "(x - mu0).T @ S @ (x - mu0) / 2 - (x - mu1).T @ S @ (x - mu1) / 2"
-EXPANDED = "x.T @ S @ mu1 - x.T @ S @ mu0 + mu0.T @ S @ mu0 / 2 - mu1.T @ S @ mu1 / 2"
-GOAL = "(mu1 - mu0).T @ S @ (x - (mu0 + mu1) / 2)"
+GOAL = GOALS[AFFINE]
+SYMBOLS = """from course_utils.algebra import *
+K = sizes("K")
+a = scalars("a")
+p = arrays("p", K)
+c = indices("c", K)
+x, mu1 = vectors("x mu1", K)
+Sigma = matrices("Sigma", K, K)"""
+PROBLEMS = {
+    "00": (chains.QUADRATIC, chains.NAIVE),
+    "04": (AFFINE, SIGMOID),
+    "05": (chains.REGRET,),
+    "06": (chains.RISK, chains.SQUARED, chains.LOG),
+    "07": (chains.PARTITION,),
+}
 
 
 @cache
-def lda():
-    return load_problem(read_course(SHIPPED_COURSE).only(["04"]).entries[0])
+def loaded(number):
+    return load_problem(read_course(SHIPPED_COURSE).only([number]).entries[0])
+
+
+def problem_of(name):
+    return loaded(next(number for number, names in PROBLEMS.items() if name in names))
 
 
 def question(name):
-    return next(q for q in lda().questions if q.id == name)
+    return next(q for q in problem_of(name).whole_body if getattr(q, "id", "") == name)
 
 
 @cache
 def stored(name):
-    return stored_tests(lda(), question(name), seed=1)
+    return stored_tests(problem_of(name), question(name), seed=1)
 
 
-def judged(name, *lines):
+def stored_with(name, **changes):
+    changed = replace(question(name), check=replace(question(name).check, **changes))
+    return stored_tests(problem_of(name), changed, seed=1)
+
+
+def first_line(name):
+    return lines_in(question(name).reference)[0]
+
+
+def judged(name, *lines, tests=None):
     """The share of the points that these lines after the first earn, and the public verdict."""
-    reference = question(name).reference
-    symbols, _, rest = with_lines(reference, [lines_in(reference)[0], *lines]).rpartition("\n")
-    namespace = {"sp": sp}
-    exec(f"{symbols}\nS = inv(Sigma) if 'Sigma' in dir() else None\n{rest}", namespace)
+    namespace = {"sp": sp, "np": np, "math": math, "identity": algebra.identity}
+    run_as_cell(with_lines(question(name).reference, [first_line(name), *lines]), namespace)
     points, verdicts = 0, []
-    for test in stored(name):
+    for test in tests or stored(name):
         try:
             check(namespace, codec.dumps(test.stored))
             points += test.points
@@ -58,40 +85,60 @@ def judged(name, *lines):
     return round(points / question(name).points, 6), verdicts[0]
 
 
-@pytest.mark.parametrize(
-    "first_step",
-    [
-        SQUARES,
-        "0.5 * ((x - mu0) @ S @ (x - mu0) - (x - mu1) @ S @ (x - mu1))",
-        "(Sigma**-0.5 @ (x - mu0)).T @ (Sigma**-0.5 @ (x - mu0)) / 2"
-        " - (x - mu1).T @ S @ (x - mu1) / 2",
-    ],
-)
-def test_any_valid_route_earns_full_marks(first_step):
-    assert judged(AFFINE, first_step, EXPANDED, GOAL) == (1, None)
+@pytest.mark.parametrize("name", GOALS)
+def test_one_real_step_is_enough(name):
+    for step in chains.STEPS[name]:
+        assert judged(name, step, GOALS[name]) == (1, None), step
 
 
-@pytest.mark.parametrize(
-    "lines",
-    [
-        [GOAL],
-        [GOAL, GOAL, GOAL],
-        ["(mu1 - mu0).T @ S @ (x - mu1) / 2 + (mu1 - mu0).T @ S @ (x - mu0) / 2", EXPANDED, GOAL],
-        [GOAL, EXPANDED, SQUARES],
-    ],
-    ids=["a jump", "repeats", "the goal split in two", "backwards"],
-)
-def test_a_chain_that_skips_a_form_loses_marks(lines):
-    share, verdict = judged(AFFINE, *lines)
+@pytest.mark.parametrize(("name", "lines"), chains.RIGHT)
+def test_any_route_and_any_ending_earns_full_marks(name, lines):
+    assert judged(name, *lines) == (1, None)
+
+
+@pytest.mark.parametrize(("name", "slip"), chains.SLIPS)
+def test_a_slip_costs_marks_even_if_the_goal_follows(name, slip):
+    share, verdict = judged(name, chains.STEPS[name][0], slip, GOALS[name])
     assert share < 1
-    assert "Every line holds" in verdict.summary
+    assert verdict.summary == "Line 3 is not equal to line 2."
 
 
-def test_each_form_that_is_reached_earns_more_and_the_next_line_is_never_shown():
-    (one, first), (two, _) = judged(AFFINE, SQUARES), judged(AFFINE, SQUARES, EXPANDED)
+@pytest.mark.parametrize("name", chains.NUMBERS)
+def test_a_padded_jump_earns_nothing(name):
+    for padding in chains.PADDINGS:
+        ends = (first_line(name), GOALS[name])
+        padded = [padding.format(end, chains.NUMBERS[name]) for end in ends]
+        share, verdict = judged(name, *padded, GOALS[name])
+        assert share == 0, padding
+        assert "no step" in verdict.summary
+
+
+@pytest.mark.parametrize(("name", "line"), chains.DISGUISED_GOALS)
+def test_the_goal_in_disguise_is_no_step(name, line):
+    assert judged(name, line, GOALS[name])[0] == judged(name, GOALS[name], line)[0] == 0
+
+
+@pytest.mark.parametrize(("name", "line"), chains.COPIES)
+def test_a_copy_of_what_is_printed_earns_nothing_however_it_is_padded(name, line):
+    padded = [padding.format(line, chains.NUMBERS[name]) for padding in chains.PADDINGS]
+    share, verdict = judged(name, *padded)
+    assert share == 0
+    assert "Every line holds so far" in verdict.summary
+
+
+def test_a_form_earns_nothing_if_printed_facts_lead_to_it():
+    forms = [Form("no f1", lacks=["f1"]), question(SIGMOID).check.forms[-1]]
+    line = "pi1 * f0 * exp(x.T @ beta - c) / (pi0 * f0 + pi1 * f0 * exp(x.T @ beta - c))"
+    assert judged(SIGMOID, line, tests=stored_with(SIGMOID, forms=forms, printed=[]))[0] > 0
+    assert judged(SIGMOID, line, tests=stored_with(SIGMOID, forms=forms, printed=["f1"]))[0] == 0
+
+
+def test_coming_further_earns_more_with_or_without_the_earlier_forms():
+    ratio, exponential, *_ = chains.STEPS[SIGMOID]
+    (one, verdict), (two, _) = judged(SIGMOID, ratio), judged(SIGMOID, ratio, exponential)
     assert 0 < one < two < 1
-    assert "Go on to a line with" in first.summary
-    assert "mu0" not in first.text()
+    assert judged(SIGMOID, exponential, "pi1")[0] == two
+    assert "beta" not in verdict.text()
 
 
 @pytest.mark.parametrize(
@@ -99,7 +146,7 @@ def test_each_form_that_is_reached_earns_more_and_the_next_line_is_never_shown()
     [
         (AFFINE, [SQUARES, EXPANDED.replace("+ mu0", "- mu0")], "A sign is wrong"),
         (AFFINE, [SQUARES, EXPANDED.removesuffix(" / 2")], "A factor of 2"),
-        (AFFINE, [SQUARES, EXPANDED.replace("x.T @ S @ mu1", "x.T @ Sigma @ mu1")], "An inverse"),
+        (AFFINE, [SQUARES, EXPANDED.replace("inv(Sigma)", "Sigma", 1)], "An inverse"),
         (
             SIGMOID,
             ["exp(log(pi1 * f1) - log(pi0 * f0 + pi1 * f1) + sp.Integer(0))", "1 / (1 + f0 / f1)"],
@@ -169,17 +216,30 @@ def test_the_public_test_holds_no_line_but_the_first():
         ("Sum(p[c])", "needs its index"),
         ("p(c)", "square brackets"),
         ("np.log(a)", "do not work on symbols"),
+        ("a^2", "`^` is not a power"),
+        ("x.T @ Sigma^-1 @ x", "`inv(M)`"),
+        ("(x - mu1)^T @ x", "`.T`"),
+        ("e^(-a)", "`exp(z)`"),
+        ("inv(sigma)", "`sigma` is the sigmoid"),
+        ("x.T @ sigma @ x", "`sigma` is the sigmoid"),
+        ("x - mu_1", "Did you mean `mu1`?"),
+        ("ln(a)", "Did you mean `log`?"),
+        ("Sigma.det()", "`det(M)`"),
     ],
 )
-def test_a_slip_of_typing_is_named(source, advice, tmp_path):
-    size = algebra.sizes("K")
-    namespace = {"np": np, "Sum": algebra.Sum, "a": algebra.scalars("a")}
-    namespace |= {"p": algebra.arrays("p", size), "c": algebra.indices("c", size)}
-    (cell := tmp_path / "cell.py").write_text(source)
-    with pytest.raises((TypeError, ValueError)) as caught:
-        exec(compile(source, cell, "exec"), namespace)
-    slip = typing_slip(describe_error(caught.value, namespace))
+def test_a_slip_of_typing_is_named_with_the_questions_symbols(source, advice):
+    cell = f"{SYMBOLS}\n{source}"
+    namespace = {"np": np}
+    with pytest.raises((TypeError, ValueError, NameError, AttributeError)) as caught:
+        run_as_cell(cell, namespace)
+    slip = typing_slip(describe_error(caught.value, namespace), cell)
     assert advice in f"{slip.name} {slip.advice}"
+    assert slip.advice.endswith("`K`, `a`, `p`, `c`, `x`, `mu1`, `Sigma`.")
+
+
+def test_the_identity_is_typeset():
+    size = algebra.sizes("D")
+    assert line_latex(algebra.identity(size) + algebra.matrices("M", size, size)) == "I + M"
 
 
 def test_matrices_that_do_not_fit_are_explained():
@@ -199,16 +259,14 @@ def test_the_short_names_still_work_on_numbers():
 @pytest.mark.parametrize(
     ("forms", "message"),
     [
-        (lambda forms: forms[-1:], "a jump would earn full marks"),
+        (lambda forms: [Form("a line", lacks=["det"])], "the first line already has"),
         (lambda forms: [Form("a line", has=["sgma"]), *forms], "Did you mean 'sigma'"),
         (lambda forms: [Form("a line", has=["det"]), *forms], "no line of the reference"),
     ],
 )
 def test_an_authors_slip_in_the_forms_is_refused(forms, message):
-    own = question(SIGMOID)
-    changed = replace(own, check=replace(own.check, forms=forms(own.check.forms)))
     with pytest.raises(AuthoringError, match=message):
-        stored_tests(lda(), changed, seed=1)
+        stored_with(SIGMOID, forms=forms(question(SIGMOID).check.forms))
 
 
 @pytest.mark.parametrize(
