@@ -6,17 +6,29 @@ students may have it before the deadline. docs/authoring.md shows how to write o
 
 from course_utils.drills.answers import Answer, substitute
 from course_utils.drills.drawing import Blank, Drill, Figure, Version, drill, require
-from course_utils.drills.writing import table, tex
+from course_utils.drills.grid import Point, draw_grid, mark_point
+from course_utils.drills.small_numbers import dot, nonzero, probabilities
+from course_utils.drills.writing import added, log_tex, products, table, terms, tex
 
 __all__ = [
     "Answer",
     "Blank",
     "Drill",
     "Figure",
+    "Point",
     "Version",
+    "added",
+    "dot",
+    "draw_grid",
     "drill",
+    "log_tex",
+    "mark_point",
+    "nonzero",
+    "probabilities",
+    "products",
     "require",
     "substitute",
     "table",
+    "terms",
     "tex",
 ]

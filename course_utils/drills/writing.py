@@ -1,6 +1,6 @@
 """Write a drill's numbers and tables into its Markdown."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
 import sympy
@@ -20,6 +20,27 @@ def tex(answer: Answer) -> str:
     return sympy.latex(answer)
 
 
+def log_tex(number: int | Fraction) -> str:
+    """Write the logarithm of a number as it is written by hand, with log 1 as 0."""
+    return "0" if number == 1 else rf"\log {tex(number)}"
+
+
+def added(numbers: Iterable[int | Fraction]) -> str:
+    """Write a sum of numbers, such as 3 - 2 + 0."""
+    return _joined(map(tex, numbers))
+
+
+def terms(*multiples: tuple[int | Fraction, str]) -> str:
+    """Write a sum of multiples: (3, "x"), (-1, "y"), (0, "z"), (2, "") gives 3 x - y + 2."""
+    return _joined(_term(number, factor) for number, factor in multiples if number) or "0"
+
+
+def products(*columns: Iterable[int | Fraction]) -> str:
+    """Write an inner product in full: (2, 3) and (-1, 4) give 2 · (-1) + 3 · 4."""
+    rows = zip(*columns, strict=True)
+    return " + ".join(r" \cdot ".join(map(_bracketed, row)) for row in rows)
+
+
 def as_markdown(answer: Answer) -> str:
     """Write an answer as it stands in a sentence or a table. Text stays as it is."""
     return answer if isinstance(answer, str) else f"${tex(answer)}$"
@@ -30,3 +51,17 @@ def table(heading: Sequence[Answer], *rows: Sequence[Answer]) -> str:
     rule = [":-:"] * len(heading)
     lines = [" | ".join(map(as_markdown, row)) for row in (heading, rule, *rows)]
     return "\n\n" + "".join(f"| {line} |\n" for line in lines) + "\n"
+
+
+def _term(number: int | Fraction, factor: str) -> str:
+    if factor and abs(number) == 1:
+        return factor if number > 0 else f"-{factor}"
+    return f"{tex(number)} {factor}".strip()
+
+
+def _joined(summands: Iterable[str]) -> str:
+    return " + ".join(summands).replace("+ -", "- ")
+
+
+def _bracketed(number: int | Fraction) -> str:
+    return rf"\left({tex(number)}\right)" if number < 0 else tex(number)
