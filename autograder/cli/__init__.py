@@ -29,10 +29,11 @@ class _Commands(click.Group):
         from autograder.cli.exporting import export
         from autograder.cli.grading import grade
         from autograder.cli.marking import mark, merge
+        from autograder.cli.quizzing import quiz
         from autograder.cli.starting import init, new
         from autograder.cli.trying import demo, lab
 
-        for command in (build, demo, export, grade, init, lab, mark, merge, new, verify):
+        for command in (build, demo, export, grade, init, lab, mark, merge, new, quiz, verify):
             self.add_command(command)
 
     def invoke(self, ctx: click.Context) -> Any:

@@ -10,7 +10,8 @@ from autograder.release.packing import write_files
 from autograder.scaffolding.editing import with_setting
 from course_utils.errors import UserError
 
-_SEEDS = 10**12
+# Too many to try one by one, since whoever finds the seed can print the quiz.
+_SEEDS = 10**18
 
 
 def copy_course(course: Course, folder: Path, edition: str | None = None) -> list[str]:

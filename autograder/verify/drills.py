@@ -1,17 +1,25 @@
 """Prove a drill on many draws: each answer is right, and the versions are many and fair."""
 
 import cmath
+import html
+import re
 from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from types import ModuleType
 
 import sympy
 
+from autograder.course.problem.drills import LoadedDrill, load_drills
+from autograder.course.settings.config import Course
+from autograder.errors import AuthoringError, place
 from course_utils.drills import Answer, Blank, Drill, Version
 from course_utils.drills.answers import same_answer, value_of
 from course_utils.drills.drawing import MOST_STEPS
+from course_utils.drills.figures import figure_svg
+from course_utils.engine.workers import side_by_side
+from course_utils.pages.students_text import markdown_html
 
 DRAWS = 1_000
 FEWEST_VERSIONS = 200
@@ -19,6 +27,9 @@ FEWEST_VERSIONS = 200
 _LARGEST_NUMBER = 400
 # If one set of answers is right more often than this, guessing pays.
 _MOST_COMMON_SHARE = 0.6
+# Typesetting is slow, and the draws differ mainly in their numbers.
+_DRAWS_TYPESET = 5
+_NOT_TYPESET = re.compile(r'<code class="not-typeset">(.*?)</code>', re.S)
 
 
 @dataclass
@@ -30,36 +41,79 @@ class DrillReport:
     advice: list[str] = field(default_factory=list)
 
 
+def prove_course(course: Course, workers: int, advance: Callable[[int], None]) -> list[DrillReport]:
+    """Prove every drill. `advance(total)` is called after each problem that has drills."""
+    problems = list(dict.fromkeys(loaded.problem for loaded in load_drills(course)))
+    # A drill cannot be sent to another process, so each worker loads its own.
+    jobs = [(listed, replace(course, entries=(listed,))) for listed in problems]
+    reports = {}
+    for listed, of_problem in side_by_side(_prove_each, jobs, workers, "spawn"):
+        reports[listed] = of_problem
+        advance(len(jobs))
+    return [report for listed in problems for report in reports[listed]]
+
+
+def _prove_each(course: Course) -> list[DrillReport]:
+    return [prove_loaded(loaded) for loaded in load_drills(course)]
+
+
+def prove_loaded(loaded: LoadedDrill, draws: int = DRAWS) -> DrillReport:
+    """Prove a drill, and give each finding its file and line. A crash is a fault too."""
+    try:
+        with loaded.reporting_errors():
+            report = prove_drill(loaded.drill, loaded.reference, draws)
+    except AuthoringError as error:
+        return DrillReport(faults=[str(error)])
+    where = place(loaded.file, loaded.drill.name)
+    faults = [f"{where}: {fault}." for fault in report.faults]
+    return DrillReport(report.versions, faults, [f"{where}: {text}." for text in report.advice])
+
+
 def prove_drill(drill: Drill, reference: ModuleType, draws: int = DRAWS) -> DrillReport:
     """Try the first `draws` seeds, and stop at the first that has a fault."""
-    answers_by_question: dict[tuple[str, str], list[Answer]] = {}
-    times_right: Counter[str] = Counter()
-    advice: dict[str, None] = {}
+    versions = []
+    answers_by_wording: dict[tuple[str, str], tuple[Answer, ...]] = {}
     for seed in range(draws):
         version = drill.draw(seed)
-        answers = [blank.answer for blank in version.blanks]
-        question = (version.prompt, version.figure.description if version.figure else "")
-        faults = list(_faults(version, reference))
-        if not same_answer(
-            tuple(answers_by_question.setdefault(question, answers)), tuple(answers)
-        ):
+        faults = list(faults_in(version, reference))
+        if seed < _DRAWS_TYPESET:
+            faults += faults_in_print(version)
+        first_answers = answers_by_wording.setdefault(version.wording, version.answers)
+        if not same_answer(first_answers, version.answers):
             faults.append("an earlier draw asks the same and has another answer")
         if faults:
             return DrillReport(faults=[f"draw {seed}: {fault}" for fault in faults])
-        times_right[repr(answers)] += 1
-        if any(number > _LARGEST_NUMBER for number in _whole_numbers_in(tuple(answers))):
-            advice[f"some answers hold numbers above {_LARGEST_NUMBER}, which is hard by hand"] = (
-                None
-            )
-    versions = len(answers_by_question)
-    if not version.rubric and versions < FEWEST_VERSIONS:
-        advice[f"{draws:,} draws gave only {versions} versions; aim for {FEWEST_VERSIONS}"] = None
-    if version.blanks and max(times_right.values()) > _MOST_COMMON_SHARE * draws:
-        advice[f"most versions have the same answer, {times_right.most_common(1)[0][0]}"] = None
-    return DrillReport(versions, advice=list(advice))
+        versions.append(version)
+    if version.figure:
+        figure_svg(version.figure)  # This raises if it cannot be drawn.
+    return DrillReport(len(answers_by_wording), advice=list(_advice(versions)))
 
 
-def _faults(version: Version, reference: ModuleType) -> Iterator[str]:
+def _advice(versions: Sequence[Version]) -> Iterator[str]:
+    answers = tuple(version.answers for version in versions)
+    if any(number > _LARGEST_NUMBER for number in _whole_numbers_in(answers)):
+        yield f"some answers hold numbers above {_LARGEST_NUMBER}, which is hard by hand"
+    distinct = len({version.wording for version in versions})
+    if not versions[0].rubric and distinct < FEWEST_VERSIONS:
+        yield f"{len(versions):,} draws gave only {distinct} versions; aim for {FEWEST_VERSIONS}"
+    written = Counter(", ".join(map(str, version.answers)) for version in versions)
+    commonest, times = written.most_common(1)[0]
+    if commonest and times > _MOST_COMMON_SHARE * len(versions):
+        yield f"most versions have the same answer, {commonest}"
+
+
+def faults_in_print(version: Version) -> Iterator[str]:
+    """Name each formula that cannot be typeset."""
+    texts = [version.prompt, version.solution, *version.rubric]
+    for blank in version.blanks:
+        texts += [blank.label, *blank.options, *blank.mistakes]
+    for text in texts:
+        for formula in _NOT_TYPESET.findall(markdown_html(text)):
+            yield f"the formula {html.unescape(formula)} cannot be typeset"
+
+
+def faults_in(version: Version, reference: ModuleType) -> Iterator[str]:
+    """Name each way in which a version could give a wrong mark."""
     if not 1 <= len(version.blanks) + len(version.rubric) <= MOST_STEPS:
         yield f"it must have from 1 to {MOST_STEPS} blanks and rubric items in all"
     recomputed = version.recompute(reference)

@@ -74,6 +74,15 @@ class Version:
     figure: Figure | None = None
 
     @property
+    def answers(self) -> tuple[Answer, ...]:
+        return tuple(blank.answer for blank in self.blanks)
+
+    @property
+    def wording(self) -> tuple[str, str]:
+        """All that it tells a student. Two versions with the same wording are one question."""
+        return self.prompt, self.figure.description if self.figure else ""
+
+    @property
     def points_per_step(self) -> int:
         return POINTS // (len(self.blanks) + len(self.rubric))
 

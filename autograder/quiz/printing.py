@@ -1,0 +1,51 @@
+"""Make a quiz's forms and keys into pages to print."""
+
+from pathlib import Path
+
+from autograder.quiz import MAKE_UP, layout
+from autograder.quiz.forms import Drawn
+from autograder.quiz.making import Quiz
+from course_utils.drills import Answer, Blank
+from course_utils.drills.drawing import POINTS
+from course_utils.pages.drill_html import phrase_html, question_html, solution_html
+from course_utils.pages.rendering import page_templates
+
+FORMS_FOLDER, KEYS_FOLDER = "forms", "keys"
+
+
+def _question_html(drawn: Drawn) -> str:
+    with drawn.kind.reporting_errors():
+        return question_html(drawn.version)
+
+
+def _wrong_answers(blank: Blank) -> list[tuple[Answer, list[str]]]:
+    """List each known wrong answer once, with all the mistakes that give it."""
+    by_mistakes = {
+        tuple(blank.mistakes_giving(result)): result for result in blank.mistakes.values()
+    }
+    return [(result, list(mistakes)) for mistakes, result in by_mistakes.items()]
+
+
+_TEMPLATES = page_templates(Path(__file__).with_name("templates"))
+_TEMPLATES.filters.update(phrase=phrase_html, solution=solution_html, wrong_answers=_wrong_answers)
+_TEMPLATES.globals.update(layout=layout, points=POINTS)
+
+
+def quiz_pages(quiz: Quiz) -> dict[str, str]:
+    """Give each form and each key, by its path in the quiz's folder."""
+    sheets = layout.lay_out(quiz.questions, quiz.tracks)
+    pages = {}
+    for letter in quiz.letters:
+        is_make_up = letter == MAKE_UP
+        name = f"{letter}_make_up" if is_make_up else letter
+        values = {
+            "quiz": quiz,
+            "sheets": sheets,
+            "letter": letter,
+            "is_make_up": is_make_up,
+            "prompts": {q.number: _question_html(q.drawn[letter]) for q in quiz.questions},
+        }
+        for folder, page in ((FORMS_FOLDER, "form"), (KEYS_FOLDER, "key")):
+            template = _TEMPLATES.get_template(f"{page}.html")
+            pages[f"{folder}/{page}_{name}.html"] = template.render(values)
+    return pages
