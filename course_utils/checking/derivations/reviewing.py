@@ -18,7 +18,8 @@ from course_utils.checking.expressions.evaluating import (
     Value,
     are_equal,
 )
-from course_utils.checking.expressions.trees import Tokens, Tree, tree_of
+from course_utils.checking.expressions.folded_lines import FOLDED
+from course_utils.checking.expressions.trees import Tokens, Tree, operation_of, tree_of
 from course_utils.checking.formulas import fingerprint, has_fingerprint
 from course_utils.checking.plain import Opaque
 from course_utils.checking.verdict import Diagnosis, Verdict
@@ -55,6 +56,8 @@ class _JudgedLine:
     # For each form, whether the line has it. Empty if the line does not hold.
     has_forms: list[bool]
     operations_used: int
+    # Whether it was typed with working that SymPy then did by itself.
+    is_folded: bool
 
 
 class Reviewer:
@@ -119,12 +122,15 @@ class Reviewer:
             if number == goal:
                 break
             copies_start = is_rearranged(line.tree, self._start) or contains(line.tree, self._start)
-            copies_goal = goal and self._copies_goal(line.tree, lines[goal].tree)
+            copies_goal = goal and self._copies_goal(line, lines[goal].tree)
             if not (copies_start or copies_goal):
                 steps[number] = line
         return steps
 
-    def _copies_goal(self, line: Tree, goal: Tree) -> bool:
+    def _copies_goal(self, judged: _JudgedLine, goal: Tree) -> bool:
+        line = judged.tree
+        if judged.is_folded:
+            return False
         if is_rearranged(line, goal):
             return True
         # Where the work is to show that other terms cancel, an honest line holds the whole goal.
@@ -135,14 +141,16 @@ class Reviewer:
             Evaluator(sample, allowance, self._definitions, self._fixed) for sample in self._samples
         ]
 
-    def _judge(self, tree: Tree) -> _JudgedLine:
+    def _judge(self, marked: Tree) -> _JudgedLine:
+        is_folded = operation_of(marked) == FOLDED and len(marked) == 2
+        tree = marked[1] if is_folded else marked
         allowance = Allowance(_OPERATIONS_FOR_THE_LINES)
         evaluators = self._evaluators(allowance)
         values = [evaluator.value(tree) for evaluator in evaluators]
         holds = all(map(are_equal, values, self._expected))
         has_forms = [has_form(tree, form, evaluators, values) for form in self.forms if holds]
         operations_used = _OPERATIONS_FOR_THE_LINES - allowance.operations
-        return _JudgedLine(tree, values, holds, has_forms, operations_used)
+        return _JudgedLine(tree, values, holds, has_forms, operations_used, is_folded)
 
     def _false_step(self, number: int, line: _JudgedLine) -> Verdict:
         """Show the first sample at which a line is false. It is the smallest, so the easiest."""

@@ -20,6 +20,7 @@ from course_utils.checking import check, codec
 from course_utils.checking.answers import LocalAnswers, describe_error
 from course_utils.checking.derivations.reviewing import Reviewer
 from course_utils.checking.derivations.typing_slips import typing_slip
+from course_utils.checking.expressions.folded_lines import marked_lines
 from course_utils.checking.expressions.formula_values import in_floats
 from course_utils.checking.verdict import CheckFailed
 from tests.course_utils.checking import derivation_chains as chains
@@ -124,6 +125,25 @@ def test_a_copy_of_what_is_printed_earns_nothing_however_it_is_padded(name, line
     share, verdict = judged(name, *padded)
     assert share == 0
     assert "Every line holds so far" in verdict.summary
+
+
+@pytest.mark.parametrize(
+    ("line", "is_a_step"),
+    [
+        ("-({G} - ({G} + 1) + log(pi[y]) + 1)", True),
+        ("-log(pi[y]) + {G} - {G}", False),
+        ("{G} - log(pi[y]) - {G}", False),
+        ("-(log(pi[y]) * {G} / {G})", False),
+        ("-1 * log(pi[y])", False),
+    ],
+)
+def test_working_that_sympy_folds_is_a_step_and_padding_is_not(line, is_a_step):
+    name = chains.LOG
+    lines = [first_line(name), line.format(G=chains.G), GOALS[name]]
+    answer = run_as_cell(with_lines(question(name).reference, lines), {})[name]
+    assert answer[1] == answer[2]
+    reviewer = Reviewer(codec.loads(stored(name)[0].stored["derivation"]))
+    assert reviewer.review(marked_lines(name, answer)).has_a_step == is_a_step
 
 
 def test_a_form_earns_nothing_if_printed_facts_lead_to_it():
