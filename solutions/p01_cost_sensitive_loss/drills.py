@@ -121,8 +121,8 @@ def better_prediction(rng: Random) -> Version:
 )
 def cost_of_a_cut_off(rng: Random) -> Version:
     costs = _draw_costs(rng)
-    cut_off, *forecasts = (tenths / 10 for tenths in rng.sample(range(1, 10), 7))
-    y = rng.choices([0, 1], k=6)
+    cut_off, *forecasts = (tenths / 10 for tenths in rng.sample(range(1, 10), 8))
+    y = rng.choices([0, 1], k=7)
     y_hat = [int(p > cut_off) for p in forecasts]
     outcomes = list(zip(y_hat, y, strict=True))
     require(len(set(outcomes)) == 4)
@@ -133,7 +133,7 @@ def cost_of_a_cut_off(rng: Random) -> Version:
         return [read.losses[prediction][truth] for prediction, truth in outcomes]
 
     total = sum(losses_under(costs))
-    mistakes = {how: Fraction(sum(losses_under(read)), 6) for how, read in costs.misread().items()}
+    mistakes = {how: Fraction(sum(losses_under(read)), 7) for how, read in costs.misread().items()}
 
     def recompute(reference: ModuleType) -> list[Answer]:
         assert cut_off not in forecasts
@@ -144,24 +144,24 @@ def cost_of_a_cut_off(rng: Random) -> Version:
         prompt=f"""
             {_state_losses(*costs.losses)}
             It predicts 1 when a case's forecast exceeds ${cut_off}$, and 0 otherwise. Find the
-            share of these six cases that it gets wrong, and its mean loss on them. {cases}
+            share of these seven cases that it gets wrong, and its mean loss on them. {cases}
         """,
         blanks=[
             Blank(
                 "The share that is wrong",
-                Fraction(errors, 6),
+                Fraction(errors, 7),
                 mistakes={"Gave the number of errors, not their share.": errors},
             ),
             Blank(
                 "The mean loss",
-                Fraction(total, 6),
+                Fraction(total, 7),
                 mistakes={**mistakes, "Summed the losses instead of averaging.": total},
             ),
         ],
         solution=f"""
-            In order, the predictions are ${tex(tuple(y_hat))}$. Of the six, {errors} are wrong, a
-            share of ${tex(Fraction(errors, 6))}$. The losses add up to
-            ${added(losses_under(costs))} = {total}$, so their mean is ${tex(Fraction(total, 6))}$.
+            In order, the predictions are ${tex(tuple(y_hat))}$. Of the seven, {errors} are wrong,
+            a share of ${tex(Fraction(errors, 7))}$. The losses add up to
+            ${added(losses_under(costs))} = {total}$, so their mean is ${tex(Fraction(total, 7))}$.
         """,
         recompute=recompute,
     )
