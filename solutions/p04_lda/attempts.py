@@ -64,6 +64,33 @@ MIXED_DIVISORS = (
 )
 
 
+attempts.wrong_value(
+    "posterior_odds",
+    "ratio",
+    "The priors are taken to be equal",
+    "In this question they need not be.",
+)
+attempts.wrong_value(
+    "posterior_odds",
+    "ratio * prior1",
+    "The prior of class 0 is missing",
+    "Bayes' rule weights each of the two likelihoods by its own prior.",
+)
+attempts.wrong_value(
+    "posterior_odds",
+    "ratio * (1 - prior1) / prior1",
+    "The two priors are swapped",
+    "`prior1` is P(y = 1), so raising it must raise the odds.",
+)
+attempts.wrong_value(
+    "posterior_odds",
+    "ratio * prior1 / (ratio * prior1 + 1 - prior1)",
+    "This is the posterior of class 1",
+    "The odds divide it by the posterior of class 0.",
+)
+attempts.right_value("posterior_odds", "ratio / (1 / prior1 - 1)")
+
+
 @attempts.wrong(
     "posterior_from_log_ratio",
     "The prior is ignored",
@@ -141,7 +168,7 @@ def posterior_math_exp(log_ratio: Array, prior1: float) -> list[float]:
 @attempts.wrong(
     "posterior_from_log_ratio", "These are the posterior odds", "Turn them into a probability."
 )
-def posterior_odds(log_ratio: Array, prior1: float) -> Array:
+def posterior_left_as_odds(log_ratio: Array, prior1: float) -> Array:
     return np.exp(log_ratio) * prior1 / (1 - prior1)
 
 
@@ -168,7 +195,7 @@ def posterior_nan_made_zero(log_ratio: Array, prior1: float) -> Array:
     return np.nan_to_num(posterior_inf_over_inf(log_ratio, prior1))
 
 
-@attempts.wrong("posterior_from_log_ratio", *EXTREMES, hidden_only=True)
+@attempts.right("posterior_from_log_ratio")
 def posterior_prior_clipped(log_ratio: Array, prior1: float) -> Array:
     return reference.posterior_from_log_ratio(log_ratio, np.clip(prior1, 1e-12, 1 - 1e-12))
 
@@ -202,6 +229,11 @@ def posterior_library(log_ratio: Array, prior1: float) -> Array:
 @attempts.right("posterior_from_log_ratio")
 def posterior_with_a_warning(log_ratio: Array, prior1: float) -> Array:
     return prior1 / (prior1 + (1 - prior1) * np.exp(-log_ratio))
+
+
+@attempts.right("posterior_from_log_ratio")
+def posterior_by_complement(log_ratio: Array, prior1: float) -> Array:
+    return 1 - 1 / (1 + np.exp(log_ratio) * prior1 / (1 - prior1))
 
 
 @attempts.right("posterior_from_log_ratio")
@@ -397,17 +429,12 @@ def density_ridge(X: Array, mu: Array, Sigma: Array) -> Array:
     return reference.gaussian_log_density(X, mu, Sigma + 1e-6 * np.eye(len(mu)))
 
 
-@attempts.wrong("gaussian_log_density", *RIDGE, hidden_only=True)
+@attempts.right("gaussian_log_density")
 def density_faint_ridge(X: Array, mu: Array, Sigma: Array) -> Array:
     return reference.gaussian_log_density(X, mu, Sigma + 1e-9 * np.eye(len(mu)))
 
 
-@attempts.wrong(
-    "gaussian_log_density",
-    "A small determinant is swamped by a constant",
-    "Sigma is positive definite, so the logarithm of its determinant needs no guard.",
-    hidden_only=True,
-)
+@attempts.right("gaussian_log_density")
 def density_determinant_padded(X: Array, mu: Array, Sigma: Array) -> Array:
     return density_no_determinant(X, mu, Sigma) - np.log(np.linalg.det(Sigma) + 1e-12) / 2
 
@@ -587,7 +614,7 @@ def boundary_strong_ridge(mu0: Array, mu1: Array, Sigma: Array) -> Boundary:
     return reference.lda_boundary(mu0, mu1, Sigma + 1e-4 * np.eye(len(mu0)))
 
 
-@attempts.wrong("lda_boundary", *RIDGE, hidden_only=True)
+@attempts.right("lda_boundary")
 def boundary_faint_ridge(mu0: Array, mu1: Array, Sigma: Array) -> Boundary:
     return reference.lda_boundary(mu0, mu1, Sigma + 1e-9 * np.eye(len(mu0)))
 
@@ -778,9 +805,9 @@ def fit_columns(X: Array, y: Array) -> Fit:
     return mu0[:, None], mu1[:, None], Sigma
 
 
-@attempts.wrong("fit_lda", *RIDGE, hidden_only=True)
+@attempts.wrong("fit_lda", *RIDGE)
 def fit_ridge(X: Array, y: Array) -> Fit:
-    return with_covariance(X, y, reference.fit_lda(X, y)[2] + 1e-8 * np.eye(X.shape[1]))
+    return with_covariance(X, y, reference.fit_lda(X, y)[2] + 1e-4 * np.eye(X.shape[1]))
 
 
 @attempts.wrong("fit_lda", *TRUNCATED, hidden_only=True)

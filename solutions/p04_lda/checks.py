@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.random import Generator
 
-from autograder.authoring import Call, Cases, Check, Choice, Code, Derivation, Form, call
+from autograder.authoring import Call, Cases, Check, Choice, Code, Derivation, Form, Formula, call
 from course_utils.arrays import Array
 from course_utils.checking import Mismatch
 from course_utils.checking.results import ATOL, RTOL
@@ -14,7 +14,7 @@ Fit = tuple[Array, Array, Array]
 
 UNEXPECTED = "The result is not what was expected."
 EXTREMES = (
-    "The result goes wrong at extreme log ratios or priors",
+    "The result goes wrong when a log ratio is far from 0",
     "Look for a `clip`, a `nan_to_num`, a cut-off or a small constant. None is needed.",
 )
 FLOORED = (
@@ -26,18 +26,17 @@ RIDGE = (
     "Libraries often do this to keep Sigma invertible, but here it changes the result.",
 )
 
-# Features measured in large units: a constant added to Sigma or its determinant then shows.
-SMALL = 2.0**-7
+# With features this strongly correlated, a constant added to Sigma shows.
 NARROW = np.array([[4, 3.9, 1], [3.9, 4, 1], [1, 1, 2]])
 WHOLE = [[4, 1], [1, 3]]
 
 
 # A guard gives different results for every constant, so these know it by its effect.
-def same_posterior(got: Array, expected: Array, log_ratio: Array, prior1: float) -> str | None:
+def same_posterior(got: Array, expected: Array, log_ratio: Array, _prior1: float) -> str | None:
     wrong = ~np.isclose(got, expected, RTOL, ATOL)
     if not wrong.any():
         return None
-    if (np.abs(log_ratio) > 5)[wrong].all() or not 0.01 < prior1 < 0.99:
+    if (np.abs(log_ratio) > 5)[wrong].all():
         raise Mismatch(UNEXPECTED, "", *EXTREMES)
     return UNEXPECTED
 
@@ -100,15 +99,11 @@ def posterior_tests(rng: Generator) -> list[Cases]:
         call(rng.permutation([-1000, 1000, -750, 750, -40, 40, *rng.normal(0, 3, 3)]), prior1)
         for prior1 in (prior(rng, 0), prior(rng, 1), 0.5, 0.001, 0.999)
     ]
-    # Any nearer to 1, and a right formula that adds 1 before it subtracts the prior loses digits.
-    lopsided = (2.0**-63, 2.0**-30, 1 - 2.0**-26)
-    ends = [call([-29.5, -18.5, 0.5, 20.5, 29.5], prior1) for prior1 in lopsided]
     whole = [call([-2, 0, 1, 3], 0.3), call([1000, -1, 2, -1000], 0.6)]
     usual = call([-1.5, 0.25, 2.5], 0.35)
     return [
         Cases("equal and unequal priors", typical, 2, same_posterior),
         Cases("log ratios as large as ±1000", huge, 1, same_posterior),
-        Cases("priors very near 0 and 1", [*ends, usual], 0.5, same_posterior),
         Cases("integer inputs", [*whole, usual], weight=0.5),
     ]
 
@@ -129,7 +124,6 @@ def density_tests(rng: Generator) -> list[Cases]:
     far = [density_call(rng, 4, covariance(rng, D), spread=100) for D in (2, 3, 5)]
     far.append(call([[201.0], [1.0], [-199.0]], [1.0], [[4.0]]))
     rows, mu = np.array([[1, 2, 0], [0, -1, 3], [2, 2, 1], [-1, 0, 1]]), np.array([0.5, 1, 1.25])
-    narrow = [call(unit * rows, unit * mu, unit**2 * NARROW) for unit in (1.0, SMALL)]
     whole = [call(rows[:, :2], centre, WHOLE) for centre in ([1, -2], mu[:2])]
     whole.append(call([[3], [-2]], [1], [[5]]))
     usual = call([[0.5, 1.5], [-1.0, 2.0], [2.5, 0.0]], [0.25, 1.0], [[2.0, 0.5], [0.5, 1.5]])
@@ -137,7 +131,7 @@ def density_tests(rng: Generator) -> list[Cases]:
         Cases("correlated features", typical, 2, same_density),
         Cases("one feature, or uncorrelated features", simple),
         Cases("points far from the mean", [*far, usual], 1, same_density),
-        Cases("small variances and strong correlations", [*narrow, usual], weight=0.5),
+        Cases("strong correlations", [call(rows.astype(float), mu, NARROW), usual], weight=0.5),
         Cases("integer inputs", [*whole, usual], weight=0.5),
     ]
 
@@ -149,13 +143,12 @@ def boundary_tests(rng: Generator) -> list[Cases]:
     simple += [call(*means(rng, 3), np.eye(3)), call(0 * mu, mu, diagonal(rng, 3))]
     simple.append(call(-mu, mu, diagonal(rng, 3)))
     mu0, mu1 = np.array([[0.5, 1, -1.25], [2, 0.75, 1]])
-    narrow = [call(unit * mu0, unit * mu1, unit**2 * NARROW) for unit in (1.0, SMALL)]
     whole = [call([1, -2], [4, 3], WHOLE), call([0, 1], mu1[:2], WHOLE), call([-1], [4], [[3]])]
     usual = call([0.25, 1.0], [1.5, -0.5], [[2.0, 0.5], [0.5, 1.5]])
     return [
         Cases("correlated features", typical, weight=2),
         Cases("one feature, or uncorrelated features", simple),
-        Cases("small variances and strong correlations", [*narrow, usual], weight=0.5),
+        Cases("strong correlations", [call(mu0, mu1, NARROW), usual], weight=0.5),
         Cases("integer inputs", [*whole, usual], weight=0.5),
     ]
 
@@ -179,7 +172,6 @@ def fit_tests(rng: Generator) -> list[Cases]:
     equal = [*(sample(rng, *shape) for shape in shapes), sample(rng, 5, 5, 2, shuffled=False)]
     X = np.array([[7, 2, 0], [4, -1, 3], [5, 3, 1], [1, 0, 2], [-2, 4, 5], [0, 1, -3], [2, 6, 4]])
     y = np.array([1, 1, 1, 0, 0, 0, 0])
-    unequal.append(call(SMALL * X, y))
     whole = [call(X, y), call(X[1:, :2], [0, 1, 0, 1, 1, 1]), call(X + 0.25, 1 - y)]
     return [
         Cases("classes of unequal size", unequal, 2, same_fit),
@@ -196,6 +188,7 @@ def unbiased_fit(X: Array, y: Array) -> Fit:
 DENSITY = "exp(-(x - mu{k}).T @ inv(Sigma) @ (x - mu{k}) / 2) / sqrt((2 * sp.pi) ** D * det(Sigma))"
 
 CHECKS: dict[str, Check] = {
+    "posterior_odds": Formula({"ratio": (0.1, 10), "prior1": (0.05, 0.95)}),
     "posterior_from_log_ratio": Code(
         public=Cases(
             "small examples",
@@ -253,43 +246,34 @@ CHECKS: dict[str, Check] = {
     ),
     "affine_log_ratio_steps": Derivation(
         {"x": (-2, 2), "mu0": (-1, 1), "mu1": (-1, 1), "Sigma": "covariance"},
-        facts={f"f{k}": DENSITY.format(k=k) for k in (0, 1)},
+        facts={"f0": DENSITY.format(k=0), "f1": DENSITY.format(k=1)},
+        printed=["f0", "f1"],
         forms=[
             Form(
-                "a line with both densities written out and no exponential left, in which `x` is "
-                "still inside brackets",
-                has=["x in a bracket", "x squared"],
+                "a difference of quadratic forms, with no exponential left",
+                has=["x squared"],
                 lacks=["f0", "f1", "exp"],
             ),
-            Form(
-                "a line with every bracket that holds `x` multiplied out, and the terms in `x` "
-                "not yet collected",
-                has=["x"],
-                lacks=["f0", "f1", "x in a bracket"],
-            ),
-            Form(
-                "a line in which `x` is written only once",
-                lacks=["f0", "f1", "exp"],
-                at_most={"x": 1},
-            ),
+            Form("an affine function of $x$", lacks=["f0", "f1", "exp", "x squared"]),
         ],
     ),
     "sigmoid_posterior_steps": Derivation(
         {"x": (-1, 1), "beta": (-1, 1), "c": (-1, 1), "pi1": (0.1, 0.9), "f0": (0.1, 0.9)},
         facts={"pi0": "1 - pi1", "f1": "f0 * exp(x.T @ beta - c)"},
+        printed=["pi0", "f1"],
         forms=[
             Form(
-                "a line in which `f0` and `f1` are each written only once",
+                "an expression in which each density appears only once",
                 has=["f0", "f1"],
                 at_most={"f0": 1, "f1": 1},
             ),
             Form(
-                "a line with an exponential, and with neither density",
+                "an expression with an exponential, and neither density",
                 has=["exp"],
                 lacks=["f0", "f1"],
             ),
             Form(
-                "a line that is `sigma(...)` of an expression with no density and no exponential",
+                "`sigma(...)` of an affine function of $x$",
                 outermost="sigma",
                 lacks=["f0", "f1", "exp"],
             ),

@@ -1,37 +1,34 @@
 # %% [markdown]
 # # Problem 4. Linear discriminant analysis
 #
-# One way to tell two species of penguin apart is to describe what each species looks like, and then ask which description suits a new bird better. If both descriptions are Gaussian clouds of the same shape, that comparison reduces to a straight line. The method is called **linear discriminant analysis**, or LDA.
+# One way to tell two species of penguin apart is to describe each, and ask which description suits a new bird better. If both are Gaussian clouds of the same shape, that comparison reduces to a straight line. The method is called **linear discriminant analysis**, or LDA.
 #
-# **By the end you can**
-#
-# - turn a likelihood ratio and a prior into a posterior probability;
-# - derive LDA's boundary, and say how the means, the covariance and the prior move it;
-# - fit LDA to data, and explain when it agrees with logistic regression and when it does not.
+# **By the end you can** turn a likelihood ratio into a probability, derive LDA's boundary, fit it to data, and say when it agrees with logistic regression.
 #
 # **Time:** <%= time %>. **You need:** Bayes' rule, matrix algebra and basic NumPy.
 
 # %% tags=["setup"]
 import numpy as np
+import sympy as sp
 
 from course_utils.demos import p04_lda as demos
 
 # %% [markdown]
 # ## The model
 #
-# A label $y \in \{0, 1\}$ is drawn first, with **priors** $\pi_1 = P(y = 1)$ and $\pi_0 = 1 - \pi_1$. Then a vector $x$ of $D$ features is drawn from a Gaussian that depends on the label:
+# A label $y \in \{0, 1\}$ is drawn with **priors** $\pi_1 = P(y = 1)$ and $\pi_0 = 1 - \pi_1$. Then a vector $x$ of $D$ features is drawn:
 #
-# $$x \mid y = k \;\sim\; \mathcal{N}(\mu_k, \Sigma), \qquad k = 0, 1.$$
+# $$x \mid y = k \;\sim\; \mathcal{N}(\mu_k, \Sigma).$$
 #
-# Each class has its own mean, and $\mu_0 \ne \mu_1$. Both share one covariance matrix $\Sigma$, which is symmetric and positive definite, and so invertible. In the tests, its variances may be as small as $10^{-4}$, and its correlations as strong as 0.98. **The priors are equal unless we say otherwise.** In code, `X` has shape `(N, D)`, with one observation in each row and no column of ones. Any array may hold integers as well as floats.
+# The two means differ. Both classes share the covariance $\Sigma$, which is symmetric and positive definite, and so invertible. **The priors are equal unless we say otherwise.** In code, any array may hold integers.
 #
 # ## From likelihoods to a posterior
 #
-# The model tells us $p(x \mid y = k)$, the **likelihood** of class $k$. To classify we need the reverse, the **posterior** $P(y = k \mid x)$. Each has a natural way to compare the classes: the **likelihood ratio** and the **posterior odds** are, in that order,
+# The model gives the **likelihood** $p(x \mid y = k)$, but to classify we need the **posterior** $P(y = k \mid x)$. The **likelihood ratio** and the **posterior odds** are
 #
 # $$\frac{p(x \mid y = 1)}{p(x \mid y = 0)} \qquad\text{and}\qquad \frac{P(y = 1 \mid x)}{P(y = 0 \mid x)}.$$
 #
-# We write $\Lambda(x)$ for the natural logarithm of the first, the **log likelihood ratio**.
+# The natural logarithm of the first is the **log likelihood ratio**, $\Lambda(x)$.
 
 # %% [markdown] question="posterior_odds_proof" part="a" core="off"
 # Show that, with equal priors, the posterior odds equal the likelihood ratio. Then say what the posterior odds are when the priors are not equal.
@@ -58,39 +55,45 @@ from course_utils.demos import p04_lda as demos
 # - (1) Cancels the common denominator, and uses the equal priors to reach the claim.
 # - (1) Gives the general case, with the prior odds as a factor and class 1 on top.
 
-# %% [markdown] question="posterior_from_log_ratio" points=3 part="a"
-# <% if not posterior_odds_proof %>
-# On paper, use Bayes' rule to write the posterior odds in terms of the likelihood ratio and the priors. Note what is left when the priors are equal, since later parts use it. Then put your result into code.
-# <% endif %>
-#
-# Return $P(y = 1 \mid x)$ for each value of $\Lambda(x)$ in the array `log_ratio`, of shape `(N,)`. The prior `prior1` $= \pi_1$ is any one number from $10^{-19}$ to $1 - 10^{-8}$.
-#
-# Log ratios get large when there are many features, so your results must be finite and right for values as extreme as $\pm 1000$. A result that rounds to 0 or 1 is fine, and warnings cost nothing.
+# %% [markdown] question="posterior_odds" points=1 part="a" full="off"
+# Enter the posterior odds for any priors, in terms of the likelihood ratio `ratio` and `prior1` $= \pi_1$. Part (c) will use the case of equal priors.
 
 # %% [markdown] tags=["hint"]
-# <% if posterior_odds_proof %>Start from the posterior odds for unequal priors.<% else %>Write Bayes' rule once for each class, and divide.<% endif %> The two posteriors add up to 1, so their ratio determines both.
+# Write Bayes' rule once for each class.
 
 # %% [markdown] tags=["hint"]
-# In NumPy, `np.exp(1000)` is `inf`. Dividing a number by `inf` gives 0, but `inf / inf` is NaN. Can you arrange your formula so that the exponential appears only once?
+# Do you need to know $p(x)$ to divide one posterior by the other?
+
+# %% tags=["answer"]
+from reference import posterior_odds
+
+# %% [markdown] question="posterior_from_log_ratio" points=3 part="a" core=2
+# Return $P(y = 1 \mid x)$ for each $\Lambda(x)$ in `log_ratio`, of shape `(N,)`. The prior `prior1` is strictly between 0 and 1.
+#
+# With many features, log ratios reach $\pm 1000$, so avoiding overflow is part of the task. Results may round to 0 or 1, and warnings cost nothing.
+
+# %% [markdown] tags=["hint"]
+# The two posteriors add up to 1, so their odds determine both.
+
+# %% [markdown] tags=["hint"]
+# `np.exp(1000)` is `inf`, and `inf / inf` is NaN. Can you use the exponential only once?
 
 # %% tags=["answer"]
 from reference import posterior_from_log_ratio
 
 # %% [markdown]
-# Nothing so far has used the Gaussian. In any model with two classes, all that $x$ says about the label is in the one number $\Lambda(x)$.
-#
 # ## The log likelihood ratio of two Gaussians
 #
-# To find that number we need the density of $\mathcal{N}(\mu, \Sigma)$ in $D$ dimensions:
+# All that $x$ says about the label is in the one number $\Lambda(x)$. To find it, we need the density of $\mathcal{N}(\mu, \Sigma)$:
 #
 # $$p(x) = \frac{1}{(2\pi)^{D/2} \sqrt{\det(\Sigma)}} \exp\left(-\frac{1}{2} (x - \mu)^\top \Sigma^{-1} (x - \mu)\right).$$
 #
-# Here $\det$ is the determinant, and $\pi$ without a subscript is the usual constant, not a prior.<% if gaussian_log_density %> The quadratic form $(x - \mu)^\top \Sigma^{-1} (x - \mu)$ is the squared **Mahalanobis distance** from $x$ to $\mu$: a distance measured in standard deviations, with the correlations taken into account.<% endif %>
+# Here $\det$ is the determinant, and $\pi$ is the usual constant, not a prior.
 
 # %% [markdown] question="gaussian_log_density" points=3 part="b" core="off"
 # Return the natural logarithm of this density, constant included, at each row of `X`. The shapes are `(N, D)` for `X`, `(D,)` for `mu`, `(D, D)` for `Sigma` and `(N,)` for the result. $D$ may be 1.
 #
-# Your results must be finite and right for points up to 100 standard deviations from the mean.
+# The quadratic form in the exponent is the squared **Mahalanobis distance** from $x$ to $\mu$: a distance in standard deviations, which allows for the correlations. Avoiding underflow is part of the task: points may lie 100 standard deviations from the mean.
 
 # %% [markdown] tags=["hint"]
 # Take the logarithm on paper first. Far from the mean, the density itself rounds to 0.
@@ -110,8 +113,11 @@ from reference import gaussian_log_density
 # %%
 demos.log_ratio_contours(gaussian_log_density)
 
-# %% [markdown]
-# <% if demos.log_ratio_contours %><% filter fold %>Two curved surfaces have a flat difference: its contours are straight, parallel and evenly spaced.<% endfilter %><% endif %>An **affine** function is one of the form $a^\top x + b$ for a fixed vector $a$ and number $b$.<% if demos.log_ratio_contours and affine_log_ratio_proof %> One picture is not a proof, though.<% endif %>
+# %% [markdown] when="demos.log_ratio_contours" fold=true
+# Two curved surfaces have a flat difference: its contours are straight, parallel and evenly spaced. One picture is not a proof, though.
+
+# %% [markdown] when="affine_log_ratio_proof or affine_log_ratio_steps"
+# An **affine** function has the form $a^\top x + b$, for a fixed vector $a$ and number $b$.
 
 # %% [markdown] question="affine_log_ratio_proof" part="b" core="off"
 # Show that, under our model, $\Lambda(x)$ is an affine function of $x$. Point out every step that relies on the two classes having the same covariance.
@@ -151,25 +157,21 @@ demos.log_ratio_contours(gaussian_log_density)
 # - (1) Reaches a correct linear term plus a constant, and concludes that the function is affine.
 
 # %% [markdown] question="affine_log_ratio_steps" points=5 part="b" full="practice"
-# <% if affine_log_ratio_proof %>Have the algebra of your proof checked, line by line.<% else %>Show that $\Lambda(x)$ is an affine function of $x$.<% endif %> `f0` and `f1` are the two densities $p(x \mid y = 0)$ and $p(x \mid y = 1)$. The vectors are columns of length `D`, and `Sigma` is symmetric.
+# Show, line by line, that $\Lambda(x)$ is affine. `f0` and `f1` are the densities of classes 0 and 1. The vectors are columns of length `D`.
 
 # %% [markdown] tags=["hint"]
-# See what cancels between the two log densities before you expand anything.
+# See what cancels between the log densities before you expand anything.
 
 # %% [markdown] tags=["hint"]
-# A number equals its own transpose. So how are $u^\top M v$ and $v^\top M u$ related, when $M$ is symmetric?
+# For a symmetric $M$, how are the numbers $u^\top M v$ and $v^\top M u$ related?
 
 # %% tags=["answer"]
 from reference import affine_log_ratio_steps
 
 # %% [markdown]
-# <% if affine_log_ratio_proof or affine_log_ratio_steps or demos.log_ratio_contours %>
-# So comparing the two densities takes just one weighted sum of the features, however many there are.
-# <% endif %>
-#
 # ## The classifier
 #
-# When both kinds of mistake cost the same, the best prediction is the class with the larger posterior. The set of points where the two posteriors are equal is the **decision boundary**.
+# When both kinds of mistake cost the same, we predict the class with the larger posterior. The points where the two are equal form the **decision boundary**.
 
 # %% [markdown] question="lda_rule_proof" part="c" core="off" needs=["affine_log_ratio_proof"]
 # With equal priors, prove that there are a vector $\beta$ and a number $c$ such that class 1 has the larger posterior exactly when $x^\top \beta > c$. Give $\beta$ and $c$ in terms of $\mu_0$, $\mu_1$ and $\Sigma$. Explain why $\beta \ne 0$, so that the boundary is a hyperplane: a line when $D = 2$.
@@ -201,15 +203,15 @@ from reference import affine_log_ratio_steps
 # - (1) Deduces that β is not zero from the distinct means and the invertible covariance.
 
 # %% [markdown] question="lda_rule_argument" part="b, c" full="off" needs=["affine_log_ratio_steps"]
-# (b) Which steps of your derivation need the two classes to share a covariance?
+# (b) Which steps of your derivation need the shared covariance?
 #
-# (c) Write its last line as $\Lambda(x) = x^\top \beta - c$. With equal priors, prove that class 1 has the larger posterior exactly when $x^\top \beta > c$. Explain why $\beta \ne 0$, so that the boundary is a hyperplane: a line when $D = 2$.
+# (c) Write its result as $\Lambda(x) = x^\top \beta - c$. With equal priors, prove that class 1 has the larger posterior exactly when $x^\top \beta > c$. Explain why $\beta \ne 0$, so that the boundary is a hyperplane (a line when $D = 2$).
 
 # %% [markdown] tags=["hint"]
-# "Exactly when" needs every step to work in both directions. Start from the posterior odds.
+# Start from the posterior odds. Every step must work in both directions.
 
 # %% [markdown] tags=["hint"]
-# For the last claim: which of the model's assumptions have you not used yet?
+# Which of the model's assumptions have you not used yet?
 
 # %% [markdown] tags=["answer"]
 # **(b)** Two cancellations need it. The constants in front of the densities are equal only because the determinants are, and the two terms $x^\top \Sigma^{-1} x$ cancel only because they hold the same matrix. The second is what makes the result affine.
@@ -225,15 +227,13 @@ from reference import affine_log_ratio_steps
 # - (1) Deduces that β is not zero from the distinct means and the invertible covariance.
 
 # %% [markdown] question="lda_boundary" points=3 part="c"
-# Return the pair `(beta, c)`: an array of shape `(D,)` and a number. The means have shape `(D,)` and `Sigma` has shape `(D, D)`. $D$ may be 1.
-#
-# <% if not (lda_rule_proof or lda_rule_argument) %>With equal priors, class 1 has the larger posterior exactly when $x^\top \beta > c$. <% endif %>Multiplying $\beta$ and $c$ by the same positive number does not change the classifier, so we fix the scale from now on: **$x^\top \beta - c$ must equal $\Lambda(x)$ itself**, at every $x$.
+# Return `(beta, c)`, an array of shape `(D,)` and a number, such that **$x^\top \beta - c$ equals $\Lambda(x)$ itself** at every $x$. The means have shape `(D,)` and `Sigma` has shape `(D, D)`. $D$ may be 1.
 
 # %% [markdown] tags=["hint"]
-# Match $x^\top \beta - c$, term by term, with <% if affine_log_ratio_proof or affine_log_ratio_steps %>your last line in part (b)<% else %>the difference of the two log densities<% endif %>. Take care with the minus sign.
+# Match $x^\top \beta - c$ with the expanded $\Lambda(x)$, term by term. Mind the minus sign.
 
 # %% [markdown] tags=["hint"] when="not gaussian_log_density"
-# To multiply a vector by $\Sigma^{-1}$, use `np.linalg.solve`. Operators such as `/` and `**` do not invert a matrix.
+# To multiply by $\Sigma^{-1}$, use `np.linalg.solve`. The operators `/` and `**` do not invert a matrix.
 
 # %% [markdown] tags=["hint"]
 # You can test yourself: for any `X`, compare `X @ beta - c` with the difference of two calls to your `gaussian_log_density`.
@@ -242,15 +242,15 @@ from reference import affine_log_ratio_steps
 from reference import lda_boundary
 
 # %% [markdown] when="demos.moving_boundary"
-# The explorer draws the boundary from your `lda_boundary`, and brings in the prior through your `posterior_from_log_ratio`. Both features have variance 1, and $\mu_0$ stays at $(-1, 0)$.
+# The explorer draws the boundary from your functions. Both features have variance 1.
 #
-# **Predict first.** At the start the two means lie side by side and the boundary is vertical. Will it stay vertical if the features become correlated? If class 1 becomes more common, will the boundary turn or slide, and in which direction? Decide, then move the sliders.
+# **Predict first.** At first the means lie side by side, and the boundary is vertical. Will it stay so if the features become correlated? If class 1 becomes more common, will it turn or slide, and which way?
 
 # %%
 demos.moving_boundary(lda_boundary, posterior_from_log_ratio)
 
-# %% [markdown] when="demos.moving_boundary"
-# <% filter fold %>Correlation can turn the boundary, so it need not be perpendicular to the segment that joins the means. The prior only slides it: as a class becomes more common, it claims more of the plane. Moving the means further apart, along the line that joins them, pulls the dotted and dashed lines together, since the classes then overlap less and fewer points are in doubt.<% endfilter %>
+# %% [markdown] when="demos.moving_boundary" fold=true
+# Correlation can turn the boundary, so it need not be perpendicular to the line through the means. The prior only slides it: the commoner class claims more of the plane.
 
 # %% [markdown] question="lda_rule_properties" points=2 part="c" core="off"
 # With equal priors, which of these statements are true for *every* $\mu_0$, $\mu_1$ and $\Sigma$ that the model allows? Give a list of all that are, such as `["b", "c"]`.
@@ -262,7 +262,7 @@ demos.moving_boundary(lda_boundary, posterior_from_log_ratio)
 # - `"e"`: Measuring one feature in centimetres instead of millimetres, with the means and $\Sigma$ converted to match, changes no prediction.
 
 # %% [markdown] tags=["hint"]
-# Put each case into your formulas for $\beta$ and $c$. One counterexample rules a statement out<% if lda_boundary %>, and your `lda_boundary` can help you to look for one<% endif %>.
+# Put each case into your formulas for $\beta$ and $c$. One counterexample rules a statement out.
 
 # %% [markdown] tags=["hint"]
 # A change of units replaces $x$ by $Ax$ for a diagonal matrix $A$. What are the mean and the covariance of $Ax$?
@@ -271,19 +271,13 @@ demos.moving_boundary(lda_boundary, posterior_from_log_ratio)
 from reference import lda_rule_properties
 
 # %% [markdown]
-# <% if lda_rule_properties %>
-# Once you have $\beta$ and $c$, questions about geometry have become a line or two of algebra.
-# <% endif %>
+# ## A second linear classifier
 #
-# <% if not lda_rule_properties %>
-# ### A second linear classifier
-# <% endif %>
+# **Logistic regression** assumes that, for some weights $w$ and intercept $b$,
 #
-# You have met another classifier with a linear boundary. **Logistic regression** assumes that
+# $$P(y = 1 \mid x) = \sigma(x^\top w + b), \qquad \sigma(z) = \frac{1}{1 + e^{-z}}.$$
 #
-# $$P(y = 1 \mid x) = \sigma(x^\top w + b), \qquad \sigma(z) = \frac{1}{1 + e^{-z}},$$
-#
-# for some weights $w$ and intercept $b$. <% if lda_posterior_is_logistic %>Is the resemblance an accident?<% else %>LDA's posterior has exactly this form.<% endif %>
+# LDA's posterior has this form too.
 
 # %% [markdown] question="lda_posterior_is_logistic" part="c" core="off"
 # Show that under the LDA model, with any priors, the posterior has exactly this form. Give $w$ and $b$ in terms of $\beta$, $c$ and the priors.
@@ -308,10 +302,10 @@ from reference import lda_rule_properties
 # - (1) Identifies w and b, with the log prior odds and the sign of c both right.
 
 # %% [markdown] question="sigmoid_posterior_steps" points=3 part="c" full="practice"
-# <% if lda_posterior_is_logistic %>Have that algebra checked, line by line.<% else %>Show this, for any priors.<% endif %> The first line is Bayes' rule for $P(y = 1 \mid x)$, with the densities `f0` and `f1` and the priors `pi0` and `pi1`. You may use that $\Lambda(x) = \log(f_1 / f_0) = x^\top \beta - c$.
+# Show this, line by line, for any priors `pi0` and `pi1`. The first line is Bayes' rule, with densities `f0` and `f1`. Use $\log(f_1 / f_0) = x^\top \beta - c$.
 
 # %% [markdown] tags=["hint"]
-# Divide the top and the bottom of the fraction by the same thing.
+# Divide the top and the bottom by the same thing.
 
 # %% [markdown] tags=["hint"]
 # Any positive number is the exponential of its logarithm.
@@ -320,65 +314,54 @@ from reference import lda_rule_properties
 from reference import sigmoid_posterior_steps
 
 # %% [markdown]
-# <% if lda_posterior_is_logistic %>So the resemblance is no accident, and it<% else %>It<% endif %> is natural to ask whether the two methods give the same answer on data. To find out, we must first fit LDA.
-#
 # ## Fitting LDA
 #
-# In practice the parameters must be estimated. Each $\mu_k$ is estimated by the average of the rows of class $k$, and $\pi_1$ by the fraction of rows in class 1.
+# Do the two methods then agree on data? To find out, we must fit LDA, which takes only a few averages. We estimate $\mu_k$ by the average row of class $k$, and $\pi_1$ by the share of rows in class 1.
 #
-# Both classes carry information about $\Sigma$, so we **pool** them. A row's *residual* is its difference from the mean of its own class. The **pooled covariance** is the sum of the outer products of all $N$ residuals, each with itself, divided by $N$. That is the maximum-likelihood estimate. Dividing by $N - 2$ instead, to allow for the two estimated means, makes it unbiased.
+# Both classes tell us about $\Sigma$. A row's **residual** $r$ is its difference from its own class's mean. The **pooled covariance** is the sum of $r r^\top$ over all $N$ rows, divided by $N$ (maximum likelihood) or by $N - 2$ (unbiased).
 
 # %% [markdown] question="fit_lda" points=4 core=3
-# Return `(mu0, mu1, Sigma)`: the two class means, of shape `(D,)`, and the pooled covariance, of shape `(D, D)`. You may divide by $N$ or by $N - 2$; a failed check shows the result for $N$.
+# Return `(mu0, mu1, Sigma)`: the class means, of shape `(D,)`, and the pooled covariance with either divisor, of shape `(D, D)`. A failed check shows the result for $N$.
 #
-# `X` has at least two columns, and `y` is an integer array of 0s and 1s of shape `(N,)`. Each class has at least two rows. The classes may differ in size, and the rows come in any order.
+# `X` has shape `(N, D)`, with $D \ge 2$, and `y` holds $N$ labels in any order. The classes may differ in size, and each has at least two rows.
 
 # %% [markdown] tags=["hint"]
-# `X[y == 0]` selects the rows of class 0. Along which axis should you average them?
+# `X[y == 0]` selects class 0. Along which axis should you average?
 
 # %% [markdown] tags=["hint"]
-# The outer product of a vector $r$ with itself is the matrix $r r^\top$, or `np.outer(r, r)`. You can add these up in a loop, or find one matrix product that does it.
-
-# %% [markdown] tags=["hint"]
-# If you use `np.cov`, take care: by default it treats each *row* as a variable, and it divides by one less than the number of observations.
+# $r r^\top$ is `np.outer(r, r)`. Beware of `np.cov`: by default it treats *rows* as variables, and divides by $N - 1$.
 
 # %% tags=["answer"]
 from reference import fit_lda
 
-# %% [markdown]
-# Fitting LDA takes a few averages, and no optimiser at all.
-#
-# <% if demos.penguin_boundaries %>
+# %% [markdown] when="demos.penguin_boundaries"
 # ## LDA beside logistic regression
 #
-# The Palmer penguins data (Gorman, Williams and Fraser 2014) give the bill (beak) and flipper lengths of 151 Adélie penguins ($y = 0$) and 68 Chinstraps ($y = 1$). The explorer fits LDA with your functions, taking the priors from the class sizes. We have fitted logistic regression for you, by maximum likelihood with no penalty.<% if core %> (Such a fit chooses the parameters that give the modelled data the highest probability. If the model is true, the estimate tends to the true parameters as $N$ grows.)<% endif %>
+# Here are the bill and flipper lengths of 151 Adélie ($y = 0$) and 68 Chinstrap penguins (Gorman, Williams and Fraser 2014). The explorer fits your LDA, and logistic regression with no penalty. Both use **maximum likelihood**: they choose the parameters that make the modelled data most probable. If the model is true, these tend to the true parameters as $N$ grows.
 #
-# The left panel uses the birds as they were measured. The right panel adds one invented record: a Chinstrap with an ordinary flipper, whose bill length has been mistyped.
-#
-# **Predict first.** Chinstraps have the longer bills, so a "Chinstrap" with a bill of 150 mm lies very far on the *correct* side of both boundaries. Will it move LDA's boundary, logistic regression's, both or neither? And what about a bill of 10 mm?
-# <% endif %>
+# **Predict first.** The right panel adds a Chinstrap whose bill is mistyped as 150 mm, far on the *correct* side of both boundaries. Will it move one of them, both or neither? And what about a bill of 10 mm?
 
 # %%
 demos.penguin_boundaries(fit_lda, lda_boundary, posterior_from_log_ratio)
 
-# %% [markdown] when="demos.penguin_boundaries"
-# <% filter fold %>On the real birds the two lines are close but not the same, and each misclassifies 9 of the 219. The bill of 150 mm leaves logistic regression where it was, but turns LDA's line a long way and triples its mistakes, to 27. A bill of 10 mm, far on the wrong side, turns both lines: neither method is immune to bad data.<% endfilter %>
+# %% [markdown] when="demos.penguin_boundaries" fold=true
+# On the real birds, each line misclassifies 9 of the 219. The bill of 150 mm leaves logistic regression alone, but triples LDA's mistakes. A bill of 10 mm turns both lines: neither method is immune to bad data.
 
 # %% [markdown] question="lda_versus_logistic" part="c" needs=["fit_lda", "lda_boundary", "posterior_from_log_ratio"]
-# A friend says: "The LDA posterior is logistic, so LDA and logistic regression are the same method." Reply in a few sentences for each of these questions.
+# A friend says: "The LDA posterior is logistic, so the two methods are the same." Answer each question in a few sentences.
 #
-# 1. Both are fitted by maximum likelihood. What does each one maximise, and must their boundaries agree on a finite sample?
-# 2. What happens to the two boundaries as $N \to \infty$ if the LDA model is true? What if it is false?
-# 3. Why does the bill of 150 mm affect the two fits so differently?
+# 1. What does each maximise, and must their boundaries agree on a finite sample?
+# 2. What happens to the boundaries as $N \to \infty$ if the LDA model is true? If it is false?
+# 3. Why does the bill of 150 mm affect them so differently?
 
 # %% [markdown] tags=["hint"]
-# Which of the two fitted models could you use to simulate the measurements of a new penguin?
+# Which fitted model could simulate a new penguin's measurements?
 
 # %% [markdown] tags=["hint"]
-# <% if lda_posterior_is_logistic %>You showed that the<% else %>The<% endif %> LDA model implies a logistic posterior. Does a logistic posterior imply the LDA model?
+# Does a logistic posterior imply the LDA model?
 
 # %% [markdown] tags=["hint"]
-# Ask how surprised each model is by the mistyped record. Then follow that record through your `fit_lda`.
+# How surprised is each model by the mistyped record? Follow it through your `fit_lda`.
 
 # %% [markdown] tags=["answer"]
 # **1.** LDA maximises the joint likelihood $\prod_n p(x_n, y_n)$ over the priors, means and covariance, and then derives a boundary from them. Logistic regression maximises the conditional likelihood $\prod_n P(y_n \mid x_n)$ over $w$ and $b$, and assumes nothing about the distribution of $x$. The family of posteriors is the same but the criteria differ, so on a finite sample the boundaries generally differ too.
@@ -398,4 +381,4 @@ demos.penguin_boundaries(fit_lda, lda_boundary, posterior_from_log_ratio)
 # %% [markdown]
 # ## What to remember
 #
-# Bayes' rule turns a model of each class into a classifier, and the features enter only through the likelihood ratio. In the LDA model its logarithm is affine, so the boundary is a hyperplane and the posterior is logistic. A fitted boundary is only as good as the data and assumptions behind it, so plot the data before you trust it. Problem 5 asks what happens when the population that you predict for is not the one that you sampled.
+# Bayes' rule turns a model of each class into a classifier. For Gaussians with a shared covariance, the boundary is a hyperplane and the posterior is logistic. A fit is only as good as its assumptions, so plot the data before you trust it.

@@ -6,6 +6,10 @@ import sympy as sp
 from course_utils.algebra import det, exp, inv, log, matrices, scalars, sigma, sizes, sqrt, vectors
 from course_utils.arrays import Array
 
+ratio, prior1 = sp.symbols("ratio prior1", positive=True)
+
+posterior_odds = ratio * prior1 / (1 - prior1)
+
 
 def posterior_from_log_ratio(log_ratio: Array, prior1: float) -> Array:
     """P(y = 1 | x) for each log likelihood ratio, when P(y = 1) = prior1."""

@@ -48,6 +48,12 @@ def test_posterior_is_bayes_rule_in_high_precision(prior1):
         assert_allclose(reference.posterior_from_log_ratio(log_ratios, prior1), expected, 1e-12)
 
 
+def test_the_posterior_odds_are_those_of_the_posterior():
+    (posterior,) = reference.posterior_from_log_ratio(np.log([3.0]), 0.2)
+    odds = reference.posterior_odds.subs({reference.ratio: 3, reference.prior1: 0.2})
+    assert float(odds) == pytest.approx(posterior / (1 - posterior))
+
+
 @seeds
 def test_log_density_and_boundary_match_scipy(seed):
     rng, mu0, mu1, Sigma = model(seed)

@@ -23,8 +23,7 @@ def changed_sigma(change):
 @pytest.mark.parametrize(
     ("name", "answer", "words"),
     [
-        ("posterior_from_log_ratio", lambda r, p: posterior(r.clip(-10, 10), p), "extreme"),
-        ("posterior_from_log_ratio", lambda r, p: posterior(r, max(p, 1e-15)), "extreme"),
+        ("posterior_from_log_ratio", lambda r, p: posterior(r.clip(-10, 10), p), "far from 0"),
         ("gaussian_log_density", lambda *a: np.log(density(*a) + 1e-10), "floor"),
         ("gaussian_log_density", lambda *a: np.log(density(*a).clip(1e-200)), "floor"),
         ("fit_lda", changed_sigma(lambda S, _: S + 1e-3 * np.eye(len(S))), "diagonal"),
