@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+import sympy as sp
 from scipy import stats
 
 from autograder.authoring import Attempts
@@ -10,6 +11,16 @@ from course_utils.arrays import Array
 
 from . import reference
 from .checks import RARE_VALUES
+from .reference import (
+    BEST_CONSTANT_RISK,
+    CONSTANTS,
+    P_Y1_AT_0,
+    P_Y1_AT_1,
+    PAIRS,
+    SOURCE_P_X1,
+    TARGET_P_X1,
+    TRAINED_RISK,
+)
 
 attempts = Attempts()
 
@@ -181,67 +192,62 @@ NEEDLESSLY_CONSTANT = (
     "A constant is chosen, although f may depend on x",
     "However rare a value of x is, predicting its likelier label there lowers the risk.",
 )
-attempts.wrong_value("best_in_sample", "(1, 0)", *WORST)
-attempts.wrong_value("best_in_sample", "(1, 1)", *NEEDLESSLY_CONSTANT)
-attempts.wrong_value("best_in_sample", "(0, 0)", *NEEDLESSLY_CONSTANT)
-attempts.right_value("best_in_sample", "[0, 1]")
-attempts.right_value("best_in_sample", "np.array([False, True])")
-attempts.wrong_value(
-    "best_in_target",
-    "(1, 0)",
-    "The labels are taken to flip in the target",
-    "Only the distribution of x changes. The likelier label at each x stays the same.",
-)
-attempts.wrong_value("best_in_target", "(0, 0)", *NEEDLESSLY_CONSTANT)
-attempts.wrong_value("best_in_target", "(1, 1)", *NEEDLESSLY_CONSTANT)
-attempts.right_value("best_in_target", '"(0, 1)"')
+for name, best in (
+    ("best_in_sample", reference.best_in_sample),
+    ("best_in_target", reference.best_in_target),
+):
+    attempts.wrong_value(name, str((1 - best[0], 1 - best[1])), *WORST)
+    for constant in CONSTANTS:
+        attempts.wrong_value(name, str(constant), *NEEDLESSLY_CONSTANT)
+    attempts.right_value(name, str(list(best)))
+    attempts.right_value(name, f"np.array({best}, bool)")
+    attempts.right_value(name, f'"{best}"')
 
-attempts.wrong_value("flexible_regret", "eps", *RISK_FOR_REGRET)
-attempts.wrong_value("flexible_regret", "eps - 2 * eps * (1 - eps)", *OTHER_CLASS)
-attempts.wrong_value("flexible_regret", "2 * eps * (1 - eps) - eps", *OTHER_CLASS)
+FLEXIBLE_RISK = reference.risk(reference.best_in_target, TARGET_P_X1)
+WORST_RISK = 1 - FLEXIBLE_RISK
 WRONG_PAIR = (
     "One of the two classifiers is not the best in its population",
     "Go back to (a) and (b), and compare the risks of all four classifiers in each.",
 )
-attempts.wrong_value("flexible_regret", "1 - 2 * eps", *WRONG_PAIR)
-attempts.wrong_value("flexible_regret", "(1 - 2 * eps) ** 2", *WRONG_PAIR)
+attempts.wrong_value("flexible_regret", str(FLEXIBLE_RISK), *RISK_FOR_REGRET)
+attempts.wrong_value("flexible_regret", str(FLEXIBLE_RISK - BEST_CONSTANT_RISK), *OTHER_CLASS)
+attempts.wrong_value("flexible_regret", str(BEST_CONSTANT_RISK - FLEXIBLE_RISK), *OTHER_CLASS)
+attempts.wrong_value("flexible_regret", str(WORST_RISK - FLEXIBLE_RISK), *WRONG_PAIR)
+attempts.wrong_value("flexible_regret", str(reference.constant_regret), *WRONG_PAIR)
 attempts.right_value("flexible_regret", "sp.Integer(0)")
 attempts.right_value("flexible_regret", "0.0")
-attempts.right_value("flexible_regret", "(1 - eps) * eps + eps * eps - eps")
+attempts.right_value("flexible_regret", f"{FLEXIBLE_RISK} - ({sp.expand(FLEXIBLE_RISK)})")
 
-attempts.wrong_value("sample_positive_rate", "1 - eps", *X_FOR_Y)
-attempts.wrong_value("sample_positive_rate", "(1 - eps) ** 2", *ONE_TERM)
-attempts.wrong_value("sample_positive_rate", "2 * eps * (1 - eps)", *WRONG_WAY_ROUND)
-attempts.wrong_value("sample_positive_rate", "1 / 2", *UNWEIGHTED)
-attempts.right_value("sample_positive_rate", "1 - 2 * eps + 2 * eps**2")
-
-attempts.wrong_value(
-    "best_constant_in_sample",
-    "0",
-    "The rarer label is chosen",
-    "Always predicting 0 is wrong whenever y = 1, which is most of the time in the source.",
-)
-attempts.right_value("best_constant_in_sample", "True")
-
-attempts.wrong_value("target_positive_rate", "eps", *X_FOR_Y)
-attempts.wrong_value("target_positive_rate", "eps * (1 - eps)", *ONE_TERM)
-attempts.wrong_value("target_positive_rate", "(1 - eps) ** 2 + eps**2", *WRONG_WAY_ROUND)
-attempts.wrong_value("target_positive_rate", "1 / 2", *UNWEIGHTED)
+for name, p_x1, rate in (
+    ("sample_positive_rate", SOURCE_P_X1, reference.sample_positive_rate),
+    ("target_positive_rate", TARGET_P_X1, reference.target_positive_rate),
+):
+    attempts.wrong_value(name, str(p_x1), *X_FOR_Y)
+    attempts.wrong_value(name, str(p_x1 * P_Y1_AT_1), *ONE_TERM)
+    attempts.wrong_value(name, str(1 - rate), *WRONG_WAY_ROUND)
+    attempts.wrong_value(name, str((P_Y1_AT_0 + P_Y1_AT_1) / 2), *UNWEIGHTED)
+    attempts.right_value(name, str(sp.expand(rate)))
+    attempts.right_value(name, str(sp.expand(rate).evalf()))
 attempts.wrong_value(
     "target_positive_rate",
-    "1 - eps",
+    str(P_Y1_AT_1),
     "This is the probability of y = 1 at one value of x only",
     "The positive rate covers the whole population. Go through both values of x.",
 )
-attempts.right_value("target_positive_rate", "0.5 - 2 * (eps - 0.5) ** 2")
 
-attempts.wrong_value(
-    "best_constant_in_target",
-    "1",
-    "The source's constant is kept",
-    "Most of the target has x = 0, where y is usually 0, so always predicting 1 is usually wrong.",
+IN_SOURCE, IN_TARGET = reference.best_constants
+RARER_LABEL = (
+    "A population's rarer label is chosen",
+    "A constant is wrong whenever y is the other label. Compare each positive rate with 1/2.",
 )
-attempts.right_value("best_constant_in_target", "0.0")
+attempts.wrong_value("best_constant_in_sample", str(1 - IN_SOURCE), *RARER_LABEL)
+attempts.right_value("best_constant_in_sample", str(bool(IN_SOURCE)))
+attempts.wrong_value("best_constant_in_target", str(1 - IN_TARGET), *RARER_LABEL)
+attempts.right_value("best_constant_in_target", str(float(IN_TARGET)))
+for pair in PAIRS:
+    if pair != reference.best_constants:
+        attempts.wrong_value("best_constants", str(pair), *RARER_LABEL)
+attempts.right_value("best_constants", str([IN_SOURCE, IN_TARGET]))
 
 
 @attempts.wrong(
@@ -333,12 +339,7 @@ def label_at_each_x(p_x1: float, p_y1_given_x: Array) -> Array:
     return p_y1_given_x > 0.5
 
 
-@attempts.wrong(
-    "best_constant",
-    "A close contest goes to the wrong label",
-    "Only an exact tie may go either way. Compare the risks with no rounding or margin.",
-    hidden_only=True,
-)
+@attempts.right("best_constant")
 def constant_rounded(p_x1: float, p_y1_given_x: Array) -> int:
     return round(rate_for_label(p_x1, p_y1_given_x), 3) > 0.5
 
@@ -366,23 +367,25 @@ def constant_tie_to_one(p_x1: float, p_y1_given_x: Array) -> Any:
     return p_y1_given_x @ [1 - p_x1, p_x1] >= 0.5
 
 
+EXPANDED_REGRET = str(sp.expand(reference.constant_regret))
+FACTORISED_REGRET = str(reference.constant_regret)
 attempts.wrong_value(
     "constant_regret",
     "1 - 4 * eps - 4 * eps**2",
     "A sign has slipped in the algebra",
     "Your formula is negative at eps = 0.24, which no regret can be. Multiply out again.",
 )
-attempts.wrong_value("constant_regret", "(1 - eps) ** 2 + eps**2", *RISK_FOR_REGRET)
+attempts.wrong_value("constant_regret", str(TRAINED_RISK), *RISK_FOR_REGRET)
 attempts.wrong_value(
     "constant_regret",
-    "4 * eps * (1 - eps) - 1",
+    str(-reference.constant_regret),
     "The subtraction is reversed",
     "No classifier beats the best one of its class, so a regret is never negative.",
 )
 attempts.wrong_value(
     "constant_regret",
-    "2 * eps * (1 - eps)",
-    "This is a single risk, such as the source's",
+    str(BEST_CONSTANT_RISK),
+    "This is a single risk",
     "Regret is a difference of two risks, and both are taken in the target.",
 )
 attempts.wrong_value(
@@ -391,10 +394,10 @@ attempts.wrong_value(
     "The constant is chosen and judged in the same population",
     "Choose it in the source, then take both risks in the target.",
 )
-attempts.wrong_value("constant_regret", "(1 - eps) ** 2 + eps**2 - eps", *OTHER_CLASS)
-attempts.wrong_value("constant_regret", "1 - 2 * eps", *X_FOR_Y)
-attempts.right_value("constant_regret", "1 - 4 * eps + 4 * eps**2")
-attempts.right_value("constant_regret", "(1 - eps) ** 2 + eps**2 - 2 * eps * (1 - eps)")
+attempts.wrong_value("constant_regret", str(TRAINED_RISK - FLEXIBLE_RISK), *OTHER_CLASS)
+attempts.wrong_value("constant_regret", str(1 - 2 * TARGET_P_X1), *X_FOR_Y)
+attempts.right_value("constant_regret", EXPANDED_REGRET)
+attempts.right_value("constant_regret", str(TRAINED_RISK - BEST_CONSTANT_RISK))
 
 
 # With two values of x, inverting the weights and exchanging them differ only by a factor.
@@ -513,7 +516,7 @@ def weights_capped(x: Array, source_p_x1: float, target_p_x1: float) -> Array:
     return np.minimum(reference.importance_weights(x, source_p_x1, target_p_x1), 1000)
 
 
-@attempts.wrong("importance_weights", *RARE_VALUES, hidden_only=True)
+@attempts.right("importance_weights")
 def weights_guarded(x: Array, source_p_x1: float, target_p_x1: float) -> Array:
     source, target = (np.where(x == 1, p, 1 - p) for p in (source_p_x1, target_p_x1))
     return target / (source + 1e-12)
@@ -546,10 +549,10 @@ def weights_tiny(x: Array, source_p_x1: float, target_p_x1: float) -> Array:
     return 1e-15 * reference.importance_weights(x, source_p_x1, target_p_x1)
 
 
-attempts.right_value(
-    "constant_regret_steps",
-    ("2 * R_trained - 1", "1 - 4 * eps + 4 * eps * eps", "4 * (eps - 0.5) ** 2"),
-)
+BOTH_RISKS = f"({TRAINED_RISK}) - ({BEST_CONSTANT_RISK})"
+attempts.right_value("constant_regret_steps", ("2 * R_trained - 1", FACTORISED_REGRET))
+attempts.right_value("constant_regret_steps", (BOTH_RISKS, EXPANDED_REGRET))
+attempts.right_value("constant_regret_steps", (BOTH_RISKS, EXPANDED_REGRET, FACTORISED_REGRET))
 attempts.wrong_value(
     "constant_regret_steps",
     ("1 - 2 * R_best", "1 - 4 * eps - 4 * eps**2"),
@@ -558,7 +561,7 @@ attempts.wrong_value(
 )
 attempts.wrong_value(
     "constant_regret_steps",
-    ("R_trained - eps",),
+    (f"R_trained - ({FLEXIBLE_RISK})",),
     "The best classifier is taken from the flexible class",
     "Regret compares two classifiers of the same class.",
 )

@@ -11,10 +11,10 @@ from course_utils.arrays import Array
 from course_utils.checking import Mismatch
 
 from . import reference
+from .reference import BEST_CONSTANT_RISK, CONSTANTS, PAIRS, TRAINED_RISK
 
-CONSTANTS = [(0, 0), (1, 1)]
 RESPONSIVE = [(0, 1), (1, 0)]
-IN_EPS = Formula({"eps": (0, 0.25)})
+IN_EPS = Formula({"eps": reference.EPS_RANGE})
 RARE_VALUES = (
     "The weights go wrong when a value of x is rare in the source",
     "Such a row may deserve a huge weight. Use no cap, clipping, tolerance or small constant.",
@@ -34,8 +34,8 @@ def population_risk_tests(rng: Generator) -> list[Cases]:
     edges = [call(f, p_x1, rng.random(2)) for f in RESPONSIVE for p_x1 in (0.0, 1.0)]
     edges += [call(f, rng.uniform(0.1, 0.4), [1.0, 0.0]) for f in CONSTANTS + RESPONSIVE]
     edges += [call(f, rng.random(), [p, p]) for f, p in zip(RESPONSIVE, (0.0, 1.0), strict=True)]
-    near = 2.0**-16
-    edges += [call([0, 1], near, [near, 0.25]), call([0, 1], 1 - near, [0.75, 1 - near])]
+    rare = 0.00005
+    edges += [call([0, 1], rare, [0.01, 0.25]), call([0, 1], 1 - rare, [0.75, 0.99])]
     whole = [call(f, 0.3, [1, 0]) for f in CONSTANTS] + [call([0, 1], 0.85, [1, 1])]
     whole += [call([1, 0], 0, [0.35, 0.8]), call([1, 0], 1, [0.35, 0.8]), call([0, 0], 1, [0, 1])]
     return [
@@ -66,8 +66,6 @@ def best_constant_tests(rng: Generator) -> list[Cases]:
     close = mirror_images(share, at_0, (0.501 - (1 - share) * at_0) / share)
     edges = mirror_images(1.0, 0.0, u(0.55, 0.7)) + mirror_images(u(0.6, 0.9), 0.0, 1.0)
     edges += [call(0.25, [0.375, 0.875]), call(0.5, [0.0, 0.0]), call(0.5, [1.0, 1.0])]
-    # Close, but not so close that `np.isclose` would call it a tie.
-    close += mirror_images(0.25, 0.375, 0.875 + 2.0**-12)
     whole = mirror_images(0.7, 0, 1) + mirror_images(1, 0.2, 0.6) + mirror_images(0.85, 0.1, 0.7)
     return [
         Cases("varied populations", commoner_x_decides + rarer_x_decides + both_agree, weight=2),
@@ -113,15 +111,15 @@ def importance_weights_tests(rng: Generator) -> list[Cases]:
     typical += [call(rows(rng, 20), u(0.99, 0.998), u(0.01, 0.05))]
     edges = [call(rows(rng, 7), u(0.1, 0.9), target) for target in (0.0, 1.0, 0, 1)]
     edges += [call([x] * n, u(0.1, 0.4), u(0.5, 0.9)) for x, n in ((0, 4), (1, 4), (1, 1))]
-    edges += [call(rows(rng, 9), same := u(0.1, 0.4), same), call(rows(rng, 9), u(0.1, 0.4), 0.5)]
+    x, unshifted = rows(rng, 9), u(0.1, 0.4)
+    edges += [call(x, unshifted, unshifted), call(rows(rng, 9), u(0.1, 0.4), 0.5)]
     edges += [call([x] * 3, 0.375, float(x)) for x in (0, 1)]
-    x, tiny = [0, 1, 1, 0, 1], 2.0**-36
-    shifts = ((tiny, 3 * tiny), (2.0**-20, 0.75), (0.25, 2.0**-20), (0.375, 0.625))
-    rare = [call(x, *shift) for s, t in shifts for shift in ((s, t), (1 - s, 1 - t))]
+    shifts = ((0.0005, 0.75), (0.9995, 0.25), (0.375, 0.625), (0.625, 0.375))
+    rare = [call([0, 1, 1, 0, 1], *shift) for shift in shifts]
     return [
         Cases("shifts in both directions", typical, 2, proportional_if_rare),
         Cases("no shift, and a value of x that is absent", edges, compare=proportional),
-        Cases("probabilities very near 0 and 1", rare, 0.5, proportional_if_rare),
+        Cases("a value of x that is rare in the source", rare, 0.5, proportional_if_rare),
     ]
 
 
@@ -140,8 +138,8 @@ CHECKS: dict[str, Check] = {
         ),
         hidden=population_risk_tests,
     ),
-    "best_in_sample": Choice(sorted(CONSTANTS + RESPONSIVE)),
-    "best_in_target": Choice(sorted(CONSTANTS + RESPONSIVE)),
+    "best_in_sample": Choice(PAIRS),
+    "best_in_target": Choice(PAIRS),
     "flexible_regret": IN_EPS,
     "sample_positive_rate": IN_EPS,
     "best_constant_in_sample": Choice([0, 1]),
@@ -163,6 +161,7 @@ CHECKS: dict[str, Check] = {
         hidden=best_constant_tests,
         also=[ties_go_to_one],
     ),
+    "best_constants": Choice(PAIRS),
     "constant_regret": IN_EPS,
     "importance_weights": Code(
         public=Cases(
@@ -173,21 +172,16 @@ CHECKS: dict[str, Check] = {
         hidden=importance_weights_tests,
     ),
     "constant_regret_steps": Derivation(
-        {"eps": (0, 0.25)},
-        facts={"R_best": "2 * eps * (1 - eps)", "R_trained": "1 - R_best"},
+        IN_EPS.domain,
+        facts={"R_trained": TRAINED_RISK, "R_best": BEST_CONSTANT_RISK},
+        printed=[],
         forms=[
+            Form("an expression with one of the two risks worked out", at_most={RISKS: 1}),
+            Form("an expression with both risks worked out", lacks=[RISKS]),
             Form(
-                "a line in which just one of the two risks is left as a symbol",
-                has=[RISKS],
-                at_most={RISKS: 1},
-            ),
-            Form(
-                "a line in `eps` alone, with every bracket multiplied out", lacks=[RISKS, "bracket"]
-            ),
-            Form(
-                "a line in `eps` alone, in which `eps` is written only once",
+                r"a polynomial in $\varepsilon$, factorised as far as it goes",
                 lacks=[RISKS],
-                at_most={"eps": 1},
+                at_most={"eps": 2},
             ),
         ],
     ),

@@ -9,10 +9,17 @@ from scipy.stats import fisher_exact
 from sklearn.dummy import DummyClassifier
 from sklearn.metrics import zero_one_loss
 
+from autograder.course.problem.loading import load_problem
+from autograder.course.settings.config import read_course
+from autograder.errors import AuthoringError
+from autograder.release.stored_tests import stored_tests
+from course_utils.checking.verdict import CheckFailed
 from course_utils.data import load
 from course_utils.explorers import Menu
 from solutions.p05_domain_mismatch import checks, reference
 from solutions.p05_domain_mismatch import figures as demos
+from tests.classroom import command
+from tests.solutions.shipped import run
 
 PAIRS = list(product((0, 1), repeat=2))
 EPS = reference.eps
@@ -81,6 +88,33 @@ def test_choices_and_rates_hold_over_the_whole_range(p_x1, best, constant, posit
     assert all(always_positive(risk(g, p_x1) - risk(f, p_x1)) for g in PAIRS if g != f)
     assert always_positive(risk((1 - c, 1 - c), p_x1) - risk((c, c), p_x1))
     assert probability(lambda _, y: y == 1, p_x1) == sp.expand(rate)
+
+
+def course_with(tmp_path, old, new):
+    """Problem 5 in a course whose author changed one line of reference.py."""
+    assert command("init", tmp_path / "mine", "--edition", "core").exit_code == 0
+    file = tmp_path / "mine" / "p05_domain_mismatch" / "reference.py"
+    file.write_text(file.read_text().replace(old, new))
+    return read_course(tmp_path / "mine").only(["05_domain_mismatch"]).entries[0]
+
+
+def test_a_number_changed_in_the_reference_reaches_every_check(tmp_path):
+    problem = load_problem(course_with(tmp_path, "TARGET_P_X1 = eps", "TARGET_P_X1 = eps / 2"))
+    questions = {question.id: question for question in problem.questions}
+    rate = probability(lambda _, y: y == 1, EPS / 2)
+    first = reference.R_trained - reference.R_best
+    steps = [first, 1 - 2 * reference.R_best, sp.expand(1 - 2 * rate)]
+    for name, answer in (("target_positive_rate", rate), ("constant_regret_steps", steps)):
+        tests = stored_tests(problem, questions[name], 0)
+        for test in tests:
+            run(test, {name: answer})
+        with pytest.raises(CheckFailed):
+            run(tests[0], {name: getattr(reference, name)})
+
+
+def test_a_number_that_leaves_a_choice_without_one_answer_stops_the_build(tmp_path):
+    with pytest.raises(AuthoringError, match="the best classifier depends on eps"):
+        load_problem(course_with(tmp_path, "TARGET_P_X1 = eps", "TARGET_P_X1 = 4 * eps"))
 
 
 def test_regrets_follow_from_their_definition():
