@@ -41,10 +41,11 @@ CHECKS: dict[str, Check] = {
     "hessian_repair_steps": Derivation(
         {"u": (-2, 2), "v": (0, 2), "X": (-2, 2)},
         facts={"M[i, j]": "Sum(v[n] * X[n, i] * X[n, j], n)"},
+        printed=["M"],
         forms=[
-            Form("a line with the entries of `M` written out", lacks=["M"]),
+            Form("a sum with the entries of `M` written out", lacks=["M"]),
             Form(
-                "a line in which `X` and `u` are each written only once",
+                "a weighted sum of squares, in which `X` and `u` each appear only once",
                 lacks=["M"],
                 at_most={"X": 1, "u": 1},
             ),

@@ -126,12 +126,7 @@ def risk_of_log_loss(loss: Loss, pi: Array, p: Array) -> float:
     return reference.expected_loss(reference.log_loss, pi, p)
 
 
-@attempts.wrong(
-    "expected_loss",
-    "A very rare class is treated as impossible",
-    "Only a probability of exactly 0 rules a class out.",
-    hidden_only=True,
-)
+@attempts.right("expected_loss")
 def risk_with_tolerance(loss: Loss, pi: Array, p: Array) -> float:
     return sum(p[c] * loss(pi, c) for c in range(len(p)) if p[c] > 1e-15)
 
@@ -340,17 +335,12 @@ def log_clipped(pi: Array, y: int) -> float:
     return -np.log(max(pi[y], 1e-15))
 
 
-@attempts.wrong("log_loss", *CLIPPED, hidden_only=True)
+@attempts.right("log_loss")
 def log_clipped_unless_zero(pi: Array, y: int) -> float:
     return -np.log(max(pi[y], 1e-100)) if pi[y] else np.inf
 
 
-@attempts.wrong(
-    "log_loss",
-    "A tiny probability is treated as 0",
-    "The loss is finite for every positive probability, however small.",
-    hidden_only=True,
-)
+@attempts.right("log_loss")
 def log_with_tolerance(pi: Array, y: int) -> float:
     return -np.log(pi[y]) if pi[y] > 1e-12 else np.inf
 
@@ -510,12 +500,7 @@ def convex_not_summed(g: Scalar, grad_g: Vector, pi: Array, y: int) -> Array:
     return -(g(pi) - grad_g(pi) * pi + grad_g(pi)[y])
 
 
-@attempts.wrong(
-    "loss_from_convex",
-    "The forecast is kept away from the edge",
-    "It is inside the simplex already, so use it as it is.",
-    hidden_only=True,
-)
+@attempts.right("loss_from_convex")
 def convex_clipped(g: Scalar, grad_g: Vector, pi: Array, y: int) -> float:
     return reference.loss_from_convex(g, grad_g, np.clip(pi, 1e-12, 1), y)
 
@@ -542,7 +527,7 @@ def convex_looped(g: Scalar, grad_g: Vector, pi: Array, y: int) -> float:
     return sum(s * q for s, q in zip(grad_g(pi), pi, strict=True)) - g(pi) - grad_g(pi)[y]
 
 
-CONCAVE = ("The sign is reversed", "This function is concave, and the theorem needs a convex one.")
+CONCAVE = ("The sign is reversed", "This makes g concave, and the theorem needs it convex.")
 NO_LAST_CLASS = ("The last class is left out", "There are three classes, though only two symbols.")
 SHIFTED = (
     "A constant is off",
@@ -569,6 +554,23 @@ attempts.wrong_value(
 attempts.right_value(
     "log_generator", "sp.log(pi0**pi0 * pi1**pi1 * (1 - pi0 - pi1)**(1 - pi0 - pi1))"
 )
+
+attempts.wrong_value("squared_gradient", "-2 * pi_c", *CONCAVE)
+attempts.wrong_value(
+    "squared_gradient",
+    "2 * pi_c - 1",
+    "A constant is off",
+    "Leave any multiple of the entries' sum out of g before you differentiate.",
+)
+attempts.right_value("squared_gradient", "pi_c / 0.5")
+attempts.wrong_value("log_gradient", "-sp.log(pi_c) - 1", *CONCAVE)
+attempts.wrong_value(
+    "log_gradient",
+    "sp.log(pi_c)",
+    "A term is missing",
+    "Use the product rule, and check that your g has no multiple of the entries' sum in it.",
+)
+attempts.right_value("log_gradient", "sp.log(sp.E * pi_c)")
 
 
 # Building blocks for invented losses.

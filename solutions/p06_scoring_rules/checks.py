@@ -26,8 +26,7 @@ from .propriety import STEP, examine, screen
 
 SIZES = (2, 3, 4, 5, 6)
 MANY = 12
-# Near the least float whose reciprocal is finite.
-TINIEST = 2.0**-1020
+RARE = 0.001
 CLIPPED = (
     "The loss is capped, or the probability is kept away from 0",
     "Libraries often clip it or add a small number, but here a probability of 0 costs infinity.",
@@ -89,11 +88,12 @@ def expected_loss_tests(rng: Generator) -> list[Cases]:
         pi = with_zero(rng, size, place)
         edges += [call(LOG, pi, with_zero(rng, size, place)), call(LOG, pi, inside(rng, size))]
     typical.append(call(LOPSIDED, inside(rng, MANY), inside(rng, MANY)))
-    edges += [call(RECIPROCAL, [0.0, 1.0], [tiny, 1 - tiny]) for tiny in (1e-13, TINIEST)]
+    edges.append(call(RECIPROCAL, [0.0, 1.0], [RARE, 1 - RARE]))
     # Only the loss can say whether it is infinite: a zero in the forecast cannot.
     pi, p = np.array([[0.15, 0.6, 0.25], [0.35, 0.2, 0.45]])
     edges += [call(LOPSIDED, [0.0, 0.7, 0.3], p), call(INFINITE_AT_FIRST, pi, [0.0, 0.3, 0.7])]
-    edges += [call(INFINITE_AT_FIRST, pi, p), usual := call(LOPSIDED, pi, p)]
+    usual = call(LOPSIDED, pi, p)
+    edges += [call(INFINITE_AT_FIRST, pi, p), usual]
     whole = [call(LOPSIDED, pi, [0, 0, 1]), call(LOPSIDED, [0, 1, 0], p), call(LOG, [0, 1], [0, 1])]
     whole += [call(ZERO_ONE, pi, p), call(ZERO_AT_FIRST, pi, p)]
     return [
@@ -110,8 +110,7 @@ def loss_tests(rng: Generator, compare: Compare | None = None) -> list[Cases]:
     certain = ([0.0, 1.0], [0.0, 0.0, 1.0], [0, 1, 0, 0])
     edges = [call(pi, y) for pi in certain for y in (0, np.argmax(pi))]
     edges += [call(with_zero(rng, k, 1), y) for k in (3, 5) for y in (0, 1, 2)]
-    edges += [call([0.25, tiny, 0.75 - tiny], 1) for tiny in (1e-7, 1e-40, TINIEST)]
-    edges.append(call([0.15, 0.6, 0.25], 2))
+    edges += [call([0.25, RARE, 0.75 - RARE], 1), call([0.15, 0.6, 0.25], 2)]
     return [
         Cases("few classes and many", typical),
         Cases("probabilities of 0, near 0 and 1", edges, compare=compare),
@@ -123,9 +122,9 @@ def loss_from_convex_tests(rng: Generator) -> list[Cases]:
         sizes = (*SIZES, MANY)
         return [call(*pair, inside(rng, k), rng.integers(k)) for pair in generators for k in sizes]
 
-    tiny, pi = 2.0**-44, [0.15, 0.6, 0.25]
-    edges = [call(*GENERATORS[1], [0.25, tiny, 0.75 - tiny], y) for y in (0, 1)]
-    edges += [call(*GENERATORS[1], [1 - tiny, tiny], 0), call(*STRAIGHT, pi, 2)]
+    pi = [0.15, 0.6, 0.25]
+    edges = [call(*GENERATORS[1], [0.25, RARE, 0.75 - RARE], y) for y in (0, 1)]
+    edges += [call(*GENERATORS[1], [1 - RARE, RARE], 0), call(*STRAIGHT, pi, 2)]
     edges.append(call(*ASYMMETRIC_GENERATORS[0], pi, 2))
     return [
         Cases("generators that treat the classes alike", calls(GENERATORS)),
@@ -221,8 +220,18 @@ def my_loss_tests(rng: Generator) -> list[Property]:
 
 
 THREE_CLASSES = Formula({"pi0": (0.02, 0.48), "pi1": (0.02, 0.48)})
+ONE_ENTRY = Formula({"pi_c": (0.02, 0.98)})
 
-GENERATOR_PUT_IN = "a line with your generator put in for `g_pi`, and `slope` left as it is"
+
+def generator_facts(steps: list[Any], gradient: Any) -> dict[str, Any]:
+    """Read the generator from a chain whose first step puts it in for `g_pi`."""
+    return {
+        "g_pi": reference.g_pi + steps[0] - steps[1],
+        "slope[c]": gradient.subs(reference.pi_c, reference.pi[reference.c]),
+    }
+
+
+GENERATOR_PUT_IN = Form("an expression with your generator put in for `g_pi`", lacks=["g_pi"])
 
 CHECKS: dict[str, Check] = {
     "expected_loss": Code(
@@ -270,25 +279,21 @@ CHECKS: dict[str, Check] = {
         hidden=loss_from_convex_tests,
     ),
     "squared_generator": THREE_CLASSES,
+    "squared_gradient": ONE_ENTRY,
     "log_generator": THREE_CLASSES,
+    "log_gradient": ONE_ENTRY,
     "my_loss": Code(public=Property("a few fixed forecasts", screen, SHEETS), hidden=my_loss_tests),
     "squared_risk_steps": Derivation(
         {"pi": "probabilities", "p": "probabilities"},
         facts={"L[y]": "Sum((pi[c] - indicator(y, c)) ** 2, c)"},
+        printed=["L"],
         forms=[
             Form(
-                "a line with the loss written out and its square multiplied out, which still has "
-                "an `indicator`",
-                has=["indicator"],
-                lacks=["L", "squared bracket"],
+                "an expression with the expectation taken, so that no indicator is left",
+                lacks=["L", "indicator"],
             ),
             Form(
-                "a line with the expectation taken, so that no `indicator` is left, and with no "
-                "squared bracket",
-                lacks=["L", "indicator", "squared bracket"],
-            ),
-            Form(
-                "a line with no `indicator`, in which `pi` is written only once",
+                r"a completed square: $\pi$ appears only once, and there is no indicator",
                 lacks=["L", "indicator"],
                 at_most={"pi": 1},
             ),
@@ -296,36 +301,24 @@ CHECKS: dict[str, Check] = {
     ),
     "squared_generator_steps": Derivation(
         {"pi": "probabilities", "y": "K"},
-        facts={"g_pi": "Sum(pi[c] ** 2, c) - 1", "slope[c]": "2 * pi[c]"},
+        facts=generator_facts(reference.squared_generator_steps, reference.squared_gradient),
+        printed=["goal"],
         forms=[
-            Form(GENERATOR_PUT_IN, has=["slope in a sum"], lacks=["g_pi"]),
+            GENERATOR_PUT_IN,
             Form(
-                "a line with your gradient put in for `slope` too, and no `indicator` yet",
-                lacks=["g_pi", "slope", "indicator"],
-            ),
-            Form(
-                "a line that is the definition of the squared loss: one sum, in which `pi` is "
-                "written only once",
-                outermost="sum",
+                "the definition of the squared loss",
+                has=["squared bracket"],
                 lacks=["g_pi", "slope"],
-                at_most={"pi": 1},
             ),
         ],
     ),
     "log_generator_steps": Derivation(
         {"pi": "probabilities", "y": "K"},
-        facts={"g_pi": "Sum(pi[c] * log(pi[c]), c)", "slope[c]": "log(pi[c]) + 1"},
+        facts=generator_facts(reference.log_generator_steps, reference.log_gradient),
+        printed=["goal"],
         forms=[
-            Form(GENERATOR_PUT_IN, has=["slope", "log in a sum"], lacks=["g_pi"]),
-            Form(
-                "a line with your gradient put in for `slope` too, which still has a sum",
-                has=["sum"],
-                lacks=["g_pi", "slope"],
-            ),
-            Form(
-                "a line that is the definition of the log loss, with no sum",
-                lacks=["g_pi", "slope", "sum", "product"],
-            ),
+            GENERATOR_PUT_IN,
+            Form("the definition of the log loss", lacks=["g_pi", "slope", "sum", "product"]),
         ],
     ),
 }

@@ -35,7 +35,7 @@ from course_utils.demos import p06_scoring_rules as demos
 # %% [markdown] question="expected_loss" points=3
 # Return $R(\pi, p)$ as one number. `loss` is a function: `loss(pi, c)` takes the forecast and one class, and returns one number, which may be `np.inf`.
 #
-# Both `pi` and `p` may hold zeros. A class with $p_c = 0$ never occurs, so it adds nothing, even where its loss is infinite. An infinite loss on a class with $p_c > 0$, however small, makes the result `np.inf`.
+# Both `pi` and `p` may hold zeros. A class with $p_c = 0$ never occurs, so it adds nothing, even where its loss is infinite. An infinite loss on any other class makes the result `np.inf`.
 
 # %% [markdown] tags=["hint"]
 # The forecast is fixed and only the class is random. Which of the two vectors says how often each class occurs?
@@ -46,8 +46,7 @@ from course_utils.demos import p06_scoring_rules as demos
 # %% tags=["answer"]
 from reference import expected_loss
 
-# %% [markdown]
-# <% if demos.tempting_losses %>
+# %% [markdown] when="demos.tempting_losses"
 # With this one function we can test any loss. Here are three tempting candidates:
 #
 # - the **linear** loss $1 - \pi_y$, the probability that was not given to what happened;
@@ -57,16 +56,14 @@ from reference import expected_loss
 # The explorer shades the simplex for $K = 3$ by risk. The axes are $\pi_0$ and $\pi_1$, and $\pi_2$ is what remains. The sliders set three weights, and dividing those by their sum gives the truth $p$. Only forecasts with every entry at least 0.01 are tried.
 #
 # **Predict first.** You know that $p = (0.5, 0.3, 0.2)$, and you will be charged the linear loss. What do you report? Decide, then try all three losses.
-# <% endif %>
 
 # %%
 demos.tempting_losses(expected_loss)
 
+# %% [markdown] when="demos.tempting_losses" fold=true
+# The linear loss is smaller if you exaggerate, by putting all that you can on the likeliest class. At $p = (0.5, 0.3, 0.2)$, the steep loss is smaller if you report something flatter. Neither is proper. The 0–1 loss is proper, but not strictly: every forecast with the right likeliest class ties with the truth, so it gives no reason to get the probabilities right.
+
 # %% [markdown]
-# <% if demos.tempting_losses %>
-# <% filter fold %>The linear loss is smaller if you exaggerate, by putting all that you can on the likeliest class. At $p = (0.5, 0.3, 0.2)$, the steep loss is smaller if you report something flatter. Neither is proper. The 0–1 loss is proper, but not strictly: every forecast with the right likeliest class ties with the truth, so it gives no reason to get the probabilities right.<% endfilter %>
-# <% endif %>
-#
 # ## Two losses that work
 #
 # The **squared loss**, or Brier loss, compares the whole forecast with what happened. With $1[y = c]$ equal to 1 if $y = c$ and to 0 otherwise,
@@ -114,13 +111,13 @@ from reference import squared_loss
 # - (1) Shows that the minimiser is unique.
 
 # %% [markdown] question="squared_risk_steps" points=4 part="a" full="practice"
-# <% if squared_propriety_proof %>Have the algebra of your proof checked, line by line.<% else %>Rewrite the risk $R(\pi, p)$ of the squared loss, until you can see which forecast minimises it.<% endif %> `L[y]` is $L_{\text{sq}}(\pi, y)$. The indices `y`, `c` and `j` all run over the classes. The entries of `pi` add up to 1, and so do those of `p`.
+# Work out the risk $R(\pi, p)$ of the squared loss, line by line, until you can see which forecast minimises it. `L[y]` is $L_{\text{sq}}(\pi, y)$. The indices `y`, `c` and `j` all run over the classes. The entries of `pi` add up to 1, and so do those of `p`.
 
 # %% [markdown] tags=["hint"]
 # What is the square of an indicator? What is its mean?
 
 # %% [markdown] tags=["hint"]
-# At the end, complete the square in each entry of the forecast.
+# Once the expectation is taken, treat each entry of the forecast as a quadratic of its own.
 
 # %% tags=["answer"]
 from reference import squared_risk_steps
@@ -131,7 +128,7 @@ from reference import squared_risk_steps
 # $$L_{\log}(\pi, y) = -\log \pi_y.$$
 
 # %% [markdown] question="log_loss" points=2 part="b" core="off"
-# Return $L_{\log}(\pi, y)$ as one number, for any $K$. Any entry of `pi` may be exactly 0 or 1. The result is `np.inf` when $\pi_y = 0$, and must be right for a positive $\pi_y$ however small, so do not clip. Warnings cost nothing.
+# Return $L_{\log}(\pi, y)$ as one number, for any $K$. Any entry of `pi` may be exactly 0 or 1. The result is `np.inf` when $\pi_y = 0$, so do not clip. Warnings cost nothing.
 
 # %% [markdown] tags=["hint"]
 # Only one entry of `pi` matters. A zero elsewhere must not disturb the result.
@@ -146,7 +143,7 @@ from reference import log_loss
 # Unlike the squared loss, this one has no upper bound: if you call something impossible and it then happens, the loss is infinite.
 
 # %% [markdown] question="log_propriety_proof" part="b"
-# Prove that the log loss is strictly proper for every $K$, again by minimising the risk directly. Cover the cases in which $p$ or $\pi$ has zero entries. You may use Jensen's inequality or other standard facts about the logarithm. If you use the Kullback–Leibler divergence, prove the property of it that you need.
+# Prove that the log loss is strictly proper for every $K$, by minimising $R(\pi, p)$ over $\pi$ directly. Cover the cases in which $p$ or $\pi$ has zero entries. You may use Jensen's inequality or other standard facts about the logarithm. If you use the Kullback–Leibler divergence, prove the property of it that you need.
 
 # %% [markdown] tags=["hint"]
 # Write $R(\pi, p) - R(p, p)$ as one sum over the classes with $p_c > 0$. What happens if $\pi_c = 0$ for one of them?
@@ -178,8 +175,8 @@ from reference import log_loss
 # %%
 demos.honest_losses(expected_loss, squared_loss, log_loss)
 
-# %% [markdown] when="demos.honest_losses"
-# <% filter fold %>Wherever you move the truth, the best forecast follows it. But the two losses rank *wrong* forecasts differently. The bands of the squared loss keep their shape as $p$ moves, while those of the log loss are squeezed near an edge: it cares greatly whether a rare class is given 1% or 5%.<% endfilter %>
+# %% [markdown] when="demos.honest_losses" fold=true
+# Wherever you move the truth, the best forecast follows it. But the two losses rank *wrong* forecasts differently. The bands of the squared loss keep their shape as $p$ moves, while those of the log loss are squeezed near an edge: it cares greatly whether a rare class is given 1% or 5%.
 
 # %% [markdown] question="propriety_preserving_changes" points=2 core="off"
 # Let $L$ be a strictly proper loss. Which of these are strictly proper too, *whatever* $L$ is? Give a list of all that are, such as `["a", "b"]`.
@@ -193,34 +190,30 @@ demos.honest_losses(expected_loss, squared_loss, log_loss)
 # For each option, try to write the new risk in terms of risks that you know something about.
 
 # %% [markdown] tags=["hint"]
-# One counterexample rules an option out. Take $K = 2$ and $p = (0.8, 0.2)$<% if expected_loss %>, and use your `expected_loss` on a grid of forecasts<% else %>, and try a grid of forecasts<% endif %>.
+# One counterexample rules an option out. Take $K = 2$ and $p = (0.8, 0.2)$, and try a grid of forecasts.
 
 # %% tags=["answer"]
 from reference import propriety_preserving_changes
 
-# %% [markdown]
-# <% if propriety_preserving_changes %>
+# %% [markdown] when="propriety_preserving_changes"
 # It is worth asking this question whenever you adjust a training loss and still mean to read the outputs as probabilities.
-# <% endif %>
-#
-# <% if demos.credit_forecasts %>
+
+# %% [markdown] when="demos.credit_forecasts"
 # ## Honesty on real loans
 #
 # The German credit data (Hofmann 1994) describe 1,000 loans, of which 300 went bad. For each loan we have a logistic regression's probability that it goes bad, from a fit that did not see that loan. Now let the forecaster distort these, by raising the odds of each to a power that we call **boldness**. At 1 she reports the model honestly. Above 1 she *sharpens* every forecast towards 0 or 1, and below 1 she moves them towards one half.
 #
 # The left panel is a **reliability diagram**. It sorts the loans by forecast into ten groups, and plots the share of each group that went bad against its mean forecast. **Calibrated** forecasts, those that come true as often as they say, lie along the diagonal.
 #
-# **Predict first.** Which boldness gives the least mean loss under the log loss, the squared loss and the linear loss<% if not demos.tempting_losses %> $1 - \pi_y$<% endif %>?
-# <% endif %>
+# **Predict first.** Which boldness gives the least mean loss under the log loss, the squared loss and the linear loss $1 - \pi_y$?
 
 # %%
 demos.credit_forecasts(squared_loss, log_loss)
 
+# %% [markdown] when="demos.credit_forecasts" fold=true
+# Both strictly proper losses are least at a boldness of 0.9, close to honesty. They do not pick exactly 1, since the model only estimates the truth and the sample is finite. The linear loss keeps falling as the forecasts get bolder, from 0.32 at boldness 1 to 0.26 at 3, while the reliability diagram swings away from the diagonal. Had we chosen a model by that loss, we would have chosen a badly overconfident one.
+
 # %% [markdown]
-# <% if demos.credit_forecasts %>
-# <% filter fold %>Both strictly proper losses are least at a boldness of 0.9, close to honesty. They do not pick exactly 1, since the model only estimates the truth and the sample is finite. The linear loss keeps falling as the forecasts get bolder, from 0.32 at boldness 1 to 0.26 at 3, while the reliability diagram swings away from the diagonal. Had we chosen a model by that loss, we would have chosen a badly overconfident one.<% endfilter %>
-# <% endif %>
-#
 # ## Where strictly proper losses come from
 #
 # A function $g$ on the simplex is **strictly convex** if every chord (a straight segment between two points of its graph) lies strictly above its graph, except at the chord's two ends. A vector $g'(\pi)$ is a **subgradient** at $\pi$ if $g(p) \ge g(\pi) + g'(\pi)^\top (p - \pi)$ for every $p$ in the simplex. Where a convex $g$ is differentiable, its gradient is a subgradient, and the right-hand side is its tangent plane. A loss is **regular** if it is finite, except that $L(\pi, y)$ may be $+\infty$ when $\pi_y = 0$.
@@ -232,7 +225,7 @@ demos.credit_forecasts(squared_loss, log_loss)
 # Here $g'(\pi)_y$ is entry $y$ of the subgradient. Where $\pi_c = 0$, entry $c$ may be $-\infty$, and $0 \cdot \infty$ counts as 0. We call $g$ the **generator** of the loss.
 
 # %% [markdown] question="loss_from_convex" points=3 core="off"
-# Return the theorem's $L(\pi, y)$ as one number. `g(pi)` returns a number and `grad_g(pi)` returns an array of shape `(K,)`, of floats or integers. The forecast is inside the simplex, but an entry may be as small as $10^{-14}$.
+# Return the theorem's $L(\pi, y)$ as one number. `g(pi)` returns a number and `grad_g(pi)` returns an array of shape `(K,)`, of floats or integers. The forecast is inside the simplex.
 #
 # Do not test `g` for convexity. The formula makes sense without it, and we shall use that to see what goes wrong.
 
@@ -253,18 +246,15 @@ from reference import loss_from_convex
 # %%
 demos.tangent_gap(loss_from_convex)
 
-# %% [markdown]
-# <% if demos.tangent_gap %>
-# <% filter fold %>The line is the tangent at the forecast, and the gap at $p$ is the price of reporting $\pi$ instead of $p$. A convex curve never dips under its tangents, so the price is never negative. But along a straight stretch it is zero (try forecast 0.4 and truth 0.6), and without convexity a false report can have a lower risk. Strict convexity rules out both.<% endfilter %>
-# <% endif %>
-#
-# <% if squared_generator or squared_from_generator or squared_generator_steps or log_generator or log_from_generator or log_generator_steps %>
+# %% [markdown] when="demos.tangent_gap" fold=true
+# The line is the tangent at the forecast, and the gap at $p$ is the price of reporting $\pi$ instead of $p$. A convex curve never dips under its tangents, so the price is never negative. But along a straight stretch it is zero (try forecast 0.4 and truth 0.6), and without convexity a false report can have a lower risk. Strict convexity rules out both.
+
+# %% [markdown] when="squared_generator or squared_from_generator or squared_generator_steps or log_generator or log_from_generator or log_generator_steps"
 # ## The two losses again
 #
 # The theorem promises that each of our two losses has a generator. Find them.
-# <% endif %>
 
-# %% [markdown] question="squared_generator" points=2 part="c" core="off"
+# %% [markdown] question="squared_generator" points=2 part="c" core=1
 # Enter the generator $g$ that gives exactly the squared loss, constant included, for $K = 3$. Write it in terms of `pi0` and `pi1`; the third probability is `1 - pi0 - pi1`.
 
 # %% [markdown] tags=["hint"] when="demos.tangent_gap"
@@ -273,14 +263,29 @@ demos.tangent_gap(loss_from_convex)
 # %% [markdown] tags=["hint"]
 # Average both sides of the theorem's equation over $y$ drawn from $\pi$ itself. What happens to the terms with $g'$?
 
+# %% [markdown] tags=["hint"] when="not demos.tangent_gap"
+# Test your $g$ at a forecast that is certain. What does that forecast cost when it comes true?
+
 # %% tags=["answer"]
 from reference import squared_generator
 
+# %% [markdown] question="squared_gradient" points=1 part="c" full="off"
+# For a general $K$, write the squared loss's generator as a constant plus one term for each class. Leave out any multiple of $\sum_c \pi_c$, which is itself a constant on the simplex. Enter entry $c$ of the gradient, in terms of `pi_c`.
+
+# %% [markdown] tags=["hint"]
+# Treat all $K$ entries as free variables. Only one term depends on $\pi_c$.
+
+# %% [markdown] tags=["hint"]
+# Multiply out any brackets first, so that you can see what adds up to a constant.
+
+# %% tags=["answer"]
+from reference import squared_gradient
+
 # %% [markdown] when="squared_generator and squared_from_generator"
-# That gives a candidate for three classes. It remains to check that it does the job, for any number of them.
+# You have a candidate for three classes. It remains to check that it does the job, for any number of them.
 
 # %% [markdown] question="squared_from_generator" part="c" core="off"
-# <% if squared_generator %>State the generator of the squared loss<% else %>Find the generator of the squared loss<% endif %> for a general $K$. Show that it is strictly convex, and that the theorem's formula turns it into $L_{\text{sq}}$.<% if squared_propriety_proof %> This is a second proof of part (a).<% endif %>
+# Give the generator of the squared loss for a general $K$. Show that it is strictly convex, and that the theorem's formula turns it into $L_{\text{sq}}$.
 
 # %% [markdown] tags=["hint"] when="not squared_generator"
 # To find $g$, take the expectation of the theorem's equation when $y$ is drawn from $\pi$. Two of its terms cancel.
@@ -306,8 +311,8 @@ from reference import squared_generator
 # - (1) States a correct generator for a general K, and shows that it is strictly convex.
 # - (2) Substitutes it and its gradient into the formula, and reaches the squared loss with the right sign and constant.
 
-# %% [markdown] question="squared_generator_steps" points=3 part="c" full="practice"
-# <% if squared_from_generator %>Have that algebra checked, line by line.<% else %>Find the generator of the squared loss, and show that the theorem turns it into $L_{\text{sq}}$.<% endif %> The first line is the theorem's $L(\pi, y)$. `g_pi` is the value $g(\pi)$ of the squared loss's generator, and `slope[c]` is entry $c$ of its ordinary gradient, in all $K$ entries. The entries of `pi` add up to 1. When you come to substitute for `slope`, do so in both places at once.
+# %% [markdown] question="squared_generator_steps" points=3 part="c" core="practice" full="practice"
+# Check, line by line, that the theorem turns your generator into $L_{\text{sq}}$. The first line is the theorem's $L(\pi, y)$. `g_pi` is $g(\pi)$, and `slope[c]` is entry $c$ of its gradient. The entries of `pi` add up to 1. Substitute for `slope` in both places at once.
 
 # %% [markdown] tags=["hint"]
 # To find $g$, take the expectation of the theorem's equation when $y$ is drawn from $\pi$. Two of its terms cancel.
@@ -318,11 +323,11 @@ from reference import squared_generator
 # %% tags=["answer"]
 from reference import squared_generator_steps
 
-# %% [markdown] question="log_generator" points=2 part="d" core="off"
-# Enter the generator $g$ that gives exactly the log loss, for $K = 3$ and $\pi$ inside the simplex. Again use `pi0` and `pi1`, with `sp.log` for the logarithm.
+# %% [markdown] question="log_generator" points=2 part="d" core=1
+# Enter the generator $g$ that gives exactly the log loss, for $K = 3$ and $\pi$ inside the simplex. Write it in terms of `pi0` and `pi1`, with `sp.log` for the logarithm.
 
 # %% [markdown] tags=["hint"]
-# The method of part (c) works for any strictly proper loss.
+# Average the theorem's equation over $y$ drawn from $\pi$. This works for any strictly proper loss.
 
 # %% [markdown] tags=["hint"]
 # Check the sign: a strictly convex function that treats the classes alike is least at the uniform forecast.
@@ -330,11 +335,20 @@ from reference import squared_generator_steps
 # %% tags=["answer"]
 from reference import log_generator
 
-# %% [markdown] when="log_generator and log_from_generator"
-# Once more, a candidate is not yet a proof.
+# %% [markdown] question="log_gradient" points=1 part="d" full="off"
+# For a general $K$, write the log loss's generator as one term for each class, with no multiple of $\sum_c \pi_c$ added. Enter entry $c$ of the gradient, in terms of `pi_c`.
+
+# %% [markdown] tags=["hint"]
+# Treat all $K$ entries as free variables. Only one term depends on $\pi_c$.
+
+# %% [markdown] tags=["hint"]
+# That term is a product of two factors, and both depend on $\pi_c$.
+
+# %% tags=["answer"]
+from reference import log_gradient
 
 # %% [markdown] question="log_from_generator" part="d" core="off"
-# <% if log_generator %>State the generator of the log loss<% else %>Find the generator of the log loss<% endif %> for a general $K$. Show that it is strictly convex, and that the theorem's formula turns it into $L_{\log}$. You may work inside the simplex.
+# Give the generator of the log loss for a general $K$. Show that it is strictly convex, and that the theorem's formula turns it into $L_{\log}$. You may work inside the simplex.
 
 # %% [markdown] tags=["hint"] when="not log_generator"
 # Find $g$ in the same way as for the squared loss.
@@ -360,8 +374,8 @@ from reference import log_generator
 # - (1) States a correct generator for a general K, and shows that it is strictly convex.
 # - (2) Substitutes it and its gradient into the formula, and uses the sum of the probabilities to reach the log loss.
 
-# %% [markdown] question="log_generator_steps" points=3 part="d" full="practice"
-# <% if log_from_generator %>Have that algebra checked, line by line.<% else %>Find the generator of the log loss, and show that the theorem turns it into $L_{\log}$.<% endif %> Here `g_pi` is the value $g(\pi)$ of the log loss's generator, and `slope[c]` is entry $c$ of its ordinary gradient, in all $K$ entries, inside the simplex. When you come to substitute for `slope`, do so in both places at once.
+# %% [markdown] question="log_generator_steps" points=3 part="d" core="practice" full="practice"
+# Check, line by line, that the theorem turns your generator into $L_{\log}$, inside the simplex. `g_pi` is $g(\pi)$, and `slope[c]` is entry $c$ of its gradient. Substitute for `slope` in both places at once.
 
 # %% [markdown] tags=["hint"]
 # Average the theorem's equation over $y$ drawn from $\pi$, to find $g$.
@@ -372,12 +386,10 @@ from reference import log_generator
 # %% tags=["answer"]
 from reference import log_generator_steps
 
-# %% [markdown] question="propriety_argument" part="a, c, d" full="off" needs=["squared_risk_steps", "squared_generator_steps", "log_generator_steps"]
-# Your derivations did the algebra. Now give the reasoning, in a few sentences.
+# %% [markdown] question="propriety_argument" part="a, c, d" full="off" needs=["squared_risk_steps"]
+# (a) From the risk that you derived, prove that the squared loss is *strictly* proper.
 #
-# (a) From the last line of your risk, prove that the squared loss is *strictly* proper.
-#
-# (c), (d) Show that each of your two generators is strictly convex, as the theorem requires. You may work inside the simplex.
+# (c), (d) For a general $K$, show that each loss's generator is strictly convex, and that the theorem's formula turns it into that loss. You may work inside the simplex.
 
 # %% [markdown] tags=["hint"]
 # Which part of the risk can the forecaster change, and when is that part least?
@@ -388,36 +400,40 @@ from reference import log_generator_steps
 # %% [markdown] tags=["answer"]
 # **(a)** The risk is $\sum_c (\pi_c - p_c)^2$ plus a term that is free of $\pi$. The sum is never negative and is 0 at $\pi = p$, so no forecast beats the truth. It is 0 only if every one of its terms is, so every other forecast does worse.
 #
-# **(c)** For $g(\pi) = \sum_c \pi_c^2 - 1$ the Hessian is $2I$.
+# **(c)** For $g(\pi) = \sum_c \pi_c^2 - 1$ the gradient is $2\pi$, and the Hessian $2I$ is positive definite. The formula gives
 #
-# **(d)** For $g(\pi) = \sum_c \pi_c \log \pi_c$ it is diagonal, with the entries $1/\pi_c$. Both are positive definite, so both generators are strictly convex.
+# $$L(\pi, y) = 1 - \sum_c \pi_c^2 + 2\sum_c \pi_c^2 - 2\pi_y = \sum_c (\pi_c - 1[y = c])^2.$$
+#
+# **(d)** For $g(\pi) = \sum_c \pi_c \log \pi_c$ the gradient has the entries $\log \pi_c + 1$, and the Hessian is diagonal with the positive entries $1/\pi_c$. Since $\sum_c \pi_c = 1$, we have $g'(\pi)^\top \pi = g(\pi) + 1$, so
+#
+# $$L(\pi, y) = -g(\pi) + (g(\pi) + 1) - (\log \pi_y + 1) = -\log \pi_y.$$
 
 # %% [markdown] tags=["rubric"]
 # - (1) Argues that the sum of squares is least at the truth, and that the rest does not depend on the forecast.
 # - (1) Shows that the minimiser is unique.
 # - (1) Shows that the squared loss's generator is strictly convex.
 # - (1) Shows that the log loss's generator is strictly convex.
+# - (1) Puts the first generator and its gradient into the formula, and reaches the squared loss. Do not charge again for a slip in a formula above.
+# - (1) Does the same for the log loss, using the sum of the probabilities.
 
 # %% [markdown]
 # Two losses that look unrelated are one construction applied to two convex functions. There are many more such functions.
-#
-# <% if my_loss %>
+
+# %% [markdown] when="my_loss"
 # ## A loss of your own
-# <% endif %>
 
 # %% [markdown] question="my_loss" points=4 part="e"
-# Invent a loss, and return it as one number. One function must serve every $K$ from 2 to 6, which it can read from `len(pi)`.<% if loss_from_convex or squared_loss or log_loss %> You may call your earlier functions.<% endif %> The loss must be:
+# Invent a loss, and return it as one number. One function must serve every $K$ from 2 to 6, which it can read from `len(pi)`. The loss must be:
 #
 # - **finite** inside the simplex;
 # - **strictly proper** at each of these $K$;
 # - **new**, that is, not a copy $a\,L(\pi, y) + b(y)$ of the squared loss or of the log loss, for a number $a$ and a function $b$.
-#
-# <% filter fold("Exactly what the tests do") %>
-# - They use only forecasts whose entries are all at least 0.002, so there is no need to clip. Keep your values under $10^{100}$.
-# - They search for a truth $p$ and a forecast, at least 0.002 away in some entry, that does as well or better. They allow for rounding error.
-# - A loss is a copy only if it copies the same one of the two losses at every $K$. Differences at the level of rounding error (about $10^{-9}$ of the loss's range), or from a guard such as `pi + 1e-12`, do not make it new.
-# - The check below tells you for certain whether your loss counts as a copy, and shows any counterexample that it finds. But it tries only a few forecasts, and the hidden test tries many more. Your proof is the real guarantee.
-# <% endfilter %>
+
+# %% [markdown] tags=["prompt"] fold="What the tests do"
+# - They use only forecasts whose entries are all at least 0.002, so there is no need to clip.
+# - They search for a truth and another forecast that does as well or better, allowing for rounding.
+# - A loss is a copy only if it copies the same one of the two losses at every $K$. A tiny guard against zero does not make it new.
+# - The check below tells you for certain whether your loss is a copy, and shows any counterexample that it finds. The hidden test tries many more forecasts, so your proof is the real guarantee.
 
 # %% [markdown] tags=["hint"]
 # Guessing a loss and hoping that it is proper rarely works. Let the theorem do the work: you need only a generator and its gradient.
@@ -432,13 +448,13 @@ from reference import log_generator_steps
 from reference import my_loss
 
 # %% [markdown] when="demos.your_loss"
-# **Predict first.** <% if demos.honest_losses %>Will the bands of your loss be squeezed near the edges, like those of the log loss? Where in the simplex is it most sensitive to a small error?<% else %>The explorer shades the simplex by the risk under your loss. Where will the best forecast lie? Where in the simplex is your loss most sensitive to a small error?<% endif %>
+# **Predict first.** The explorer shades the simplex by the risk under your loss. Where will the best forecast lie? Where is your loss most sensitive to a small error?
 
 # %%
 demos.your_loss(expected_loss, my_loss)
 
 # %% [markdown] when="demos.your_loss"
-# If the best forecast stays at the truth wherever you move the truth, your loss has passed a test at $K = 3$. No number of such tests covers every $p$<% if my_loss_proof %>, so finish with a proof<% endif %>.
+# If the best forecast stays at the truth wherever you move the truth, your loss has passed a test at $K = 3$. Only a proof covers every $p$.
 
 # %% [markdown] question="my_loss_proof" part="e" needs=["my_loss"]
 # Write down your loss, and prove that it is strictly proper for every $K$ from 2 to 6, either by the theorem or directly. You may work inside the simplex. Then show that it is not a copy of the squared loss or of the log loss.

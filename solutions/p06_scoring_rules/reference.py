@@ -9,6 +9,7 @@ from course_utils.algebra import Sum, arrays, indicator, indices, log, scalars, 
 from course_utils.arrays import Array
 
 pi0, pi1 = sp.symbols("pi0 pi1", positive=True)
+pi_c = sp.symbols("pi_c", positive=True)
 
 
 def expected_loss(loss: Callable[[Array, int], float], pi: Array, p: Array) -> float:
@@ -42,7 +43,11 @@ def loss_from_convex(
 
 squared_generator = pi0**2 + pi1**2 + (1 - pi0 - pi1) ** 2 - 1
 
+squared_gradient = 2 * pi_c
+
 log_generator = pi0 * sp.log(pi0) + pi1 * sp.log(pi1) + (1 - pi0 - pi1) * sp.log(1 - pi0 - pi1)
+
+log_gradient = sp.log(pi_c) + 1
 
 
 def my_loss(pi: Array, y: int) -> float:

@@ -187,6 +187,34 @@ def partition_pairwise(eta: float, support: Array, H: Array) -> float:
     return total
 
 
+attempts.wrong_value(
+    "partition_slope",
+    "S1",
+    "This is the derivative of the sum, not of its logarithm",
+    "The chain rule gives one more factor.",
+)
+attempts.wrong_value(
+    "partition_slope",
+    "1 / S0",
+    "The derivative of the sum itself is missing",
+    "The chain rule gives one more factor.",
+)
+attempts.right_value("partition_slope", "S1 * S0**-1")
+attempts.wrong_value(
+    "partition_curvature",
+    "S2 / S0",
+    "The denominator is treated as a constant",
+    "It depends on eta too, so there is one more term.",
+)
+attempts.wrong_value(
+    "partition_curvature",
+    "(S1**2 - S0 * S2) / S0**2",
+    "The sign is reversed",
+    "Check the order of the two terms in the quotient rule.",
+)
+attempts.right_value("partition_curvature", "(S2 * S0 - S1 * S1) / S0**2")
+
+
 @attempts.wrong("mean_and_variance", *OVERFLOW)
 def moments_direct(eta: float, support: Array, H: Array) -> Pair:
     weights = np.exp(support * eta + H)
@@ -761,6 +789,11 @@ def fit_irls(X: Array, y: Array) -> Array:
 @attempts.right("fit_poisson")
 def fit_ascent(X: Array, y: Array) -> Array:
     return ascend(X, y, 0.01, 1000)
+
+
+@attempts.right("fit_poisson")
+def fit_ascent_as_hinted(X: Array, y: Array) -> Array:
+    return ascend(X, y, 0.1, 200)
 
 
 @attempts.right("fit_poisson")

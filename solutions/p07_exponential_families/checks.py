@@ -32,7 +32,7 @@ FIT_TOLERANCE = 1e-3
 UNEXPECTED = "The result is not what was expected."
 NEARLY = (
     "The fit is near the maximum, but not near enough",
-    "Go on until the gradient's length is under 1e-4, and add no penalty.",
+    "Go on until the gradient's length is under 0.0001, and add no penalty.",
 )
 RUNAWAY = (
     "The coefficients are far too large",
@@ -235,9 +235,12 @@ SMALL_FAMILIES = Cases(
 )
 SQUARE, TALL = [[1.0, 2.0], [1.0, -1.0]], [[1.0, 0.0], [1.0, 2.0], [1.0, -1.0]]
 OPTIONS = ["a", "b", "c", "d"]
+IN_SUMS = Formula({"S0": (1, 4), "S1": (-2, 2), "S2": (4, 9)})
 
 CHECKS: dict[str, Check] = {
     "log_partition": Code(public=SMALL_FAMILIES, hidden=family_tests),
+    "partition_slope": IN_SUMS,
+    "partition_curvature": IN_SUMS,
     "mean_and_variance": Code(
         public=SMALL_FAMILIES, hidden=family_tests, parts=("mean", "variance")
     ),
@@ -303,23 +306,15 @@ CHECKS: dict[str, Check] = {
             "prob[i]": "exp(ys[i] * eta - A + H[i])",
             "mu": "Sum(ys[j] * prob[j], j)",
         },
+        printed=["goal", "A", "prob", "mu"],
         forms=[
             Form(
-                "a line with the first derivative worked out, in sums of exponentials and without "
-                "`mu`, and the second still to be taken",
-                has=["derivative", "exp in a sum"],
-                lacks=["second derivative", "mu"],
+                "the derivative of the mean, with the first derivative of $A$ worked out",
+                lacks=["second derivative"],
             ),
             Form(
-                "a line with no derivative left, and no squared bracket yet",
-                lacks=["derivative", "squared bracket"],
-            ),
-            Form(
-                "a line that is the definition of the variance: one sum, with a squared bracket "
-                "and `prob`, and no exponential",
-                outermost="sum",
-                has=["squared bracket", "prob"],
-                lacks=["derivative", "exp"],
+                "the variance, written with `prob` and with no derivative left",
+                lacks=["derivative", "exp", "A"],
             ),
         ],
     ),

@@ -1,14 +1,13 @@
 # %% [markdown]
 # # Problem 7. Exponential families and generalised linear models
 #
-# Logistic regression predicts a label. What if you must predict a count, <% if demos.doctor_visits %>such as a patient's visits to the doctor<% else %>such as a number of accidents<% endif %>? You could start again, with a new likelihood, a new gradient and a new proof that the fit is a convex problem. This notebook does that work once, for a whole class of distributions, and then gets two regression models from it with little more work.
+# Logistic regression predicts a label. What if you must predict a count, such as a patient's visits to the doctor? You could start again, with a new likelihood, a new gradient and a new proof that the fit is a convex problem. This notebook does that work once, for a whole class of distributions, and then gets two regression models from it.
 #
 # **By the end you can**
 #
 # - read the mean and variance of a distribution from the derivatives of one function;
 # - derive the gradient and Hessian of a generalised linear model, and prove that fitting it is a convex problem;
-# - put the Bernoulli and Poisson distributions into this form<% if fit_poisson %>;
-# - fit a Poisson regression, and recognise data that it describes badly<% endif %>.
+# - put the Bernoulli and Poisson distributions into this form, and get a regression model from each.
 #
 # **Time:** <%= time %>. **You need:** the chain rule for gradients, Hessians and convexity, and logistic regression, as Problem 3 defines it.
 
@@ -58,7 +57,7 @@ from course_utils.demos import p07_exponential_families as demos
 # %% [markdown] question="log_partition" points=3 part="a"
 # Return $A(\eta)$ as one number. `eta` is a number. `support` is an array of one or more distinct real values, in any order, and `H` is an array of the same length: `H[i]` is $H(y)$ at `support[i]`. Either array may hold integers.
 #
-# Your result must be finite and right even for $\eta = \pm 1000$, and for values of $H$ as large.
+# Avoiding overflow is part of the task: $\eta$ and the values of $H$ reach $\pm 1000$.
 
 # %% [markdown] tags=["hint"]
 # Try `np.exp(1000)` and `np.log(np.exp(-1000))`. The true $A$ is of a modest size; only the steps on the way to it are not.
@@ -70,13 +69,37 @@ from course_utils.demos import p07_exponential_families as demos
 from reference import log_partition
 
 # %% [markdown]
-# <% if log_partition %>You can now compute every probability in any family with a finite support. <% endif %>So far $A$ only makes the probabilities add up to 1. But it also holds a great deal of information about the distribution.
+# So far $A$ only makes the probabilities add up to 1. But it also holds a great deal of information about the distribution.
 #
 # ## The derivatives of $A$
 #
 # Write $\mu(\eta) = \mathbb{E}[y \mid \eta]$ for the mean of $y$ under $p(y \mid \eta)$, and $v(\eta) = \mathrm{Var}(y \mid \eta)$ for its variance.
 
-# %% [markdown] question="partition_derivatives_proof" part="b" core="off"
+# %% [markdown] question="partition_slope" points=1 part="b" full="off"
+# Write $S_k = \sum_y y^k \exp\big(y\eta + H(y)\big)$. Enter $A'(\eta)$ in terms of `S0`, `S1` and `S2`. You may not need all three.
+
+# %% [markdown] tags=["hint"]
+# Write $A$ in terms of these sums, and use the chain rule.
+
+# %% [markdown] tags=["hint"]
+# Differentiate $S_k$ term by term. Which sum do you get?
+
+# %% tags=["answer"]
+from reference import partition_slope
+
+# %% [markdown] question="partition_curvature" points=1 part="b" full="off" needs=["partition_slope"]
+# Enter $A''(\eta)$, in the same symbols.
+
+# %% [markdown] tags=["hint"]
+# Differentiate your last answer.
+
+# %% [markdown] tags=["hint"]
+# Every $S_k$ depends on $\eta$, in a denominator too.
+
+# %% tags=["answer"]
+from reference import partition_curvature
+
+# %% [markdown] question="partition_derivatives_proof" part="b" core=[1, 1, 1]
 # Show that $A'(\eta) = \mu(\eta)$ and $A''(\eta) = v(\eta)$. What does this say about the shape of $A$?
 
 # %% [markdown] tags=["hint"]
@@ -101,8 +124,8 @@ from reference import log_partition
 # - (2) Differentiates again, allowing for the normaliser's dependence on η, and identifies the variance.
 # - (1) Concludes that A is convex because a variance is non-negative. Strictness is not required.
 
-# %% [markdown] question="partition_derivatives_steps" points=5 part="b" full="practice"
-# <% if partition_derivatives_proof %>Have the algebra of your proof checked, line by line.<% else %>Show that $A''(\eta) = v(\eta)$. On the way you will see that $A'(\eta) = \mu(\eta)$.<% endif %> The support has `M` values, `ys[i]`. `H[i]` is $H(y)$ and `prob[i]` is $p(y \mid \eta)$ at $y$ = `ys[i]`, and `mu` is the mean. `A`, `prob[i]` and `mu` all depend on `eta`. Write a derivative with `diff`, not `sp.diff`, which would treat them as constants.
+# %% [markdown] question="partition_derivatives_steps" points=5 part="b" core="practice" full="practice"
+# Check, line by line, that $A''(\eta)$ is the variance. The support has `M` values, `ys[i]`. `H[i]` is $H(y)$ and `prob[i]` is $p(y \mid \eta)$ at $y$ = `ys[i]`, and `mu` is the mean. `A`, `prob[i]` and `mu` all depend on `eta`. Write a derivative with `diff`, not `sp.diff`, which would treat them as constants.
 
 # %% [markdown] tags=["hint"]
 # Put in the formula of part (a), and differentiate it once. Can you recognise the probabilities in the result?
@@ -114,7 +137,7 @@ from reference import log_partition
 from reference import partition_derivatives_steps
 
 # %% [markdown] question="mean_and_variance" points=3 part="b" needs=["log_partition"]
-# Return the pair `(mean, variance)` of $y$ under $p(y \mid \eta)$. The arguments are as for `log_partition`, and both results must again be finite and right when $\eta$ or $H$ reaches $\pm 1000$. A variance that is off by less than $10^{-9}$ through rounding is accepted.
+# Return the pair `(mean, variance)` of $y$ under $p(y \mid \eta)$. The arguments are as for `log_partition`, and avoiding overflow is again part of the task.
 
 # %% [markdown] tags=["hint"]
 # Work from the probabilities. Differentiating $A$ numerically loses too many digits.
@@ -133,14 +156,13 @@ from reference import mean_and_variance
 # %%
 demos.tilting(log_partition, mean_and_variance)
 
+# %% [markdown] when="demos.tilting" fold=true
+# Raising $\eta$ tilts the probability towards large values. Far to the right the die nearly always shows 6, so $A$ is almost a straight line of slope 6; far to the left its slope is almost 1. It bends most at $\eta = 0$, where the outcome is most variable. The family with one favoured value has two bends, one at each $\eta$ where the likeliest value changes.
+
 # %% [markdown]
-# <% if demos.tilting %>
-# <% filter fold %>Raising $\eta$ tilts the probability towards large values. Far to the right the die nearly always shows 6, so $A$ is almost a straight line of slope 6; far to the left its slope is almost 1. It bends most at $\eta = 0$, where the outcome is most variable. The family with one favoured value has two bends, one at each $\eta$ where the likeliest value changes.<% endfilter %>
-# <% endif %>
-#
 # ## Learning from one observation
 #
-# Now fix an observed $y$, and view $\log p(y \mid \eta)$ as a function of $\eta$. This is the **log likelihood**. Its derivatives tell an optimiser which way to move $\eta$<% if glm_hessian %>, and how far<% endif %>.
+# Now fix an observed $y$, and view $\log p(y \mid \eta)$ as a function of $\eta$. This is the **log likelihood**. Its derivatives tell an optimiser which way to move $\eta$, and how far.
 
 # %% [markdown] question="log_likelihood_derivatives" part="c" core="off"
 # Find the first and second derivatives of $\log p(y \mid \eta)$ with respect to $\eta$, in terms of $y$, $\mu(\eta)$ and $v(\eta)$. Say in a sentence what the sign of the first derivative tells you.
@@ -163,7 +185,7 @@ demos.tilting(log_partition, mean_and_variance)
 # - (1) Reads the first as a residual: η should rise when y exceeds the mean, and fall when y is below it.
 
 # %% [markdown] question="log_likelihood_slope" points=1 part="c" core=2
-# <% if log_likelihood_derivatives %>Enter the first derivative.<% else %>Enter the first derivative of $\log p(y \mid \eta)$ with respect to $\eta$.<% endif %> The symbols `mu` and `v` stand for $\mu(\eta)$ and $v(\eta)$. You may not need every symbol.
+# Enter the first derivative of $\log p(y \mid \eta)$ with respect to $\eta$. The symbols `mu` and `v` stand for $\mu(\eta)$ and $v(\eta)$. You may not need every symbol.
 
 # %% [markdown] tags=["hint"]
 # Treat $y$ as a constant, and differentiate the exponent of $p(y \mid \eta)$ term by term.
@@ -202,7 +224,7 @@ from reference import log_likelihood_curvature
 # $$\ell(\beta) = \frac{1}{N} \sum_{n=1}^N \log p(y_n \mid \eta_n).$$
 
 # %% [markdown] question="glm_convexity_proof" part="d"
-# Derive the gradient and the Hessian (the matrix of second derivatives) of $\ell$ with respect to $\beta$, in terms of the data, $\mu$ and $v$. Then prove that $-\ell$ is convex, for every exponential family and every data set.<% if not partition_derivatives_proof %> On the way, say what part (b) tells you about the shape of $A$.<% endif %>
+# Derive the gradient and the Hessian (the matrix of second derivatives) of $\ell$ with respect to $\beta$, in terms of the data, $\mu$ and $v$. Then prove that $-\ell$ is convex, for every exponential family and every data set.
 
 # %% [markdown] tags=["hint"]
 # Term $n$ depends on $\beta$ only through the number $\eta_n$. Use part (c) and the chain rule, one coordinate $\beta_j$ at a time if you like.
@@ -239,7 +261,7 @@ from reference import log_likelihood_curvature
 # `X @ beta` holds all $N$ natural parameters.
 
 # %% [markdown] tags=["hint"]
-# <% if glm_convexity_proof %>Your derivation gives<% else %>The chain rule gives<% endif %> one number for each row, multiplied by that row's features. Write it as a loop first if the matrix form is unclear.
+# The chain rule gives one number for each row, multiplied by that row's features. Write it as a loop first if the matrix form is unclear.
 
 # %% tags=["answer"]
 from reference import glm_gradient
@@ -260,28 +282,26 @@ from reference import glm_hessian
 # These two functions serve every GLM with the canonical link: only `mean` and `variance` change. They are also all that **Newton's method** needs. It replaces $\ell$ by the parabola with the same value, gradient and Hessian at the current $\beta$, jumps to the top of that parabola, and repeats:
 #
 # $$\beta \leftarrow \beta - \left(\nabla^2 \ell(\beta)\right)^{-1} \nabla \ell(\beta).$$
-#
-# <% if demos.climbing %>
+
+# %% [markdown] when="demos.climbing"
 # The explorer shows one such step for eight rolls of the die. Each roll has one feature $x$, which says how strongly the die was biased, and $\eta = x\beta$.
 #
 # **Predict first.** Can $\ell$ have two separate peaks? Does the top of the parabola always lie nearer to the peak than the point you started from? Try $\beta = 0$, and then $\beta = 2$.
-# <% endif %>
 
 # %%
 demos.climbing(log_partition, mean_and_variance, glm_gradient, glm_hessian)
 
+# %% [markdown] when="demos.climbing" fold=true
+# There is a single peak: convexity of $-\ell$ rules out a second, lower peak at which an optimiser could stop. Near the peak, one Newton step lands almost on it. Far away, $\ell$ is nearly straight, the parabola is very wide, and the step overshoots badly. This is why careful solvers shorten a step that looks too long.
+
 # %% [markdown]
-# <% if demos.climbing %>
-# <% filter fold %>There is a single peak: convexity of $-\ell$ rules out a second, lower peak at which an optimiser could stop. Near the peak, one Newton step lands almost on it. Far away, $\ell$ is nearly straight, the parabola is very wide, and the step overshoots badly. This is why careful solvers shorten a step that looks too long.<% endfilter %>
-# <% endif %>
-#
 # ## A coin
 #
 # The **Bernoulli** distribution describes one toss of a coin. It has a parameter $p$ (a number, not the function above), with $0 < p < 1$, and gives each $y$ in its support the probability
 #
 # $$P(y) = p^{y} (1 - p)^{1 - y}.$$
 #
-# To use parts (a) to (d), we must match this to $\exp(y\eta - A(\eta) + H(y))$.<% if bernoulli_eta and bernoulli_glm_proof %> Work it out on paper, check each piece below, and then write up the argument.<% endif %>
+# To use parts (a) to (d), we must match this to $\exp(y\eta - A(\eta) + H(y))$.
 
 # %% [markdown] question="bernoulli_eta" points=1 part="e" core="off"
 # Enter the natural parameter $\eta$ in terms of `p`. A constant could be added to $\eta$ by changing $H$, so fix the origin: a fair coin has $\eta = 0$.
@@ -367,7 +387,7 @@ from reference import bernoulli_support
 # Enter the natural parameter $\eta$ in terms of `lam`, which stands for $\lambda$. Fix the origin so that $\lambda = 1$ has $\eta = 0$.
 
 # %% [markdown] tags=["hint"]
-# <% if bernoulli_eta %>As before, start from<% else %>Start from<% endif %> $\log P(y)$.
+# Start from $\log P(y)$.
 
 # %% [markdown] tags=["hint"]
 # Only one term involves both $y$ and $\lambda$.
@@ -376,7 +396,7 @@ from reference import bernoulli_support
 from reference import poisson_eta
 
 # %% [markdown] question="poisson_family" points=2 part="f" core="off" needs=["poisson_eta"]
-# For that $\eta$, enter `poisson_A` in terms of `eta` alone, and `poisson_H` in terms of `y`. <% if bernoulli_family %>They are marked together, as before.<% else %>They are marked together, since adding the same constant to both leaves the distribution unchanged.<% endif %> SymPy writes $n!$ as `sp.factorial(n)`.
+# For that $\eta$, enter `poisson_A` in terms of `eta` alone, and `poisson_H` in terms of `y`. They are marked together, since adding the same constant to both leaves the distribution unchanged. SymPy writes $n!$ as `sp.factorial(n)`.
 
 # %% [markdown] tags=["hint"]
 # Sort the terms of $\log P(y)$ by what they depend on: $y$ only, $\lambda$ only, or both.
@@ -433,12 +453,13 @@ from reference import poisson_support
 # - (1) Establishes convexity, by part (d) or directly from the Hessian.
 
 # %% [markdown] question="fit_poisson" points=4 part="f" core="off"
-# Fit the GLM for the Poisson family: return the $\beta$ that maximises $\ell$, with shape `(D,)` and every coordinate within $10^{-3}$. `X` has shape `(N, D)` and full column rank. It may hold integers, and its columns may be correlated. Use it as it is, whether or not it has a column of ones. `y` is an integer array of shape `(N,)`, and may hold any value of the support up to 12.
-#
-# <% filter fold("Which optimisers are accurate enough? Most are.") %>Any method that gets there is fine: Newton's method, gradient ascent, or `scipy.optimize.minimize` with its default method or L-BFGS-B. (Some of its other methods stop too early unless you tighten `tol`.) In every test the maximum exists, the features are well scaled, and $\beta = 0$ is a good start. You are close enough once the gradient of $\ell$ is shorter than $10^{-4}$.<% endfilter %>
+# Fit the GLM for the Poisson family: return the $\beta$ that maximises $\ell$, with shape `(D,)` and every coordinate within 0.001. `X` has shape `(N, D)` and full column rank, and may hold integers. Use it as it is, whether or not it has a column of ones. `y` holds $N$ counts from 0 to 12.
+
+# %% [markdown] tags=["prompt"] fold="Which optimisers are accurate enough? Most are."
+# Use Newton's method, gradient ascent, or `scipy.optimize.minimize` with its default method or L-BFGS-B. In every test the maximum exists and $\beta = 0$ is a good start. The features are well scaled, but may be correlated. You are close enough once the gradient of $\ell$ is shorter than 0.0001.
 
 # %% [markdown] tags=["hint"]
-# <% if poisson_family %>Differentiate your `poisson_A` once<% else %>Differentiate this family's $A$ once<% endif %> and twice, and write the results as NumPy functions. Those are the `mean` and `variance` that part (d) needs.
+# Differentiate this family's $A$ once and twice, and write the results as NumPy functions. Those are the `mean` and `variance` that part (d) needs.
 
 # %% [markdown] tags=["hint"]
 # Twenty steps of Newton's method are plenty, and `np.linalg.solve` avoids the inverse. For gradient ascent, a step size of 0.1 and a few hundred steps are enough.
@@ -461,9 +482,10 @@ from reference import fit_poisson
 # %%
 demos.horse_kicks(fit_poisson, poisson_eta)
 
+# %% [markdown] when="demos.horse_kicks" fold=true
+# The rate is the sample mean, 0.61, and for the ten corps that one number matches every bar to within two records. Rare, unrelated accidents are just what the Poisson distribution describes.
+
 # %% [markdown] when="demos.doctor_visits"
-# <% filter fold %>The rate is the sample mean, 0.61, and for the ten corps that one number matches every bar to within two records. Rare, unrelated accidents are just what the Poisson distribution describes.<% endfilter %>
-#
 # The RAND Health Insurance Experiment gives 20,190 records, each of one person's visits to a doctor in one year. We use three standardised features: a score for chronic disease, a physical limitation, and the share of the bill that the patient pays (on a log scale). To keep things quick, your function sees every twentieth record; the pictures use them all. On the right, the records are sorted by their fitted rate into groups, and each group's variance is plotted against its mean. The dashed line is the variance that the Poisson model gives to each mean.
 #
 # **Predict first.** Are one person's visits unrelated events, like horse kicks? Will the counts be more or less spread out than the model expects, and will the features explain the difference?
@@ -471,14 +493,14 @@ demos.horse_kicks(fit_poisson, poisson_eta)
 # %%
 demos.doctor_visits(fit_poisson, poisson_eta)
 
-# %% [markdown] when="demos.doctor_visits"
-# <% filter fold %>The data have far more records at both extremes than the fit expects. In every group the variance is more than five times the mean, even with the features. Spread beyond what a model allows is called **overdispersion**.<% endfilter %>
+# %% [markdown] when="demos.doctor_visits" fold=true
+# The data have far more records at both extremes than the fit expects. In every group the variance is more than five times the mean, even with the features. Spread beyond what a model allows is called **overdispersion**.
 
 # %% [markdown] question="poisson_overdispersion" core="off" needs=["fit_poisson", "poisson_eta"]
 # Use part (b) to explain why no choice of $\beta$ can move the dashed line in the right-hand picture. Suggest one reason why the spread of the visits differs from the model's. Then name one use of this fit that would mislead, and one change to the model that would help. Four or five sentences are enough.
 
 # %% [markdown] tags=["hint"]
-# Compare the first and second derivatives of <% if poisson_family %>your `poisson_A`.<% else %>this family's $A$.<% endif %>
+# Compare the first and second derivatives of this family's $A$.
 
 # %% [markdown] tags=["hint"]
 # Do two people with the same three features really have the same rate? Think of a clinic that wants to know how many patients will come more than twelve times.
@@ -496,4 +518,4 @@ demos.doctor_visits(fit_poisson, poisson_eta)
 # %% [markdown]
 # ## What to remember
 #
-# Choose a support and an $H$, and everything else follows: normalisation fixes $A$, the derivatives of $A$ give the mean and the variance, and a natural parameter that is linear in the features makes the fit a convex problem. The price is that one parameter sets both the mean and the variance, so <% if demos.doctor_visits %>check the spread of your data before you trust the model's probabilities<% else %>the model cannot match data that are more spread out than their mean implies<% endif %>.
+# Choose a support and an $H$, and everything else follows: normalisation fixes $A$, the derivatives of $A$ give the mean and the variance, and a natural parameter that is linear in the features makes the fit a convex problem. The price is that one parameter sets both the mean and the variance, so check the spread of your data before you trust the model's probabilities.

@@ -15,6 +15,7 @@ mu = sp.symbols("mu", real=True)
 v = sp.symbols("v", positive=True)
 p = sp.symbols("p", positive=True)
 lam = sp.symbols("lam", positive=True)
+S0, S1, S2 = sp.symbols("S0 S1 S2", real=True)
 
 
 def log_partition(eta: float, support: Array, H: Array) -> float:
@@ -23,6 +24,11 @@ def log_partition(eta: float, support: Array, H: Array) -> float:
     # With the largest term factored out, the sum lies between 1 and the number of terms.
     largest = exponents.max()
     return largest + np.log(np.exp(exponents - largest).sum())
+
+
+partition_slope = S1 / S0
+
+partition_curvature = S2 / S0 - (S1 / S0) ** 2
 
 
 def mean_and_variance(eta: float, support: Array, H: Array) -> tuple[float, float]:

@@ -47,6 +47,13 @@ def test_log_partition_and_its_derivatives_match_mpmath(seed):
             assert attempts.moments_by_squares(at, support, H) == pytest.approx(moments, abs=1e-10)
 
 
+def test_the_derivatives_in_terms_of_the_sums():
+    total = sp.Function("S")(eta)
+    sums = {reference.S0: total, reference.S1: total.diff(eta), reference.S2: total.diff(eta, 2)}
+    for order, formula in ((1, reference.partition_slope), (2, reference.partition_curvature)):
+        assert sp.simplify(formula.subs(sums) - sp.log(total).diff(eta, order)) == 0
+
+
 def test_log_likelihood_derivatives():
     A, H = sp.Function("A")(eta), sp.Function("H")(y)
     moments = {mu: A.diff(eta), v: A.diff(eta, 2)}
