@@ -25,7 +25,7 @@ from autograder.records.homework import Homework
 from autograder.records.uploads import NO_LMS, GradedNotebook, Member, Origin, Upload
 from autograder.release.dist import audited_student_files
 from autograder.release.suites import suite_of
-from autograder.reports.similarity.page import alike_pairs, similarity_page
+from autograder.reports.similarity.page import alike_pairs, key_copies, similarity_page
 from course_utils.engine.marks import Mark, Status
 from course_utils.notebook_file.manifest import Outline
 from course_utils.notebook_file.markers import answer_cell_id
@@ -118,7 +118,7 @@ def main() -> None:
             store(gradebook, homework_of(course, Path(name), list(map(suite_of, built))), works)
             began = time.perf_counter()
             pairs = alike_pairs(gradebook)
-            similarity_page(gradebook, pairs)
+            similarity_page(gradebook, pairs, key_copies(gradebook))
             seconds = time.perf_counter() - began
             listed = {evidence.pair for evidence in pairs}
         found = [planted[pair] for pair in listed & planted.keys()]

@@ -124,11 +124,11 @@ def export(folder: Path, target: str, course: Path | None, **given: Any) -> None
 
 
 def _write_similarity(gradebook: Gradebook, out: Path) -> str:
-    from autograder.reports.similarity.page import alike_pairs, similarity_page
+    from autograder.reports.similarity.page import alike_pairs, key_copies, similarity_page
 
-    pairs = alike_pairs(gradebook)
-    replace_files({out: similarity_page(gradebook, pairs).encode("utf-8")})
-    return f". Pairs to look at: {len(pairs)}."
+    pairs, copies = alike_pairs(gradebook), key_copies(gradebook)
+    replace_files({out: similarity_page(gradebook, pairs, copies).encode("utf-8")})
+    return f". Pairs to look at: {len(pairs)}. Students who follow the key: {len(copies)}."
 
 
 def _write_from_totals(gradebook: Gradebook, target: str, out: Path, options: _Options) -> str:

@@ -9,6 +9,7 @@ from autograder.gradebook.store.answers import cells_of_answer
 from autograder.gradebook.store.gradebook import Gradebook
 from autograder.pages import render_page
 from autograder.records.homework import StaffQuestion
+from autograder.reports.similarity.key import Key, KeyCopy
 from autograder.reports.similarity.matching import CODE, WORDS, Comparison, Pair
 from autograder.reports.similarity.tokens import text_of
 from course_utils.engine.marks import Status
@@ -16,7 +17,8 @@ from course_utils.pages.students_text import markdown_html
 
 # About a paragraph, or a function of ten lines, that nobody else has.
 _LEAST_SCORE = 25
-_MOST_PAIRS_SHOWN = 100
+# Of the pairs, and of the students who follow the key. The rest are only listed.
+_MOST_SHOWN = 100
 
 
 @dataclass
@@ -50,7 +52,24 @@ def alike_pairs(gradebook: Gradebook) -> list[Evidence]:
     return sorted(strong, key=lambda evidence: (-evidence.score, evidence.pair))
 
 
-def similarity_page(gradebook: Gradebook, pairs: list[Evidence]) -> str:
+def key_copies(gradebook: Gradebook) -> dict[str, list[KeyCopy]]:
+    """Give each upload's written answers that follow the key, starting with whoever has most."""
+    copies = defaultdict(list)
+    for question in gradebook.homework().questions:
+        if question.kind != "written":
+            continue
+        key = Key(question)
+        for student, _, _ in gradebook.marks_of_question(question):
+            cells = cells_of_answer(gradebook.answer(student, question))
+            copy = key.copy_in(text_of([cell for cell in cells if cell.kind != "code"]))
+            if copy:
+                copies[student].append(copy)
+    return dict(sorted(copies.items(), key=lambda entry: (-len(entry[1]), entry[0])))
+
+
+def similarity_page(
+    gradebook: Gradebook, pairs: list[Evidence], copies: dict[str, list[KeyCopy]]
+) -> str:
     names = defaultdict(list)
     for person in people_in(gradebook):
         names[person.upload].append(person.enrolled.label)
@@ -59,7 +78,8 @@ def similarity_page(gradebook: Gradebook, pairs: list[Evidence]) -> str:
         title=f"Similar answers: {gradebook.homework().title}",
         names={upload: ", ".join(names[upload]) or upload for upload in gradebook.uploads()},
         pairs=pairs,
+        key_copies=copies,
         problems=gradebook.homework().notebooks,
         prompt_html=cache(markdown_html),
-        most_shown=_MOST_PAIRS_SHOWN,
+        most_shown=_MOST_SHOWN,
     )

@@ -54,3 +54,23 @@ def test_the_page_marks_a_copy_and_moves_no_mark(ta, work):
     assert re.search(r"Well\. <mark>Picture.*&lt;somebody&gt;.*and all</mark>", page)
     assert "<mark>s, n = 0.0" in page
     assert (ta.results / "gradebook.sqlite").read_bytes() == before
+
+
+def test_eight_of_twelve_who_hand_in_the_key_are_named(ta, work, toy_suites):
+    key = toy_suites[0].staff_questions[-1].model_answer
+    reworded = key.replace("exactly", "just").replace("nothing is left over", "<b>zero</b> stays")
+    answers = [
+        *[key] * 5,
+        reworded,
+        key.upper().replace("\n", " "),
+        f"{OWN_PROOF} {key}",
+        OWN_PROOF,
+        "The values add up to $N$ times their mean, so nothing is left.",
+        r"$\sum_n x_n - N \bar x = 0$",
+        "Show that centred values add up to zero. " * 5,
+    ]
+    ta.take_in({f"s{n:02}/a.ipynb": work(zero_sum_proof=text) for n, text in enumerate(answers)})
+    assert "Students who follow the key: 8" in ta.run("export", "--to", "similarity").output
+    page = (ta.results / "similarity.html").read_text(encoding="utf-8")
+    assert re.findall(r"(\w+) and the key</h2>", page) == [f"s{n:02}" for n in range(8)]
+    assert "&lt;b&gt;zero" in page
