@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from autograder.gradebook.marks.completion import Completion, Credit
+from autograder.gradebook.marks.attempts.credit import Credit
+from autograder.gradebook.marks.completion import Completion
 from autograder.gradebook.marks.final_marks import FinalMark, final_mark
 from autograder.gradebook.marks.people import people_in, tracks_of
 from autograder.gradebook.marks.rubrics import Rubric

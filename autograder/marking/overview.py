@@ -19,6 +19,7 @@ def overview(desk: Desk) -> Json:
     for question in desk.homework.questions:
         may_need_a_ta = (
             question.kind == "written"
+            or desk.homework.for_completion
             or standing.of_kind(question, VERDICT)
             or (question.notebook, question.id) in with_ungraded
         )

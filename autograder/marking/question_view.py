@@ -6,13 +6,14 @@ from autograder.gradebook.marks.verdicts import comments_on, digest_in, verdict_
 from autograder.gradebook.store.answers import cells_of_answer
 from autograder.marking import describing
 from autograder.marking.desk import Desk, Json, StudentAnswer
-from autograder.marking.doubts.evidence import cells_named
+from autograder.marking.doubts.evidence import cells_named, model_answer_html
 from autograder.marking.inputs import shown_points
 from autograder.marking.rubric_view import comment_view, rubric_view
 from autograder.pages import signed_text
 from autograder.pages.typed_text import item_html
 from autograder.records.homework import StaffQuestion
 from course_utils.engine.marks import Status, note_on_use
+from course_utils.notes import NoteKind
 from course_utils.pages.students_text import cells_html, markdown_html, source_text
 
 _MISPLACED_CELL = '<p class="notice">Cell {number}, which was not graded as this answer:</p>{html}'
@@ -26,7 +27,7 @@ def question_page(desk: Desk, question: StaffQuestion) -> Json:
         "points": shown_points(question, question.points),
         "use": _note_on_points(desk, question),
         "prompt": markdown_html(question.prompt),
-        "model": markdown_html(question.model_answer),
+        "model": model_answer_html(question),
         "rows": rows,
         **rubric_view(desk, question, standing),
     }
@@ -65,6 +66,8 @@ def row_of(answer: StudentAnswer) -> Json:
         "isOverridden": bool(final.overridden),
         "isWork": is_work and not answer.exemption,
         "byCompletion": bool(answer.credit) and not is_judged,
+        "likelihood": answer.credit.likelihood if answer.credit else 0,
+        "isPicture": bool(final.open_issue and final.open_issue.kind is NoteKind.ONLY_A_PICTURE),
     }
 
 

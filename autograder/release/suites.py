@@ -3,7 +3,9 @@
 import base64
 import hashlib
 import zlib
+from dataclasses import replace
 
+from autograder.course.problem.dry_run import model_plots
 from autograder.course.problem.figures import students_figures
 from autograder.course.problem.model import AuthoredQuestion, Problem
 from autograder.course.problem.source_files import homework_files
@@ -18,8 +20,15 @@ from course_utils.notebook_file.markers import prompt_end
 
 
 def suite_of(built: BuiltProblem) -> StaffSuite:
-    problem = built.problem
-    questions = [_for_staff(question, problem.name) for question in problem.questions]
+    texts, plots = _notebook_texts(built), model_plots(built.problem)
+    questions = [
+        replace(
+            _for_staff(question, built.problem.name),
+            notebook_text=texts[question.id],
+            model_plots=plots.get(question.id, ()),
+        )
+        for question in built.problem.questions
+    ]
     return StaffSuite(**vars(suite_without_answers(built)), staff_questions=questions)
 
 
@@ -58,6 +67,17 @@ def students_record(built: BuiltProblem) -> ReleasedNotebook:
         list(students_figures(problem)),
         {name: zlib.crc32(data) for name, data in problem.files.items()},
     )
+
+
+def _notebook_texts(built: BuiltProblem) -> dict[str, str]:
+    """Give each question the cells that lead up to it. The last also gets those after it."""
+    waiting = [question.id for question in built.problem.questions]
+    texts = dict.fromkeys(waiting, "")
+    for cell in built.student_notebook.cells if waiting else ():
+        texts[waiting[0]] += f"{cell.source}\n\n"
+        if len(waiting) > 1 and prompt_end(waiting[0]) in cell.source:
+            waiting.pop(0)
+    return texts
 
 
 def _source_digest(problem: Problem, seed: int) -> str:

@@ -51,6 +51,7 @@ def class_report(homework: Homework, results: Sequence[Result], tally: Tally) ->
         hardest=_chart(hardest),
         to_reteach=hardest,
         problems=homework.notebooks,
+        for_completion=homework.for_completion,
         attention=tally.attention,
     )
 
@@ -87,12 +88,13 @@ def _hardest(results: Sequence[Result]) -> list[Difficulty]:
         for question, final in result.marks:
             is_absent = final.mark.status in (Status.MISSING, Status.UNREADABLE)
             counts = question.possible and question.notebook in counted
-            if counts and not is_absent and question not in result.by_completion:
+            is_unjudged = question.kind == "written" and question in result.by_completion
+            if counts and not is_absent and not is_unjudged:
                 finals[question.id].append(final)
                 questions[question.id] = question
     difficulties = []
     for question_id, answers in finals.items():
-        share = _mean_share([final.mark for final in answers])
+        share = _mean_share([final.on_merit for final in answers])
         if share is not None and share < 1:
             causes = Counter(cause for final in answers for cause in _causes(final))
             commonest = causes.most_common(_MOST_CAUSES)
@@ -104,7 +106,7 @@ def _causes(final: FinalMark) -> Iterator[str]:
     """Say why an answer lost marks, in words that other answers can share."""
     if final.mark.diagnosis:
         yield html.escape(final.mark.diagnosis)
-    if final.mark.status == Status.BLANK:
+    if final.on_merit.status == Status.BLANK:
         yield "Not attempted"
     for item in final.rubric:
         if item.points > 0 and item not in final.earned:

@@ -124,7 +124,7 @@ def test_a_ta_skims_many_answers_on_a_page_and_withdraws_credit(page, ta, work, 
     ta.take_in(files | {"s_15_15_a.ipynb": work(zero_sum_proof="No idea.")}, course=toy_copy)
     with marking(page, ta) as address:
         page.goto(address)
-        expect(page.locator("#issue")).to_contain_text("very short")
+        expect(page.locator("#issue")).to_contain_text("could not do it")
         page.keyboard.press("g")
         expect(page.locator("#score")).to_have_text("3 of 3")
         expect_all_saved(page)

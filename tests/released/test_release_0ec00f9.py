@@ -39,6 +39,14 @@ def marks(ta):
     return [list(row.values())[:-1] for row in read_scores(ta.results)]
 
 
+def give_credit(ta):
+    """That release credited this answer unseen, though it is about another question."""
+    place = {"notebook": "06_scoring_rules", "question": "log_propriety_proof", "student": "11"}
+    issue = ta.client().get("/token/answer", query_string=place).json["row"]["issue"]
+    assert "not be about its question" in issue
+    ta.client().post("/token/judge", query_string=place, json={"action": "credit", "given": True})
+
+
 def accepted_grades(ta):
     try_settling(ta, [card for card in cards(ta) if card["isOpen"]])
     run = ta.run("export", "--to", "csv")
@@ -48,6 +56,7 @@ def accepted_grades(ta):
 
 def test_its_results_keep_every_mark_and_wait_for_their_doubts(ta):
     before, grades = marks(ta), ta.table("grades.csv")
+    give_credit(ta)
     assert stops(ta.run("export", "--to", "csv"), "Doubts to settle: 4")
     assert (doubts(ta), marks(ta)) == (IN_DOUBT, before)
     assert not list(ta.results.glob("*.edited*"))
@@ -69,6 +78,7 @@ def test_its_file_of_marks_merges_to_the_same_grades(ta):
 @pytest.mark.slow
 def test_its_course_regrades_its_results_and_no_mark_is_lost(ta):
     before, grades = marks(ta), ta.table("grades.csv")
+    give_credit(ta)
     settle(ta, "14")
     settle(ta, "15")
     run = warm_command("grade", ta.folder / "submissions.zip", "--out", ta.results)

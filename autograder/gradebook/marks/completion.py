@@ -1,31 +1,24 @@
-"""Find the written answers that earn completion credit, and those of them that a TA must see."""
+"""Find the answers that earn completion credit, and those of them that a TA must see."""
 
-import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cache, cached_property
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import cache, cached_property, lru_cache, partial
 
+from autograder.gradebook.marks.attempts.autograded import autograded_credit, is_untouched
+from autograder.gradebook.marks.attempts.credit import Credit
+from autograder.gradebook.marks.attempts.written import WrittenJudge
+from autograder.gradebook.marks.graded_copy import GradedCopy
 from autograder.gradebook.store.answers import cells_of_answer
 from autograder.gradebook.store.gradebook import Gradebook
 from autograder.records.homework import Homework, StaffQuestion
 from autograder.records.people import Person
 from course_utils.engine.marks import Mark, Status
-from course_utils.notebook_file.markers import PLACEHOLDER
-from course_utils.notebook_file.reading import Cell
 from course_utils.notes import Note, NoteKind
 
-# An answer is very short with fewer different words than this. A symbol or a number is a word.
-FEWEST_WORDS = 10
-# This many words in a row that are also in the question are taken to be copied from it.
-_COPIED_RUN = 5
-
-
-@dataclass(frozen=True)
-class Credit:
-    """The completion credit that an answer earns, once a TA has settled the doubt, if any."""
-
-    doubt: Note | None = None
+# An autograded answer with one of these may be a stub that was never touched.
+_NO_RESULT = (Status.BLANK, Status.ERROR, Status.TIMEOUT)
+_NOT_RIGHT = (*_NO_RESULT, Status.WRONG, Status.PARTIAL)
 
 
 class Completion:
@@ -43,9 +36,12 @@ class Completion:
         self._default_track = default_track
         self._people = people
         self._by_hand = cache(self._find_by_hand)
+        self._repeated = cache(self._find_repeated)
 
     def covers(self, question: StaffQuestion, upload: str) -> bool:
-        """Tell whether this student's answer is one of those that TAs do not mark."""
+        """Tell whether this student's answer is one of those that earn points for an attempt."""
+        if self._homework.for_completion:
+            return True
         if self._homework.by_hand is None or question.kind != "written":
             return False
         return (question.notebook, question.id) not in self._by_hand(upload)
@@ -54,20 +50,48 @@ class Completion:
         self, question: StaffQuestion, upload: str, mark: Mark, digest: str
     ) -> Credit | None:
         """Give the credit of the answer with this mark and digest, if it can get any."""
-        if mark.status != Status.UNMARKED or not self.covers(question, upload):
+        if not self.covers(question, upload):
             return None
-        cells = cells_of_answer(self._gradebook.answer(upload, question))
-        if _is_very_short(cells, question.prompt):
-            return Credit(Note(NoteKind.TOO_SHORT_FOR_CREDIT))
-        return Credit(Note(NoteKind.REPEATED) if digest in self._repeated else None)
+        return self._credit(
+            question, mark, digest, lambda: self._gradebook.answer(upload, question)
+        )
+
+    def is_enough(self, copy: GradedCopy, question: StaffQuestion) -> bool:
+        """Tell whether, in a homework for completion, a copy's answer earns its points unseen."""
+        if not self._homework.for_completion:
+            return False
+        mark, digest = copy.mark(question), copy.digests.get(question.id, "")
+        read = partial(self._gradebook.copies.answer, copy.graded.key, question.id)
+        credit = self._credit(question, mark, digest, read)
+        return not credit.doubt if credit else mark.status == Status.CORRECT
+
+    def _credit(
+        self, question: StaffQuestion, mark: Mark, digest: str, read: Callable[[], str]
+    ) -> Credit | None:
+        """`read` gives the answer. That is slow, so it is called only for a new one."""
+        is_written = question.kind == "written"
+        if mark.status not in ((Status.UNMARKED,) if is_written else _NOT_RIGHT):
+            return None
+        credit = self._judge.credit(question, mark.status, digest, read)
+        if (
+            is_written
+            and credit
+            and not credit.doubt
+            and digest in self._repeated(question.notebook)
+        ):
+            return replace(credit, doubt=Note(NoteKind.REPEATED))
+        return credit
 
     @cached_property
-    def _repeated(self) -> set[str]:
-        """The digests that several of the class's written answers share."""
-        written = [question for question in self._homework.questions if question.kind == "written"]
+    def _judge(self) -> "_Judge":
+        return _judge_of(tuple(self._homework.questions))
+
+    def _find_repeated(self, notebook: str) -> set[str]:
+        """Give the digests that several of the class's written answers in a notebook share."""
         counts: Counter[str] = Counter()
-        for question in written:
-            counts.update(self._gradebook.copies.digests_of_class(question))
+        for question in self._homework.questions_of(notebook):
+            if question.kind == "written":
+                counts.update(self._gradebook.copies.digests_of_class(question))
         return {digest for digest, count in counts.items() if count > 1}
 
     @cached_property
@@ -92,26 +116,26 @@ class Completion:
         return min(tracks, key=lambda name: (len(started - set(tracks[name])), len(tracks[name])))
 
 
-def _is_very_short(cells: Sequence[Cell], prompt: str) -> bool:
-    """Tell whether an answer has no picture, and only a few words of the student's own."""
-    if any(cell.attachments for cell in cells):
-        return False
-    words = _words(" ".join(cell.source for cell in cells))
-    in_prompt = set(_runs(_words(f"{prompt} {PLACEHOLDER}")))
-    copied = {
-        start + offset
-        for start, run in enumerate(_runs(words))
-        if run in in_prompt
-        for offset in range(_COPIED_RUN)
-    }
-    return len({word for place, word in enumerate(words) if place not in copied}) < FEWEST_WORDS
+class _Judge:
+    """Judges each answer only once, since the marking page asks about the class again and again."""
+
+    def __init__(self, questions: Sequence[StaffQuestion]) -> None:
+        self._written = WrittenJudge(questions)
+        self._known: dict[tuple[str, str, Status, str], Credit | None] = {}
+
+    def credit(
+        self, question: StaffQuestion, status: Status, digest: str, read: Callable[[], str]
+    ) -> Credit | None:
+        key = (question.notebook, question.id, status, digest)
+        if key not in self._known:
+            cells = cells_of_answer(read())
+            if question.kind == "written":
+                self._known[key] = self._written.credit(question, cells)
+            elif status in _NO_RESULT and is_untouched(question, cells):
+                self._known[key] = None
+            else:
+                self._known[key] = autograded_credit(question, cells)
+        return self._known[key]
 
 
-def _words(text: str) -> list[str]:
-    return re.findall(r"[^\W_]+", text.casefold())
-
-
-def _runs(words: Sequence[str]) -> list[tuple[str, ...]]:
-    """List every stretch of `_COPIED_RUN` words in a row."""
-    starts = range(len(words) - _COPIED_RUN + 1)
-    return [tuple(words[start : start + _COPIED_RUN]) for start in starts]
+_judge_of = lru_cache(maxsize=1)(_Judge)

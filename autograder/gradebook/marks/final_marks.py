@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from autograder.gradebook.marks.completion import Credit
+from autograder.gradebook.marks.attempts.credit import Credit
 from autograder.gradebook.marks.rubrics import Rubric
 from autograder.gradebook.marks.verdicts import (
     adjusted,
@@ -36,6 +36,13 @@ class FinalMark:
     remark: Note | None = None
     # The grader's own mark, if a TA has set the score in its place.
     overridden: Mark | None = None
+    # The tests' mark, if the answer has completion credit in its place.
+    tested: Mark | None = None
+
+    @property
+    def on_merit(self) -> Mark:
+        """The mark that says how right the answer is."""
+        return self.tested or self.mark
 
     @property
     def needs_more_than_marking(self) -> bool:
@@ -55,6 +62,7 @@ class FinalMark:
             comments=self.comments,
             remark=self.remark if question.counts else None,
             overridden=self.overridden and self.overridden.scaled(question),
+            tested=self.tested and self.tested.as_counted(question),
         )
 
 
@@ -100,7 +108,7 @@ def _by_verdicts(
     if not is_overridden:
         if mark.status == Status.UNGRADED:
             return FinalMark(mark, Note(NoteKind.UNGRADED))
-        if question.kind != "written":
+        if question.kind != "written" and not credit:
             return FinalMark(mark)
         if not credit and not any(verdict.is_by_rubric for verdict in verdicts):
             verdicts = []  # They are about a completion credit that the answer cannot get.
@@ -145,7 +153,13 @@ def _by_completion(
         status, points, note = Status.COMPLETED, question.points, Note(NoteKind.COMPLETION_CREDIT)
     score = adjusted(question, points, verdict)
     credited = Mark(question.id, status, score, question.points, (note,))
-    return FinalMark(credited, adjustment=verdict.adjustment)
+    if question.kind == "written":
+        return FinalMark(credited, adjustment=verdict.adjustment)
+    # The student still reads what the tests found.
+    if status == Status.COMPLETED:
+        note = Note(NoteKind.CREDIT_THOUGH_WRONG)
+    credited = replace(mark, status=status, score=score, notes=(note, *mark.notes))
+    return FinalMark(credited, tested=mark)
 
 
 def _by_rubric(question: StaffQuestion, rubric: Rubric, mark: Mark, verdict: Verdict) -> FinalMark:

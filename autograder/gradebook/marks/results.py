@@ -36,7 +36,7 @@ class Result:
     # None where the download has no trustworthy time.
     days_late: int | None
     share_kept: float
-    # The written questions for which this person can get completion credit.
+    # The questions for which this person can get completion credit.
     by_completion: list[StaffQuestion]
     # By track: what makes up for the problems from which this person is excused. It is usually 1.
     scales: dict[str, float]
@@ -272,7 +272,7 @@ class _ResultMaker:
         counting = {q: final for q, final in finals.items() if q.weighted(q.points)}
         if not counting:
             return
-        doubt = doubt_on_notebook(copies, counting, may_come, self._standing)
+        doubt = doubt_on_notebook(copies, counting, may_come, self._standing, self._completion)
         if doubt:
             yield doubt
         yield from doubts_on_answers(in_use, counting, copies[0].graded.version, self._standing)

@@ -62,7 +62,10 @@ class Marks:
 
 def marks_of(gradebook: Gradebook) -> Marks:
     homework, uploads = gradebook.homework(), gradebook.uploads()
-    questions = [replace(q, prompt="", model_answer="") for q in homework.questions]
+    questions = [
+        replace(question, prompt="", model_answer="", notebook_text="", model_plots=())
+        for question in homework.questions
+    ]
     return Marks(
         MARKS_FORMAT,
         replace(homework, questions=questions),

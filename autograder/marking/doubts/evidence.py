@@ -68,13 +68,19 @@ def cells_named(gradebook: Gradebook, upload: str, notebook: str, notes: Notes) 
     ]
 
 
+def model_answer_html(question: StaffQuestion) -> str:
+    """Show a model answer to staff. Its plots come first, since its code is long."""
+    plots = [f"![The model answer's plot]({url})" for url in question.model_plots]
+    return markdown_html("\n\n".join([*plots, question.model_answer]))
+
+
 def _answer(gradebook: Gradebook, upload: str, question: StaffQuestion, doubt: Doubt) -> Json:
     cells = cells_of_answer(gradebook.answer(upload, question))
     marked = gradebook.copies.marked_answer(question, upload)
     return {
         "question": question,
         "prompt": markdown_html(question.prompt),
-        "model": markdown_html(question.model_answer),
+        "model": model_answer_html(question),
         "detail": marked.mark.detail if marked else "",
         "html": cells_html(cells, gradebook.texts.macros(upload, question)),
         "cells": cells_named(gradebook, upload, question.notebook, doubt.notes),

@@ -15,6 +15,7 @@ ANSWERS = {
     "15": HONEST.format("a  friend") + "\n",
     "16": "Show that centred values add up to zero. It is so, as we see.",
     "17": "blah " * 50,
+    "19": "the meen cancells the valeus",
 }
 
 
@@ -37,11 +38,19 @@ def unjudged(ta, work, toy_copy):
 
 def test_only_an_attempt_of_ones_own_earns_credit_unseen(unjudged):
     waiting = dict.fromkeys(("12", "14", "15", "16", "17"), ("unmarked", ""))
-    assert proofs(unjudged) == {"11": ("completed", 3), "13": ("blank", 0)} | waiting
+    credited = dict.fromkeys(("11", "19"), ("completed", 3))
+    assert proofs(unjudged) == credited | {"13": ("blank", 0)} | waiting
     notes = {row[0]: row[3] for row in unjudged.table("attention.csv") if row[2] == PROOF}
-    assert {key for key, note in notes.items() if "very short" in note} == {"12", "16", "17"}
+    assert "could not do it" in notes["12"]
+    assert "the notebook's own text" in notes["16"]
+    assert "not be about its question" in notes["17"]
     assert {key for key, note in notes.items() if "same as another" in note} == {"14", "15"}
-    assert stops(unjudged.export("csv"), "very short")
+    assert stops(unjudged.export("csv"), "could not do it")
+
+
+def test_skimming_knows_which_attempts_are_least_likely(unjudged):
+    likelihoods = {row["student"]: row["likelihood"] for row in unjudged.ask("question")["rows"]}
+    assert likelihoods["17"] < likelihoods["19"] < likelihoods["11"]
 
 
 def test_tas_give_and_withdraw_credit_on_two_copies(unjudged):
@@ -71,13 +80,16 @@ def test_a_mark_by_the_rubric_stands_and_is_pointed_out(unjudged):
     assert any("others get completion credit" in row[3] for row in unjudged.table("attention.csv"))
 
 
-def test_a_photo_is_an_attempt(ta, toy, toy_copy):
+def test_a_photo_alone_waits_for_a_glance(ta, toy, toy_copy):
     add_settings(toy_copy, "[marking]\nby_hand = []")
     notebook = solved_bytes(toy[0], zero_sum_proof="![](attachment:p.png)").replace(
         b'"source": "![]',
         f'"attachments": {{"p.png": {{"image/png": "{PIXEL}"}}}}, "source": "![]'.encode(),
     )
     ta.take_in({"s_11_1_a.ipynb": notebook}, course=toy_copy)
+    assert "rests on a picture" in ta.proofs()["11"]
+    assert ta.ask("answer", student="11")["row"]["isPicture"]
+    ta.decide("credit", "11", given=True)
     assert proofs(ta) == {"11": ("completed", 3)}
 
 

@@ -35,6 +35,8 @@ def doubts_on_answers(
         was_settled = bool(scores) and copy.graded.is_from_earlier_release
         if scores and _were_set_for_other_work(doubt, scores, notebook_version, standing):
             doubt = replace(doubt, notes=(*notes, Note(NoteKind.SCORE_SET_FOR_OTHER_WORK)))
+        elif final.tested and has_full_marks(final.mark, question):
+            continue  # It has completion credit, whatever TAs made of its tests.
         elif not doubt.settlements and (was_settled or has_full_marks(final.mark, question)):
             continue
         if doubt.kinds:

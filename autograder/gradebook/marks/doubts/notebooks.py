@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from autograder.gradebook.marks.completion import Completion
 from autograder.gradebook.marks.doubts.answers import Finals, has_full_marks, overrides_among
 from autograder.gradebook.marks.doubts.doubt import Doubt, Topic, doubt_on
 from autograder.gradebook.marks.graded_copy import GradedCopy
@@ -18,11 +19,19 @@ _HINTS_OF_OTHER_WORK = (NoteKind.SEVERAL_STUDENTS, NoteKind.SEVERAL_COPIES)
 
 
 def doubt_on_notebook(
-    copies: Sequence[GradedCopy], finals: Finals, may_come: bool, standing: Standing
+    copies: Sequence[GradedCopy],
+    finals: Finals,
+    may_come: bool,
+    standing: Standing,
+    completion: Completion,
 ) -> Doubt | None:
     """`copies` start with the grader's choice. `may_come` means that the student still has time."""
     first, *others = copies
-    rivals = [copy for copy in others if _scores_differently(copy, first, finals)]
+    rivals = [
+        copy
+        for copy in others
+        if _scores_differently(copy, first, _questions_at_stake(copy, first, finals, completion))
+    ]
 
     notes = [note for note in first.graded.notes if _bears_on_total(note, copies, rivals, finals)]
     notes += _notes_on_earlier_work(copies, rivals)
@@ -58,6 +67,18 @@ def doubt_on_notebook(
         is_reopened=is_choice_gone or is_outdated,
         scores=_scores_in_force(doubt, finals),
     )
+
+
+def _questions_at_stake(
+    other: GradedCopy, first: GradedCopy, finals: Finals, completion: Completion
+) -> list[StaffQuestion]:
+    """Leave out each question for which either copy would earn all the points."""
+    return [
+        question
+        for question, final in finals.items()
+        if not has_full_marks(final.mark, question)
+        or not all(completion.is_enough(copy, question) for copy in (first, other))
+    ]
 
 
 def _scores_differently(

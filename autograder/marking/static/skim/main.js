@@ -32,8 +32,8 @@ async function openQuestion(index, firstIndex = 0) {
   const rows = view.rows.filter((row) => row.byCompletion);
   page.question = question;
   page.version = view.version;
-  // Those that wait for a TA come first.
-  page.rows = [...rows.filter((row) => row.isOpen), ...rows.filter((row) => !row.isOpen)];
+  // Those that wait for a TA come first, and then the least likely attempts.
+  page.rows = rows.sort((a, b) => b.isOpen - a.isOpen || a.likelihood - b.likelihood);
   byId("question").value = index;
   byId("prompt").innerHTML = view.prompt;
   await openPage(page.rows[firstIndex] ? firstIndex : 0);
@@ -105,6 +105,12 @@ async function setCredit(card, given) {
   card.draw({ ...card.answer, ...reply });
 }
 
+async function creditPictures() {
+  for (const card of page.cards) {
+    if (card.answer.row.isPicture) await setCredit(card, true);
+  }
+}
+
 // Takes in what a regrade, a merge or another tab has saved. Each card keeps its place.
 async function catchUp() {
   const version = await gradebookVersion();
@@ -141,6 +147,7 @@ const ACTION_OF_KEY = {
   ArrowUp: () => page.card?.text.scrollBy(0, -SCROLL_PIXELS),
   x: () => setCredit(page.card, false),
   g: () => setCredit(page.card, true),
+  a: creditPictures,
   n: () => stepPage(1),
   p: () => stepPage(-1),
   "]": () => stepQuestion(1),
