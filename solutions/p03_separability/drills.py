@@ -363,16 +363,16 @@ def stationary_point_and_penalty(rng: Random) -> Version:
             each kind. {counts}
             A row has the margin $m = (2y - 1)\,\beta x$, and the risk $R(\beta)$ is the mean of
             $\log(1 + e^{{-m}})$ over the rows. This loss has the derivative $-1/(1 + e^m)$ in $m$.
-            Find the $\hat\beta$ at which $R'(\hat\beta) = 0$.
+            Find the $\beta_0$ at which $R'(\beta_0) = 0$.
 
-            Now delete the rows whose margin at $\hat\beta$ is negative, and let $R_1$ be the risk
+            Now delete the rows whose margin at $\beta_0$ is negative, and let $R_1$ be the risk
             on the rest. For which $\lambda$ does gradient descent on
-            $R_1(\beta) + \frac{{\lambda}}{{2}}\beta^2$ stand still at that same $\hat\beta$? Leave
+            $R_1(\beta) + \frac{{\lambda}}{{2}}\beta^2$ stand still at that same $\beta_0$? Leave
             natural logarithms in your answers.
         """,
         blanks=[
             Blank(
-                r"$\hat\beta$",
+                r"$\beta_0$",
                 best,
                 mistakes={
                     "Reversed the sign of the margins.": -best,
@@ -393,10 +393,10 @@ def stationary_point_and_penalty(rng: Random) -> Version:
             There are {good} rows with the margin ${score}$ and {bad} with $-{score}$. Their slopes
             cancel when ${good}/(1 + e^{{{score}}}) = {bad}/(1 + e^{{-{score}}})$, that is, when
             $e^{{{score}}} = {tex(odds)}$. So
-            $\hat\beta = {terms((Fraction(1, size), log_tex(odds)))}$.
+            $\beta_0 = {terms((Fraction(1, size), log_tex(odds)))}$.
             The rows that remain are separable, with $R_1(\beta) = \log(1 + e^{{-{score}}})$, which
-            has no stationary point. Its slope at $\hat\beta$ is
-            $-{size}/({added([1, odds])}) = {tex(-pull)}$. The penalty's slope $\lambda\hat\beta$
+            has no stationary point. Its slope at $\beta_0$ is
+            $-{size}/({added([1, odds])}) = {tex(-pull)}$. The penalty's slope $\lambda\beta_0$
             cancels that when $\lambda = {tex(penalty)}$.
         """,
         recompute=recompute,

@@ -90,6 +90,7 @@ def _square(mean: int) -> str:
     minutes=4,
     practises=[
         "posterior_from_log_ratio",
+        "posterior_odds",
         "posterior_odds_proof",
         "gaussian_log_density",
         "affine_log_ratio_steps",

@@ -269,6 +269,7 @@ def _constant_blank(name: str, population: Population) -> Blank:
         "target_positive_rate",
         "best_constant_in_sample",
         "best_constant_in_target",
+        "best_constants",
         "constant_regret",
         "constant_regret_steps",
     ],

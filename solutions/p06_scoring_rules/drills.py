@@ -207,6 +207,8 @@ def best_report(rng: Random) -> Version:
     minutes=4,
     practises=[
         "loss_from_convex",
+        "squared_gradient",
+        "log_gradient",
         "squared_from_generator",
         "log_from_generator",
         "squared_generator_steps",

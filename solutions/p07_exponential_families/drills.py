@@ -115,7 +115,13 @@ def family_on_three_values(rng: Random) -> Version:
     "The mean and variance from the log partition function",
     parts="a, b",
     minutes=4,
-    practises=["log_partition_proof", "partition_derivatives_proof", "partition_derivatives_steps"],
+    practises=[
+        "log_partition_proof",
+        "partition_derivatives_proof",
+        "partition_derivatives_steps",
+        "partition_slope",
+        "partition_curvature",
+    ],
 )
 def moments_by_differentiating(rng: Random) -> Version:
     trials = rng.randint(3, 14)
