@@ -433,23 +433,15 @@ CHECKS: dict[str, Check] = {
         },
         forms=[
             Form(
-                "a line with both densities written out and no exponential left, in which `x` is "
-                "still inside brackets",
-                has=["x in a bracket"],
+                "a line with both densities written out and no exponential left",
                 lacks=[*UNKNOWN, "exp"],
             ),
             Form(
-                "a line with every bracket that holds `x` multiplied out, and the terms in `x` "
-                "not yet collected",
-                has=["x"],
-                lacks=[*UNKNOWN, "x in a bracket"],
-            ),
-            Form(
-                "a line with those terms collected, so that `x` is written at most three times",
-                lacks=[*UNKNOWN, "exp"],
-                at_most={"x": 3},
+                "a quadratic function of $x$, with every bracket that holds $x$ multiplied out",
+                lacks=[*UNKNOWN, "exp", "x in a bracket"],
             ),
         ],
+        printed=[*UNKNOWN, "pi0"],
     ),
     "naive_bayes_steps": Derivation(
         {"X": [0, 1], "y": "K", "prior": "probabilities", "theta": (0.1, 0.9)},
@@ -459,22 +451,14 @@ CHECKS: dict[str, Check] = {
             "ones[k, j]": "Sum(indicator(y[n], k) * X[n, j], n)",
         },
         forms=[
+            Form("the likelihood in terms of the model's parameters", has=["X"], lacks=["joint"]),
+            Form("a sum of logarithms", has=["X"], lacks=["joint", "product"]),
             Form(
-                "a line with `joint` written out in the model's parameters, which still has a "
-                "product",
-                has=["X", "product"],
-                lacks=["joint"],
-            ),
-            Form(
-                "a line with no `Product` left, which still has `X`",
-                has=["X"],
-                lacks=["joint", "product"],
-            ),
-            Form(
-                "a line with no product, in which the data appear only through the counts `rows` "
-                "and `ones`",
+                "a sum of logarithms in which the data appear only through the counts `rows` and "
+                "`ones`",
                 lacks=["joint", "X", "y", "product"],
             ),
         ],
+        printed=["rows", "ones"],
     ),
 }

@@ -435,7 +435,7 @@ from reference import binary_parameter_counts
 # - (2) Sums over both values of the unobserved feature, and finds that its factor becomes 1.
 
 # %% [markdown] question="naive_bayes_steps" points=3 full="practice" core="practice"
-# Reduce the log likelihood to counts. `joint[n]` is $p(x_n, y_n)$ under naive Bayes, `X[n, j]` is feature $j$ of row $n$, `y[n]` is that row's class, and `prior[k]` is $\pi_k$. The index `n` runs over the rows, `k` over the classes and `j` over the features.
+# Work out the log likelihood. `joint[n]` is $p(x_n, y_n)$ under naive Bayes, `X[n, j]` is feature $j$ of row $n$, `y[n]` is that row's class, and `prior[k]` is $\pi_k$. The index `n` runs over the rows, `k` over the classes and `j` over the features.
 #
 # `rows[k]` counts the rows of class $k$, and `ones[k, j]` counts those of them in which feature $j$ is 1.
 
