@@ -206,9 +206,6 @@ class NoteKind(Enum):
 
     # Why a mark is not final. Each follows "This answer" or the question's id.
     UNMARKED = _doubt("is unmarked")
-    TOO_SHORT_FOR_CREDIT = _doubt(
-        "is very short, so a TA decides whether it earns completion credit"
-    )
     REPEATED = _doubt("is the same as another answer" + _TA_DECIDES)
     OFF_TOPIC = _doubt("may not be about its question" + _TA_DECIDES)
     GAVE_UP = _doubt("may say only that the student could not do it" + _TA_DECIDES)

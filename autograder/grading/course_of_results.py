@@ -49,7 +49,7 @@ def homework_of(
     titles = {entry.name: entry.name for entry in course.entries}
     titles |= {suite.outline.name: suite.outline.title for suite in suites}
     questions = [question for suite in suites for question in suite.staff_questions]
-    marks_a_sample = suites and course.marking.by_hand is not None
+    marks_a_sample = suites and (course.marking.completion or course.marking.by_hand is not None)
     return Homework(
         course.title,
         titles,
@@ -62,6 +62,7 @@ def homework_of(
         source_digests={entry.name: source_digest(entry.folder) for entry in course.entries},
         packages=sorted(course.packages),
         accepted_labels=list(accepted),
+        for_completion=course.marking.completion,
     )
 
 
@@ -93,7 +94,7 @@ def _policies(course: Course) -> dict[str, str]:
     given = {
         "edition": None if course.edition == EDITIONS[0] else course.edition,
         "[questions] table": sorted(lines, key=str) or None,
-        "[marking] table": course.marking.by_hand,
+        "[marking] table": "completion" if course.marking.completion else course.marking.by_hand,
     }
     return {name: str(value) for name, value in given.items() if value is not None}
 

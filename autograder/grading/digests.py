@@ -76,7 +76,9 @@ def problem_digest(course: Course, entry: ListedProblem) -> str:
     source = _digest_of_files(source_files(entry.folder), entry.folder)
     shared = _digest_of_files(handed_out(entry.neighbours).values(), course.folder)
     settings = (entry.edition, sorted(entry.question_settings.items()), installed(entry.packages))
-    return _digest(entry.name, course.seed, settings, source, shared, tools_digest())
+    return _digest(
+        entry.name, course.seed, settings, entry.for_completion, source, shared, tools_digest()
+    )
 
 
 def tests_digest(suite: StaffSuite, timeout: float) -> str:
