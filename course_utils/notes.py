@@ -108,6 +108,10 @@ class NoteKind(Enum):
     GRADED_CELL_WITH_LATER_HELPER = _remark(
         "The answer graded is the one in cell {cell}, as it stands after cell {later_cell}."
     )
+    EARLIER_FAULT_COSTS_ONCE = _remark(
+        "This uses your {earlier}. It was marked with a right one in its place, so that one "
+        "mistake costs once."
+    )
     NEVER_DEFINED = _remark("The answer was never defined.")
     CAUSED_BY = _remark("The cause: {failure}")
     NEVER_REACHED = _doubt("Never reached: the code before it {reason}.")

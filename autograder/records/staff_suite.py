@@ -1,6 +1,6 @@
 """A test suite as staff hold it."""
 
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 
 from autograder.records.homework import StaffQuestion
 from course_utils.engine.suite import Suite
@@ -13,5 +13,6 @@ class StaffSuite(Suite):
     staff_questions: list[StaffQuestion] = field(kw_only=True)
 
     def without_answers(self) -> Suite:
-        """Leave out the model answers and rubrics, which no test needs."""
-        return Suite(**{part.name: getattr(self, part.name) for part in fields(Suite)})
+        """Leave out the references, model answers and rubrics."""
+        suite = Suite(**{part.name: getattr(self, part.name) for part in fields(Suite)})
+        return replace(suite, references={})

@@ -14,6 +14,7 @@ from autograder.records.staff_suite import StaffSuite
 from autograder.release.assigning import BuiltProblem, without_markers
 from autograder.release.colab_cell import colab_cell_source
 from autograder.release.master import setup_source
+from autograder.release.templates import render
 from course_utils.engine.suite import Suite
 from course_utils.notebook_file.as_released import ReleasedNotebook, fingerprint
 from course_utils.notebook_file.markers import prompt_end
@@ -29,7 +30,16 @@ def suite_of(built: BuiltProblem) -> StaffSuite:
         )
         for question in built.problem.questions
     ]
-    return StaffSuite(**vars(suite_without_answers(built)), staff_questions=questions)
+    references = {
+        question.id: question.reference
+        for question in built.problem.questions
+        if question.kind in ("code", "formula")
+    }
+    suite = suite_without_answers(built)
+    # A Colab file ends with other words, which are not the student's either.
+    on_colab = fingerprint(render("closing_on_colab.md"))
+    suite = replace(suite, references=references, fingerprints=[*suite.fingerprints, on_colab])
+    return StaffSuite(**vars(suite), staff_questions=questions)
 
 
 def suite_without_answers(built: BuiltProblem) -> Suite:

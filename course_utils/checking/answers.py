@@ -14,8 +14,8 @@ from typing import Any, Literal, Protocol
 import numpy as np
 
 from course_utils.checking.error_state import DEFAULT_STATE, ErrorState
+from course_utils.checking.expressions.folded_lines import marked_lines
 from course_utils.checking.expressions.formula_values import values_at
-from course_utils.checking.expressions.trees import plain_lines
 from course_utils.checking.plain import MAX_TEXT, Fn, Raised, Rebuilt, to_plain
 from course_utils.notebook_file.answered import is_placeholder
 from course_utils.versions import version_note
@@ -75,7 +75,7 @@ class LocalAnswers:
             return self._result_or_error(values_at, self.namespace[name], samples)
 
     def lines(self, name: str) -> Any:
-        return self._result_or_error(plain_lines, self.namespace[name])
+        return self._result_or_error(marked_lines, self.namespace[name])
 
     def _result_or_error(self, action: Callable[..., Any], *arguments: Any) -> Any:
         try:

@@ -111,6 +111,8 @@ class _Reducer:
         labelled = _as_labelled(value)
         if labelled:
             return self._reduce_labelled(labelled, depth_left)
+        if _is_sympy_truth_value(value):
+            return bool(value)
         if hasattr(type(value), "__array__"):
             return self.reduce(np.asarray(value), depth_left - 1)
         return _as_real(value)
@@ -136,6 +138,11 @@ class _Reducer:
 
 def _sorting_key(item: Any) -> tuple[float, str]:
     return (item, "") if isinstance(item, int | float) else (0, repr(item))
+
+
+def _is_sympy_truth_value(value: Any) -> bool:
+    sympy = sys.modules.get("sympy")
+    return sympy is not None and (value is sympy.true or value is sympy.false)
 
 
 def _as_labelled(value: Any) -> Labelled | None:

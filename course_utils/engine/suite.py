@@ -31,6 +31,9 @@ class Suite:
     modules: dict[str, str] = field(default_factory=dict)
     # The files that students were given, in base 64, by their path beside the notebook.
     files: dict[str, str] = field(default_factory=dict)
+    # By question: a right function or formula, as a cell that needs only the set-up. It stands in
+    # for a wrong one that a later answer uses. No suite that leaves the staff's machine has any.
+    references: dict[str, str] = field(default_factory=dict)
 
     @property
     def has_hidden_tests(self) -> bool:

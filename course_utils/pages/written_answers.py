@@ -12,15 +12,31 @@ from course_utils.pages.students_text import cells_html, markdown_html
 
 
 def written_answers_page(track: Manifest, notebooks: Mapping[str, Sequence[Cell]]) -> str:
-    """Return the page's HTML. Unanswered questions keep a sheet, so the order never varies."""
+    """Return the page's HTML.
+
+    Each question that counts has a sheet, answered or not, so that their order never varies. The
+    sheets of an optional notebook come last, and only if the student has written in it.
+    """
+    counted = [outline for outline in track.notebooks if outline.name not in track.uncounted]
+    optional = [
+        outline
+        for outline in track.notebooks
+        if outline.name in track.uncounted
+        and _has_writing(outline, notebooks.get(outline.name, []))
+    ]
     sheets = [
         _sheet(outline, question, notebooks.get(outline.name))
-        for outline in track.notebooks
+        for outline in [*counted, *optional]
         for question in outline.questions
         if question.kind == "written"
     ]
     template = page_templates().get_template("written_answers.html")
     return template.render(title=f"Written answers: {track.title}", track=track, sheets=sheets)
+
+
+def _has_writing(outline: Outline, cells: Sequence[Cell]) -> bool:
+    written = [question for question in outline.questions if question.kind == "written"]
+    return any(written_answer(cells, question.id) for question in written)
 
 
 def _sheet(outline: Outline, question: Question, cells: Sequence[Cell] | None) -> dict[str, Any]:

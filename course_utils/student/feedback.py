@@ -16,6 +16,7 @@ from course_utils.checking import last_verdicts
 from course_utils.checking.derivations import last_reviews
 from course_utils.checking.derivations.typing_slips import SYMPYS_DIFF, typing_slip
 from course_utils.checking.expressions.trees import written_lines
+from course_utils.checking.plain import Raised
 from course_utils.checking.slips import POWER, slip_in_answer_cell
 from course_utils.checking.verdict import Line, Verdict
 from course_utils.notebook_file.check_output import CheckOutcome, CheckOutput, write_check_output
@@ -37,12 +38,8 @@ _HIDDEN_TESTS = Line(
 _HIDDEN_CHOICE = Line(
     "footnote", "This checks only the form of your answer. A hidden test marks it at grading."
 )
-_NEVER_SET = Line("prose", "Your answer was not set, because its cell stopped.")
 _CHECK_CRASHED = (
     "The check itself has failed. If you have just taken an update, restart the kernel."
-)
-_OUT_OF_DATE = Line(
-    "warning", "Warning: this result is for an earlier answer. Your newest one raised an error:"
 )
 
 
@@ -73,6 +70,10 @@ def report_on(test_file: Any, namespace: dict[str, Any]) -> Report:
     question = test_file.name
     # A choice's public test is worth nothing, since it sees only the form of the answer.
     is_choice = not test_file.possible
+    # The kernel may still hold an earlier answer. What the tests make of that would only mislead.
+    error = _error_in_answer(question, is_choice, namespace)
+    if error:
+        return Report(question, CheckOutcome.FAILED, error)
     verdict = _first_failure(test_file)
     if verdict is None and is_choice:
         outcome, lines = CheckOutcome.WELL_FORMED, [_HIDDEN_CHOICE]
@@ -88,11 +89,6 @@ def report_on(test_file: Any, namespace: dict[str, Any]) -> Report:
     maths = ""
     if question in last_reviews and outcome is not CheckOutcome.BLANK:
         maths, lines = _on_derivation(question, verdict, namespace)
-    error = _error_in_answer_cell(question, is_choice)
-    if error and outcome is CheckOutcome.BLANK:
-        return Report(question, CheckOutcome.FAILED, [_NEVER_SET, *error])
-    if error:
-        lines = [_OUT_OF_DATE, *error, *lines]
     return Report(question, outcome, _differences_in_the_grader(question, namespace) + lines, maths)
 
 
@@ -130,14 +126,20 @@ def _on_derivation(
     return maths, lines
 
 
-def _error_in_answer_cell(question: str, is_choice: bool) -> list[Line]:
-    """Describe the error that kept the latest answer from being set, if there was one."""
-    cell = last_cell_setting(question)
-    if not (cell and cell.error and cell.failed_to_set(question)):
-        return []
-    error = cell.error
+def _error_in_answer(question: str, is_choice: bool, namespace: dict[str, Any]) -> list[Line]:
+    """Describe the error that kept the latest answer, or a helper of it, from being set."""
+    for name in [question, *names_used(namespace.get(question), namespace)]:
+        cell = last_cell_setting(name)
+        if cell and cell.error and cell.failed_to_set(name):
+            which = "This cell" if name == question else f"The cell that sets `{name}`"
+            headline = Line("warning", f"{which} does not run. Correct it, and check again.")
+            return [headline, *_explain_error(cell.error, cell.source, question, is_choice)]
+    return []
+
+
+def _explain_error(error: Raised, source: str, question: str, is_choice: bool) -> list[Line]:
     lines = Verdict("error", f"{error.kind}: {error.message}", where=error.where).lines()
-    slip = typing_slip(error, cell.source) if question.endswith(DERIVATION_SUFFIX) else None
+    slip = typing_slip(error, source) if question.endswith(DERIVATION_SUFFIX) else None
     slip = slip or slip_in_answer_cell(error, is_choice)
     return [*lines, slip.line()] if slip else lines
 

@@ -1,13 +1,14 @@
 """Grade one notebook: run its statements in order, and test the answers along the way."""
 
+import re
 import traceback
 from collections.abc import Collection, Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 
 from course_utils.engine.marks import Mark, Status, ungraded
-from course_utils.engine.runner import flags, scoring
+from course_utils.engine.runner import flags, follow_through, scoring
 from course_utils.engine.runner.child import EVERY_QUESTION
 from course_utils.engine.runner.disclosure import disclosed, quotes_in, withheld_texts
 from course_utils.engine.runner.failure_notes import explain_loss, never_reached
@@ -38,6 +39,8 @@ class _RunResult:
     marks: dict[str, Mark]
     failures: Sequence[Failure] = ()
     was_killed: bool = False
+    # By question: the names that its answer uses.
+    names_used: dict[str, Collection[str]] = field(default_factory=dict)
 
     def texts(self) -> set[str]:
         """Collect all the text that came from the student's code."""
@@ -70,6 +73,13 @@ def grade_notebook(
             for name, mark in run_once(suite, autograded).marks.items():
                 if mark.status != Status.UNGRADED or first.marks[name].status != Status.CORRECT:
                     marks[name] = mark
+        as_written = dict(marks)
+        for question in autograded:
+            used = first.names_used.get(question.id, ())
+            faulty = follow_through.faulty_answers_used(question, used, as_written, suite)
+            if faulty:
+                second = run_once(suite, [question], faulty).marks[question.id]
+                marks[question.id] = follow_through.better_mark(marks[question.id], second, faulty)
     harmless = set() if harmless_texts is None else harmless_texts
     quoting = [question for question in autograded if withheld_texts(marks[question.id], harmless)]
     unproved = {text for q in quoting for text in withheld_texts(marks[q.id], harmless)}
@@ -87,15 +97,27 @@ def _run_once(
     limits: Limits,
     suite: Suite,
     questions: Sequence[Question],
+    replaced: Sequence[Question] = (),
 ) -> _RunResult:
-    """Run the notebook, and test these questions.
+    """Run the notebook, and test these questions. References stand in for the `replaced` answers.
 
     If a child is killed from outside, only full marks can be trusted, so the others are `ungraded`.
     """
-    provided = {"figures": suite.figures, "files": suite.files, "modules": list(suite.modules)}
+    stand_ins = {
+        name: f"{suite.setup}\n{suite.references[question.id]}"
+        for question in replaced
+        for name in question.names
+    }
+    provided = {
+        "figures": suite.figures,
+        "files": suite.files,
+        "modules": list(suite.modules),
+        "stand_ins": stand_ins,
+    }
     try:
         with closing(Session(cells_to_run(cells, suite), provided, launcher, limits)) as session:
-            marks = _NotebookRun(session, suite, cells).marks(questions)
+            run = _NotebookRun(session, suite, cells)
+            marks = run.marks(questions)
     except Exception:
         return _RunResult({q.id: ungraded(q, detail=traceback.format_exc()) for q in questions})
     if session.killed_from_outside:
@@ -103,7 +125,7 @@ def _run_once(
         for question in questions:
             if marks[question.id].status not in (Status.CORRECT, Status.UNGRADED):
                 marks[question.id] = ungraded(question, detail=detail)
-    return _RunResult(marks, session.failures, session.killed_from_outside)
+    return _RunResult(marks, session.failures, session.killed_from_outside, run.names_used())
 
 
 class _NotebookRun:
@@ -133,6 +155,16 @@ class _NotebookRun:
                 detail = f"the course's own set-up failed: {failure.text}"
                 return {q.id: ungraded(q, detail=detail) for q in questions}
         return {q.id: unfinished.get(q) or self._explained_mark(self._runs[q]) for q in questions}
+
+    def names_used(self) -> dict[str, Collection[str]]:
+        """Give the names that each tested answer uses. A value uses those in its cell."""
+        used: dict[str, Collection[str]] = {}
+        for question, run in self._runs.items():
+            if run.observations and question.kind == "code":
+                used[question.id] = run.graded.helpers
+            elif run.observations and run.graded.cell in range(len(self._cells)):
+                used[question.id] = re.findall(r"\w+", self._cells[run.graded.cell].source)
+        return used
 
     def _explained_mark(self, run: QuestionRun) -> Mark:
         """Give a question's mark, with the notes that explain it and the doubts on it."""

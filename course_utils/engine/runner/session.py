@@ -26,7 +26,7 @@ from course_utils.engine.sandbox.processes import GraderFault, StartsChildren
 class Session:
     """One notebook's namespace, kept in a child that is replaced whenever it ends.
 
-    `provided` holds the arguments of `child.provided.provide`.
+    `provided` holds the arguments of `child.provided.provide`, and the code of any `stand_ins`.
     """
 
     def __init__(

@@ -3,6 +3,7 @@
 import json
 
 import numpy as np
+import sympy
 from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
@@ -61,3 +62,8 @@ def test_infinities_must_match_exactly():
     assert Comparer().fault(np.inf, np.inf, ()) is None
     assert Comparer().fault(1e308, np.inf, ()) is not None
     assert Comparer().fault(-np.inf, np.inf, ()) is not None
+
+
+def test_sympys_truth_values_become_plain_ones():
+    labels = np.array([sympy.Rational(1, 3) > 0.5, sympy.Float(0.9) > 0.5])
+    assert to_plain(labels) == [False, True]

@@ -87,3 +87,12 @@ def test_chromium_prints_each_question_whole_on_its_own_sheet_and_asks_for_nothi
     assert page.evaluate("[...document.fonts].map(font => font.status)") == ["loaded"]
     assert "<script src=a.js></script> mine" in page.inner_text("body")
     assert [url for url in requests if not url.startswith("data:")] == [file.as_uri()]
+
+
+def test_an_optional_notebook_has_sheets_only_once_it_is_started_and_then_they_come_last(toy):
+    outlines = tuple(replace(toy[0].problem.outline, name=name) for name in ("warm_up", "counted"))
+    track = Manifest("Toy", outlines, {}, ["warm_up"])
+    notebooks = {"warm_up": cells(toy, ""), "counted": cells(toy, "For marks.")}
+    assert "not counted" not in written_answers_page(track, notebooks)
+    page = written_answers_page(track, notebooks | {"warm_up": cells(toy, "For fun.")})
+    assert page.index("For marks.") < page.index("For fun.")

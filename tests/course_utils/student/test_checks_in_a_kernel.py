@@ -53,14 +53,24 @@ def test_a_caret_that_raises_nothing_is_named(feedback):
     assert "`^` is not a power" in feedback("coin_variance", f"{SYMBOL}coin_variance = p - p^2")
 
 
-def test_a_result_that_is_out_of_date_says_so(feedback):
-    text = feedback("coin_variance", RIGHT["coin_variance"], "coin_variance = p^2")
-    assert "passed\nWarning: this result is for an earlier answer" in text
+@pytest.mark.parametrize("earlier", [RIGHT["coin_variance"], f"{SYMBOL}coin_variance = p"])
+def test_a_broken_cell_gets_its_error_and_nothing_of_an_earlier_answer(feedback, earlier):
+    lines = feedback("coin_variance", earlier, "coin_variance = q * (1 - q)").splitlines()
+    assert lines[0] == "coin_variance: not yet"
+    assert lines[1].startswith("This cell does not run")
+    assert lines[2].startswith("NameError")
+    assert not [line for line in lines if "equivalent" in line or "Hidden tests" in line]
+
+
+def test_a_broken_helper_is_named(feedback):
+    helper, answer = "def mean(x):\n    return x.mean()", "def centre(x):\n    return x - mean(x)"
+    text = feedback("centre", helper, answer, f"{helper} +")
+    assert text.startswith("centre: not yet\nThe cell that sets `mean` does not run")
 
 
 def test_an_error_that_is_corrected_or_comes_after_the_answer_is_not_mentioned(feedback):
-    assert "Warning" not in feedback("coin_variance", "coin_variance = p^2", RIGHT["coin_variance"])
-    assert "Warning" not in feedback("centre", f"{RIGHT['centre']}\n1 / 0")
+    assert "passed" in feedback("coin_variance", "coin_variance = p^2", RIGHT["coin_variance"])
+    assert "passed" in feedback("centre", f"{RIGHT['centre']}\n1 / 0")
 
 
 def test_the_saved_output_records_the_versions(feedback):

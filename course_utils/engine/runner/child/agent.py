@@ -35,6 +35,8 @@ class Agent:
         self._cells: dict[int, list[ast.stmt]] = {}
         # By code question, the function that is graded.
         self._functions: dict[str, Any] = {}
+        # Right answers that take the place of the student's, by name. See `follow_through`.
+        self._stand_ins: dict[str, Any] = {}
 
     def start(self) -> None:
         """Prepare the process that will run the notebook."""
@@ -44,7 +46,12 @@ class Agent:
 
     def parse(self, sources: dict[int, str], provided: dict[str, Any]) -> Iterator[Any]:
         """Reply for each cell with a summary of each statement, or with its syntax error."""
+        stand_ins = provided.pop("stand_ins", {})
         provide(**provided)
+        for name, code in stand_ins.items():
+            namespace = {"__builtins__": self._shell.user_ns["__builtins__"]}
+            exec(self._compile(code, "<reference>", "exec"), namespace)
+            self._stand_ins[name] = namespace[name]
         for cell_index, source in sources.items():
             try:
                 body = parsing.parse(source, cell_index, self._shell.transform_cell)
@@ -71,6 +78,7 @@ class Agent:
             os._exit(OUT_OF_MEMORY_EXIT)
         except BaseException as error:
             raised = describe_error(error, namespace)
+        namespace.update(self._stand_ins)
         for name in keeps:
             if callable(namespace.get(name)):
                 self._functions[name] = namespace[name]
