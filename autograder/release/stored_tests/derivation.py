@@ -50,7 +50,9 @@ class DerivationMaker(Maker):
         titles: dict[str | int, str] = {"whole": goal}
         titles.update(enumerate(on_the_way))
         public_points, *points = split_points(self.question.points, [1] * len(titles))
-        common = {"kind": "derivation", "names": [self.name]}
+        # Only then is a jump to the goal more than a copy, and so worth part of the points.
+        must_be_found = check.printed is not None and "goal" not in check.printed
+        common = {"kind": "derivation", "names": [self.name], "goal_must_be_found": must_be_found}
         public_test = common | {"asks": "whole", "derivation": codec.dumps(public)}
         tests = [StoredTest("", public_points, False, public_test)]
         for (asks, title), share in zip(titles.items(), points, strict=True):

@@ -39,7 +39,7 @@ def check_derivation(answers: Answers, stored: dict[str, Any], _code: None) -> N
         raise not_attempted(name)
     words = [form["words"] for form in _reviewer(stored["derivation"]).forms]
     last_reviews[name] = review, words
-    if _passes(review, stored["asks"]):
+    if _passes(review, stored):
         return
     if review.fault:
         raise CheckFailed(review.fault)
@@ -48,13 +48,12 @@ def check_derivation(answers: Answers, stored: dict[str, Any], _code: None) -> N
     raise Mismatch(f"Every line holds so far. Go on to {words[-1]}.")
 
 
-def _passes(review: Review, asked: str | int) -> bool:
-    if not review.has_a_step:
-        return False
-    if isinstance(asked, int):
-        # A chain that has come further has no need of this form.
-        return any(review.lines_of_forms[asked:])
-    return not review.fault and review.lines_of_forms[-1] > 0
+def _passes(review: Review, stored: dict[str, Any]) -> bool:
+    if stored["asks"] == "whole":
+        return review.has_a_step and not review.fault and review.lines_of_forms[-1] > 0
+    # A chain that has come further has no need of this form.
+    has_come_this_far = any(review.lines_of_forms[stored["asks"] :])
+    return has_come_this_far and (review.has_a_step or stored["goal_must_be_found"])
 
 
 # A question's hidden tests all ask about the same review.

@@ -105,18 +105,19 @@ def test_a_slip_costs_marks_even_if_the_goal_follows(name, slip):
 
 
 @pytest.mark.parametrize("name", chains.NUMBERS)
-def test_a_padded_jump_earns_nothing(name):
+def test_a_padded_jump_earns_no_more_than_a_bare_one(name):
+    bare, _ = judged(name, GOALS[name])
     for padding in chains.PADDINGS:
         ends = (first_line(name), GOALS[name])
         padded = [padding.format(end, chains.NUMBERS[name]) for end in ends]
         share, verdict = judged(name, *padded, GOALS[name])
-        assert share == 0, padding
+        assert share == bare < 1, padding
         assert "no step" in verdict.summary
 
 
 @pytest.mark.parametrize(("name", "line"), chains.DISGUISED_GOALS)
 def test_the_goal_in_disguise_is_no_step(name, line):
-    assert judged(name, line, GOALS[name])[0] == judged(name, GOALS[name], line)[0] == 0
+    assert judged(name, line, GOALS[name])[0] == judged(name, GOALS[name], line)[0] < 1
 
 
 @pytest.mark.parametrize(("name", "line"), chains.COPIES)
@@ -144,6 +145,12 @@ def test_working_that_sympy_folds_is_a_step_and_padding_is_not(line, is_a_step):
     assert answer[1] == answer[2]
     reviewer = Reviewer(codec.loads(stored(name)[0].stored["derivation"]))
     assert reviewer.review(marked_lines(name, answer)).has_a_step == is_a_step
+
+
+@pytest.mark.parametrize(("printed", "earns"), [([], True), (["goal"], False), (None, False)])
+def test_a_jump_earns_a_part_only_if_the_goal_had_to_be_found(printed, earns):
+    share, _ = judged(SIGMOID, GOALS[SIGMOID], tests=stored_with(SIGMOID, printed=printed))
+    assert (share > 0) == earns
 
 
 def test_a_form_earns_nothing_if_printed_facts_lead_to_it():
