@@ -40,7 +40,7 @@ _MOST_SHOWN = 20
 @click.option("--out", type=FOLDER, default="dist", show_default=True, metavar="DIR")
 @only_option
 def build(course: Course, out: Path, only: tuple[str, ...]) -> None:
-    """Write the student zip, the handouts, the grading zips and the answer keys."""
+    """Write the student zip, the handouts, the grading zips, the keys and the practice zip."""
     problems = build_with_progress(course.only(only), out)
     if course.marking.completion:
         console.print(
@@ -82,6 +82,9 @@ def build_with_progress(course: Course, out: Path) -> "list[BuiltProblem]":
             raise
     console.print(f"For students: {out / 'student.zip'}, and {out / 'handout.html'} to print")
     console.print(f"For staff only: {out / 'grading'} and {out / 'answer_key'}")
+    console.print(
+        f"Do not hand out before the deadline, since it holds the answers: {out / 'after_deadline'}"
+    )
     return problems
 
 

@@ -78,6 +78,15 @@ class StaffQuestion(Question):
 
 
 @dataclass(frozen=True)
+class StoredDrill:
+    """What feedback needs to know of a drill. `practises` holds the ids of questions."""
+
+    notebook: str
+    title: str
+    practises: tuple[str, ...]
+
+
+@dataclass(frozen=True)
 class CourseSource:
     """What tells one course from another. `statml init` gives each copy a seed of its own."""
 
@@ -114,6 +123,8 @@ class Homework:
     otter: OtterFacts | None = None
     # Whether every question, autograded or not, earns its points for an honest attempt.
     for_completion: bool = False
+    # Earlier releases stored none.
+    drills: list[StoredDrill] = field(default_factory=list)
 
     def question(self, notebook: str, question_id: str) -> StaffQuestion | None:
         return next((q for q in self.questions_of(notebook) if q.id == question_id), None)

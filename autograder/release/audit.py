@@ -1,4 +1,4 @@
-"""Search the files that students will receive for solutions, rubrics and hidden tests.
+"""Search the files that students will receive for solutions, rubrics, hidden tests and drills.
 
 The search is for text, with spacing and comments ignored. It cannot see an answer given away in
 other words: that takes a reader.
@@ -17,7 +17,9 @@ from itertools import pairwise
 from typing import Any
 
 from autograder.course.problem.answer_cells import lines_in
-from autograder.course.problem.model import AuthoredQuestion
+from autograder.course.problem.authors_code import as_authoring_error
+from autograder.course.problem.model import AuthoredQuestion, Problem
+from autograder.course.problem.source_files import DRILLS_FILE
 from autograder.release.assigning import BuiltProblem
 from autograder.release.hidden_results import HiddenResults
 from autograder.release.packing import Files
@@ -29,8 +31,13 @@ from course_utils.notebook_file.markers import PACKED_FILES
 CODE_MATCH, PROSE_MATCH = 36, 14
 # A shorter secret must appear whole. One shorter than these could appear by chance.
 SHORTEST_CODE, SHORTEST_PROSE, SHORTEST_ASSIGNMENT = 7, 6, 3
-_STAFF_FILE = re.compile(r"(^|/)(reference|attempts|checks|notebook)\.py$|\.pyc$|course\.toml$")
-_STAFF_MARKER = re.compile(r"# ?(BEGIN |END )?SOLUTION|hidden ?= ?True|\*\*(Model answer|Rubric)\.")
+_STAFF_FILE = re.compile(
+    r"(^|/)(reference|attempts|checks|notebook|drills)\.py$|\.pyc$|course\.toml$"
+    r"|(^|/)practice\.zip$"
+)
+_STAFF_MARKER = re.compile(
+    r"# ?(BEGIN |END )?SOLUTION|hidden ?= ?True|\*\*(Model answer|Rubric)\.|@drill\("
+)
 Words = tuple[str, ...]
 
 
@@ -41,6 +48,7 @@ class LeakAudit:
         self._code, self._prose = _Phrases(CODE_MATCH), _Phrases(PROSE_MATCH)
         tests = {}
         for built in problems:
+            self._add_drills(built.problem)
             for question in built.problem.questions:
                 label = f"{built.problem.name}, question {question.id}"
                 self._add_answer(question, label)
@@ -95,6 +103,24 @@ class LeakAudit:
                 self._code.add(solution, _code_words(line), SHORTEST_ASSIGNMENT)
         for item in question.rubric:
             self._prose.add(f"the rubric of {label}", _prose_words(item.text), SHORTEST_PROSE)
+
+    def _add_drills(self, problem: Problem) -> None:
+        """Add what shows a drill's method: its worked solution, and the code that calculates."""
+        file = problem.folder / DRILLS_FILE
+        if not file.is_file():
+            return
+        with as_authoring_error(file):
+            statements = ast.parse(file.read_bytes(), str(file)).body
+        for function in statements:
+            if not isinstance(function, ast.FunctionDef) or not function.decorator_list:
+                continue
+            label = f"the drill {function.name} of {problem.name}"
+            # Its last statement holds its prompt, which may rightly repeat the homework's words.
+            calculation = "\n".join(map(ast.unparse, function.body[:-1]))
+            self._code.add(label, _code_words(calculation), CODE_MATCH)
+            for node in ast.walk(function):
+                if isinstance(node, ast.keyword) and node.arg == "solution":
+                    self._prose.add(label, _prose_words(_fixed_text(node.value)), PROSE_MATCH)
 
     def _add_hidden_tests(self, tests: Sequence[StoredTest], label: str) -> None:
         public, *hidden = (set(_function_bodies(test.code)) for test in tests)
@@ -176,6 +202,12 @@ def _prose_words(text: str) -> Words:
     """Split prose into words, less its maths: a prompt rightly repeats the formula to prove."""
     without_maths = re.sub(r"\$\$.*?\$\$|\$.*?\$", " ", text, flags=re.S)
     return tuple(re.findall(r"[a-z]{2,}", without_maths.lower()))
+
+
+def _fixed_text(text: ast.expr) -> str:
+    """Return a string's text, less any values that an f-string puts into it."""
+    parts = text.values if isinstance(text, ast.JoinedStr) else [text]
+    return " ".join(str(part.value) for part in parts if isinstance(part, ast.Constant))
 
 
 def _function_bodies(source: str) -> Iterator[Words]:

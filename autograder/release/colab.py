@@ -24,9 +24,25 @@ _FOLDED = {"cellView": "form", "jupyter": {"source_hidden": True}}
 
 
 def colab_notebook(built: BuiltProblem, manifest: Manifest, student: Files) -> bytes:
-    notebook = built.student_notebook
     parts = _colab_parts([built], manifest, student)
-    cells = parts.put_on([dict(cell) for cell in notebook.cells], built.problem.name, student)
+    return _with_parts(built.student_notebook, built.problem.name, parts, student)
+
+
+def packed_notebook(notebook: nbformat.NotebookNode, files: Files, manifest: Manifest) -> bytes:
+    """Make a Colab file of a notebook that is no part of the homework, with all of `files`."""
+    name = "packed"
+    parts = replace(
+        _colab_parts([], manifest, files),
+        files={name: sorted(files)},
+        manifests={name: manifest.to_json()},
+    )
+    return _with_parts(notebook, name, parts, files)
+
+
+def _with_parts(
+    notebook: nbformat.NotebookNode, name: str, parts: ColabParts, files: Files
+) -> bytes:
+    cells = parts.put_on([dict(cell) for cell in notebook.cells], name, files)
     return notebook_bytes(nbformat.from_dict(notebook | {"cells": cells}))
 
 
@@ -55,22 +71,27 @@ def _files_to_pack(built: BuiltProblem, student: Files) -> list[str]:
     """Name the problem's own files, and all of course_utils but the assets that it does not use."""
     problem = built.problem
     problems_files = figure_files(students_figures(problem)) | problem.files
-    texts = [cell.source for cell in built.student_notebook.cells]
-    texts += [data.decode(errors="replace") for data in problems_files.values()]
-    texts += [data.decode() for data in built.public_test_files.values()]
-    words = set(re.findall(r"\w+", "\n".join(texts)))
-
+    library = library_for(
+        built.student_notebook.cells, problems_files | built.public_test_files, student
+    )
     checks = [name for name in student if name.startswith(f"{CHECKS_FOLDER}/{problem.name}/")]
+    return sorted({*problems_files, *checks, *library})
+
+
+def library_for(cells: Sequence[nbformat.NotebookNode], files: Files, student: Files) -> Files:
+    """Take course_utils from `student`, less the assets that these cells and files do not use."""
+    texts = [cell.source for cell in cells]
+    texts += [data.decode(errors="replace") for data in files.values()]
+    words = set(re.findall(r"\w+", "\n".join(texts)))
     # The build adds these to describe a student's folder to an update. They are not the library.
     descriptions = (COLAB_FILE, *DESCRIPTION_FILES)
-    library = [
-        name
-        for name in student
+    return {
+        name: data
+        for name, data in student.items()
         if name.startswith("course_utils/")
         and name not in descriptions
         and not _is_unused_asset(PurePosixPath(name), words)
-    ]
-    return sorted({*problems_files, *checks, *library})
+    }
 
 
 def _is_unused_asset(path: PurePosixPath, words: set[str]) -> bool:

@@ -1,4 +1,4 @@
-"""Run the whole build: the students' files, grading zips, handouts and answer keys."""
+"""Run the whole build: the students' files, grading zips, handouts, answer keys and practice."""
 
 import os
 from collections.abc import Callable, Sequence
@@ -14,7 +14,8 @@ from autograder.course.problem.model import Problem
 from autograder.course.settings.config import Course
 from autograder.course.settings.finding import require_outside_problems
 from autograder.course.settings.hand_marking import marked_by_hand
-from autograder.release import output_folder
+from autograder.release import find_the_flaw, output_folder
+from autograder.release.after_deadline import after_deadline_files
 from autograder.release.answer_key import executed_key
 from autograder.release.assigning import BuiltProblem, assign
 from autograder.release.audit import LeakAudit
@@ -41,6 +42,7 @@ def build(
     Nothing is written until every step has passed. The writing happens inside `writing()`.
     """
     require_outside_problems(course, out)
+    find_the_flaw.refuse_beside_homework(course)
     output_folder.refuse_to_lose_work(out)
     output_folder.refuse_another_homework(course, out)
     output_folder.refuse_part_for_whole(course, out)
@@ -66,6 +68,7 @@ def build(
         | handout_pages
         | _answer_keys(course, problems)
         | in_folder("grading", grading_zips(course, problems))
+        | after_deadline_files(course, problems, student)
         | output_folder.origin_file(course, out)
     )
     with writing():

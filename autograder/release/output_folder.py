@@ -24,6 +24,7 @@ _BUILT_PATHS = (
     "handout.html",
     "answer_key",
     "answer_key.html",
+    "after_deadline",
 )
 # It holds the digest of each file that the last build wrote.
 _DIGESTS_FILE = ".built.json"

@@ -13,6 +13,7 @@ from autograder.pages import render_page
 from autograder.pages.messages import message_of
 from autograder.pages.typed_text import item_html, typed_html
 from autograder.records.homework import Homework, StaffQuestion
+from autograder.reports.what_to_practise import topics_to_practise
 from course_utils.engine.marks import Mark, Status, note_on_use
 from course_utils.pages.students_text import cells_html, markdown_html
 
@@ -55,6 +56,7 @@ class FeedbackPages:
                     "questions": questions,
                 }
             )
+        marks_to_review = [pair for pair in result.marks if pair[0].notebook not in excused]
         return render_page(
             "feedback.html",
             title=self.homework.title,
@@ -62,7 +64,14 @@ class FeedbackPages:
             result=result,
             for_group=for_group,
             notebooks=sorted(notebooks, key=lambda notebook: not notebook["counts"]),
+            to_practise=topics_to_practise(self.homework, marks_to_review, set(counted)),
+            # A drill's title can hint at a method, as a missed item can.
+            names_drills=self._shows_missed,
         )
+
+    @property
+    def _shows_missed(self) -> bool:
+        return self.shows_missed_items or "answers" in self.released
 
     def _question(
         self, result: Result, question: StaffQuestion, final: FinalMark
@@ -74,11 +83,10 @@ class FeedbackPages:
         shows_model = "answers" in self.released or (
             "completed" in self.released and question in result.by_completion
         )
-        shows_missed = self.shows_missed_items or "answers" in self.released
         items = [
             {"points": item.points, "html": item_html(item), "given": item in final.earned}
             for item in final.rubric
-            if item in final.earned or (shows_missed and item.points > 0)
+            if item in final.earned or (self._shows_missed and item.points > 0)
         ]
         answer = ""
         if mark.status not in (Status.BLANK, Status.CORRECT, Status.MISSING):
