@@ -95,7 +95,7 @@ class FeedbackPages:
         return {
             "mark": mark,
             "use": note_on_use(question),
-            "box": _box_style(question, mark),
+            "box": _box_style(question, final.on_merit),
             "prompt": _shared_html(question.prompt),
             "message": "" if is_by_rubric else message_of(mark, final.overridden, with_detail),
             "rubric": items,

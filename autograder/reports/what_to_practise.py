@@ -38,7 +38,7 @@ def topics_to_practise(
 ) -> list[TopicToPractise]:
     """`required` names the notebooks in which a blank answer loses marks."""
     weak = [
-        (question.notebook, Weakness(question.id, _shown_diagnosis(final.mark)))
+        (question.notebook, Weakness(question.id, _shown_diagnosis(final.on_merit)))
         for question, final in marks
         if _needs_practice(question, final, question.notebook in required)
     ]
@@ -62,7 +62,7 @@ def _shown_diagnosis(mark: Mark) -> str:
 
 
 def _needs_practice(question: StaffQuestion, final: FinalMark, is_required: bool) -> bool:
-    mark = final.mark
+    mark = final.on_merit
     if question.use == "void":
         return False
     if mark.status in _NOT_ATTEMPTED:

@@ -20,8 +20,8 @@ from autograder.release.practice_drills import drill_files
 from autograder.release.student_folder import student_files
 from course_utils.errors import UserError
 from course_utils.student.handing_in.gathering import gather
-from tests.support import TOY, add_settings
 from tests.drills_to_practise import DRILLS, with_drills
+from tests.support import TOY, add_settings
 
 
 @pytest.fixture(scope="module")
