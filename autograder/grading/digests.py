@@ -11,7 +11,7 @@ from importlib import metadata
 from pathlib import Path
 from typing import NamedTuple
 
-from autograder.course.problem.source_files import handed_out, source_files
+from autograder.course.problem.source_files import handed_out, homework_files, source_files
 from autograder.course.settings.config import Course, ListedProblem
 from autograder.course.settings.packages import installed
 from autograder.intake.choosing import ChosenNotebook
@@ -73,7 +73,7 @@ def tools_digest(root: Path = _ROOT) -> str:
 
 def problem_digest(course: Course, entry: ListedProblem) -> str:
     """Digest all that a problem's test suite is built from."""
-    source = _digest_of_files(source_files(entry.folder), entry.folder)
+    source = _digest_of_files(homework_files(entry.folder), entry.folder)
     shared = _digest_of_files(handed_out(entry.neighbours).values(), course.folder)
     settings = (entry.edition, sorted(entry.question_settings.items()), installed(entry.packages))
     return _digest(

@@ -26,7 +26,12 @@ from autograder.otter_assignments.running.preparing import (
     run_right_code,
 )
 from autograder.otter_assignments.running.suite import Test
-from autograder.otter_assignments.suites import failing_solutions, indexer_for, suite_of
+from autograder.otter_assignments.suites import (
+    failing_solutions,
+    indexer_for,
+    suite_of,
+    with_earlier_prompts,
+)
 from autograder.records.homework import Homework
 from autograder.records.staff_suite import StaffSuite
 from autograder.records.storing import from_json, to_json
@@ -61,9 +66,7 @@ class OtterSource:
             released = OtterNotebook.read(Path(master.students_notebook).read_bytes())
             solved = OtterNotebook.read(Path(master.solved_notebook).read_bytes())
             self._examples = Examples([released], solved, given)
-        code = [cell.source for each in self._sample for cell in each.cells if cell.kind == "code"]
-        code += [file.read_text("utf-8", errors="replace") for file in given.rglob("*.py")]
-        python = python_for(self._environment, given, code)
+        python = python_for(self._environment, given, self._sample)
         self.runtime = Runtime(PROGRAM, run_right_code, python)
         self.notebook_names = [NOTEBOOK_NAME]
         self.tracks: list[str] = []
@@ -81,6 +84,8 @@ class OtterSource:
                 "written question. Give the master notebook as --course."
             )
         self._suite = suite_of(assignment, environment, self._examples, tests, written)
+        if earlier and not assignment.master and len(self._sample) == 1:
+            self._suite = with_earlier_prompts(self._suite, earlier)
         self._indexer = indexer_for(assignment, self._suite)
         homework = homework_of(assignment, self._results, [self._suite])
         assert homework.otter

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -29,6 +30,9 @@ packages = {each.metadata["Name"]: each.version for each in metadata.distributio
 print(json.dumps([sys.version_info[:3], packages]))
 """
 _LONGEST_REASON = 400
+# How uv's lines on its progress begin, and how its report of a failure does.
+_PROGRESS = ("Resolved", "Downloading", "Building", "Installed", "Bytecode")
+_FAILURE = re.compile(r"^\s*(error:|×)", re.M)
 
 
 @dataclass(frozen=True)
@@ -99,11 +103,11 @@ def _create(folder: Path, version: tuple[int, int] | None, say: Callable[[str], 
     shutil.rmtree(folder, ignore_errors=True)
     if version:
         major, minor = max(version, _OLDEST_PYTHON)
-        failure = _run_uv(folder.parent, "venv", "--python", f"{major}.{minor}", str(folder))
+        failure = _run_uv(["venv", "--python", f"{major}.{minor}", str(folder)], folder.parent, say)
         if not failure:
             return
         say(f"Python {major}.{minor} is not to be had, so the grader's own is used. {failure}")
-    failure = _run_uv(folder.parent, "venv", "--python", sys.executable, str(folder))
+    failure = _run_uv(["venv", "--python", sys.executable, str(folder)], folder.parent, say)
     if failure:
         raise UserError(f"No environment could be made. {failure}\nName one with --python.")
 
@@ -142,19 +146,30 @@ class _Installer:
         # A confined child cannot save what it compiles, so it would compile for every student.
         options = ["--python", str(self.python), "--compile-bytecode"]
         options += ["--requirements", "requirements.txt", "--constraints", "constraints.txt"]
-        return _run_uv(folder, "pip", "install", *options)
+        return _run_uv(["pip", "install", *options], folder, self.say)
 
 
-def _run_uv(folder: Path, *arguments: str) -> str:
+def _run_uv(arguments: Sequence[str], folder: Path, say: Callable[[str], None]) -> str:
     """Run uv in a folder, where no project's settings reach it. Give its error, if it fails."""
-    run = subprocess.run(
-        [find_uv_bin(), "--quiet", *arguments],
+    output = ""
+    with subprocess.Popen(
+        [find_uv_bin(), "--color", "never", *arguments],
         cwd=folder,
         stdin=subprocess.DEVNULL,
-        capture_output=True,
-    )
-    error = " ".join(run.stderr.decode(errors="replace").split())
-    return f"uv says: {error[:_LONGEST_REASON]}" if run.returncode else ""
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        encoding="utf-8",
+        errors="replace",
+    ) as uv:
+        for line in uv.stdout or ():
+            output += line
+            if line.strip().startswith(_PROGRESS):
+                say(f"  {line.strip()}")
+    if not uv.returncode:
+        return ""
+    failure = _FAILURE.search(output)
+    reason = " ".join(output[failure.end() if failure else 0 :].split())
+    return f"uv says: {reason[:_LONGEST_REASON]}"
 
 
 def _described(python: Path) -> Environment:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from autograder.otter_assignments.environment import Environment
@@ -12,6 +13,7 @@ from autograder.otter_assignments.reading.assignment import Assignment
 from autograder.otter_assignments.reading.zips import digest_of
 from autograder.otter_assignments.running.marking import grade_notebook
 from autograder.otter_assignments.running.suite import OtterSuite, Test
+from autograder.records.homework import Homework
 from course_utils.engine.marks import Status
 from course_utils.engine.sandbox.limits import Limits
 from course_utils.engine.sandbox.processes import StartsChildren
@@ -58,6 +60,13 @@ def _released_cells(examples: Examples) -> list[int]:
     cells_of_each = [{fingerprint(c.source) for c in each.cells} for each in examples.released]
     counts = Counter(cell for cells in cells_of_each for cell in cells)
     return sorted(cell for cell, count in counts.items() if count > 1 or examples.solved)
+
+
+def with_earlier_prompts(suite: OtterSuite, earlier: Homework) -> OtterSuite:
+    """Keep one late notebook, which its student may have edited, from rewording the questions."""
+    prompts = {question.id: question.prompt for question in earlier.questions}
+    questions = [replace(q, prompt=prompts.get(q.id) or q.prompt) for q in suite.staff_questions]
+    return replace(suite, staff_questions=questions)
 
 
 def indexer_for(assignment: Assignment, suite: OtterSuite) -> Indexer:

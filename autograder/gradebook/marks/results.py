@@ -9,7 +9,7 @@ from autograder.gradebook.marks.doubts.doubt import Doubt, Topic, grouped
 from autograder.gradebook.marks.doubts.lateness import Lateness
 from autograder.gradebook.marks.doubts.notebooks import doubt_on_notebook
 from autograder.gradebook.marks.doubts.uploads import UploadDoubts
-from autograder.gradebook.marks.doubts.whole_class import doubts_on_class
+from autograder.gradebook.marks.doubts.whole_class import doubts_on_class, joined
 from autograder.gradebook.marks.final_marks import FinalMark, final_mark
 from autograder.gradebook.marks.graded_copy import GradedCopy
 from autograder.gradebook.marks.people import people_with_doubts, tracks_of
@@ -226,7 +226,7 @@ class _ResultMaker:
             doubts = [doubt for doubt in doubts_on_identity if doubt.topic is not Topic.TRACK]
             awaited = None
         else:
-            doubts = self._class_doubts + doubts_on_identity + doubts
+            doubts = joined(self._class_doubts, doubts_on_identity + doubts)
         scores = [(question, final.mark.score or 0) for question, final in marks]
         deadline = homework.deadline
         return Result(

@@ -12,7 +12,10 @@ from autograder.otter_assignments.notebooks.parts import OtterNotebook, Part, as
 from autograder.otter_assignments.notebooks.prompts import pair_prompts, with_pictures
 from autograder.otter_assignments.reading.masters import Master
 from autograder.records.homework import Homework, StaffQuestion
+from course_utils.errors import UserError
 from course_utils.notebook_file.markers import PLACEHOLDER
+from course_utils.notebook_file.pictures import drawable_url
+from course_utils.notebook_file.reading import Image
 
 _SOLUTION_MARKER = re.compile(r"[ \t]*# ?((BEGIN|END) )?SOLUTION( NO PROMPT)?[ \t]*$", re.M)
 _STUB = re.compile(r"^[^\n]*# BEGIN PROMPT$.*?# END PROMPT$", re.M | re.S)
@@ -27,11 +30,10 @@ class WrittenQuestion:
     # None if TAs must give them.
     points: float | None = None
     model_answer: str = ""
+    model_plots: tuple[str, ...] = ()
 
     def for_staff(self) -> StaffQuestion:
-        return StaffQuestion(
-            self.id, "written", self.points or 0, (), NOTEBOOK_NAME, self.prompt, self.model_answer, ()
-        )
+        return StaffQuestion(self.id, "written", self.points or 0, names=(), notebook=NOTEBOOK_NAME, prompt=self.prompt, model_answer=self.model_answer, rubric=(), model_plots=self.model_plots)
 
 
 @dataclass(frozen=True)
@@ -54,13 +56,21 @@ class Examples:
     def written_in_master(self, master: Master, taken: Collection[str]) -> list[WrittenQuestion]:
         """`taken` are the ids of the questions that have tests."""
         assert self.solved
-        parts = zip(master.exported, self.released[0].written_parts, self.solved.written_parts)  # noqa: B905
+        asked_parts, solved_parts = self.released[0].written_parts, self.solved.written_parts
+        if not len(master.exported) == len(asked_parts) == len(solved_parts):
+            raise UserError(
+                "Nothing was graded: the master's manual questions do not match the BEGIN QUESTION "
+                "comments that otter made for them. Start each with a Markdown cell that asks it, "
+                "or give the autograder zip as --course."
+            )
+        parts = zip(master.exported, asked_parts, solved_parts, strict=True)
         return [
             WrittenQuestion(
                 f"{question.name}_written" if question.name in taken else question.name,
                 self._usual_prompt([asked]),
                 question.points,
                 self._model_answer(solution),
+                _plots_of(solution),
             )
             for question, asked, solution in parts
             if question.is_manual
@@ -89,16 +99,23 @@ class Examples:
         return with_pictures(text, solution, self.given)
 
 
+def _plots_of(solution: Part) -> tuple[str, ...]:
+    """Give the pictures that a solution's cells drew when the master was saved."""
+    outputs = [output for cell in solution.answer for output in cell.outputs]
+    pictures = [Image("", *output) for output in outputs if output.media_type.startswith("image/")]
+    return tuple(filter(None, map(drawable_url, pictures)))
+
+
 def earlier_written(earlier: Homework | None) -> list[WrittenQuestion]:
     """List the written questions that a results folder has."""
     if not earlier or not earlier.otter:
         return []
-    without_points = earlier.otter.without_points
-    return [
-        WrittenQuestion(q.id, q.prompt, None if q.id in without_points else q.points, q.model_answer)
-        for q in earlier.questions
-        if q.kind == "written"
-    ]
+    written = []
+    for q in earlier.questions:
+        if q.kind == "written":
+            points = None if q.id in earlier.otter.without_points else q.points
+            written.append(WrittenQuestion(q.id, q.prompt, points, q.model_answer, q.model_plots))
+    return written
 
 
 def with_earlier_ids(

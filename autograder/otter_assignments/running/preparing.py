@@ -2,13 +2,15 @@
 
 import re
 import sys
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from importlib.util import find_spec
 from pathlib import Path
 
 from autograder.otter_assignments.child import OTTER_FOLDER_VARIABLE, WARM_MODULES_VARIABLE
 from autograder.otter_assignments.environment import Environment
 from autograder.otter_assignments.notebooks.index import Index, index_cell
+from autograder.otter_assignments.notebooks.parts import OtterNotebook
 from autograder.otter_assignments.reading.assignment import Assignment
 from autograder.otter_assignments.reading.zips import Settings
 from autograder.otter_assignments.running.notebook_run import NotebookRun, child_with_files
@@ -37,19 +39,13 @@ os.listdir(os.path.join(os.environ[{variable!r}], "tests"))
 """
 
 
-def python_for(environment: Environment, given: Path, code: Iterable[str]) -> Python:
-    """Describe the children's Python. It imports early what this code imports."""
+def python_for(environment: Environment, given: Path, sample: Sequence[OtterNotebook]) -> Python:
+    """Describe the children's Python. `sample` holds a few of the class's notebooks."""
     otter = find_spec("otter")
     assert otter and otter.origin
-    own_modules = {path.stem for path in given.iterdir()}
-    modules = [
-        module
-        for module in sorted({module for text in code for module in _imports_in(text)})
-        if _WARM_MODULE.fullmatch(module) and module not in (*sys.stdlib_module_names, *own_modules)
-    ]
     variables = {
         OTTER_FOLDER_VARIABLE: str(Path(otter.origin).parent),
-        WARM_MODULES_VARIABLE: " ".join(modules),
+        WARM_MODULES_VARIABLE: " ".join(_modules_to_warm(given, sample)),
         DATA_FOLDER_VARIABLE: str(given),
         # As in a kernel, each cell's figures are closed when it ends.
         "MPLBACKEND": "module://matplotlib_inline.backend_inline",
@@ -57,6 +53,19 @@ def python_for(environment: Environment, given: Path, code: Iterable[str]) -> Py
         **({} if str(environment.python) == sys.executable else {"PYTHONPATH": ""}),
     }
     return Python(str(environment.python), variables)
+
+
+def _modules_to_warm(given: Path, sample: Sequence[OtterNotebook]) -> list[str]:
+    """List the libraries that the assignment's own files import, or half of the notebooks do."""
+    counts: Counter[str] = Counter()
+    for notebook in sample:
+        code = "\n".join(cell.source for cell in notebook.cells if cell.kind == "code")
+        counts.update(set(_imports_in(code)))
+    modules = {module for module, count in counts.items() if 2 * count >= len(sample)}
+    for file in given.rglob("*.py"):
+        modules.update(_imports_in(file.read_text(encoding="utf-8", errors="replace")))
+    modules -= {*sys.stdlib_module_names, *(path.stem for path in given.iterdir())}
+    return sorted(filter(_WARM_MODULE.fullmatch, modules))
 
 
 def _imports_in(code: str) -> Iterable[str]:

@@ -8,6 +8,8 @@ import sys
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
+from course_utils.engine.sandbox import launchers
+from course_utils.engine.sandbox.ways import Way
 from tests import settling
 from tests.classroom import Laptop, command
 from tests.otter_assignment import (
@@ -177,12 +179,13 @@ def test_points_merge_and_conflict(copy):
 
 @pytest.mark.slow
 def test_a_test_that_all_attempts_fail_is_one_doubt_until_it_is_corrected(ta):
-    faulty = TESTS | {"draw": ok_test("draw", (">>> draw > 1\nTrue", True))}
+    faulty = TESTS | {"draw": ok_test("draw", (">>> import barometer", True))}
     uploads = {"ada.ipynb": work(), "bo.ipynb": work(draw="draw = ...", total="total = ...")}
     output = grade(ta, {"hw3-autograder.zip": autograder_zip(faulty)}, uploads)
     assert output.count("Everyone who attempted this (1 in all) fails test 1") == 1
     (card,) = settling.cards(ta, topic="tests")
-    assert "draw &gt; 1" in settling.evidence(ta, card["student"], "tests")
+    assert not settling.cards(ta, topic="answer")
+    assert "import barometer" in settling.evidence(ta, card["student"], "tests")
     give_points(ta, "0")
     assert ta.run("export", "--to", "csv").exit_code == 1
     settling.settle(ta, card["student"], topic="tests")
@@ -226,3 +229,14 @@ def test_a_child_reads_neither_the_zip_nor_other_work(ta, confined):
     }
     grade(ta, ZIP, {"ada.ipynb": work(), **readers})
     assert [scores_of(ta, name)[1] for name in ("ada", "0", "1")] == [3, 0, 0]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("way", ["under_landlock", "unconfined"])
+def test_other_ways_to_run_give_the_same_scores(ta, request, monkeypatch, way):
+    request.getfixturevalue(way)
+    monkeypatch.setattr(launchers, "ways_of_this_system", lambda: [Way.LANDLOCK])
+    options = ["--unconfined"] if way == "unconfined" else []
+    output = grade(ta, ZIP, {"ada.ipynb": work(), "bo.ipynb": work(double=ONLY_FOR_ONE)}, *options)
+    assert ("NOT confined" if options else "Landlock") in output
+    assert (scores_of(ta, "ada"), scores_of(ta, "bo")) == ([2, 3, 1], [1, 3, 1])

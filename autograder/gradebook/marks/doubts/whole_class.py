@@ -1,6 +1,6 @@
 """Doubts about an otter assignment itself. A TA settles each one once, for all students."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from autograder.gradebook.marks.doubts.doubt import Doubt, Topic, doubt_on
 from autograder.gradebook.store.decisions import Standing
@@ -34,6 +34,16 @@ def doubts_on_class(gradebook: Gradebook, homework: Homework, standing: Standing
         elif question.id in otter.test_digests and question.points:
             doubts += _doubt_on_test(gradebook, question, otter, standing)
     return doubts
+
+
+def joined(on_class: Sequence[Doubt], own: Sequence[Doubt]) -> list[Doubt]:
+    """Add a student's own doubts, but not for a package or file whose lack fails everyone."""
+    failing = {d.question for d in on_class if NoteKind.FAILS_FOR_EVERYONE.name in d.kinds}
+    only_a_lack = (NoteKind.LACKS_FILE_OR_PACKAGE.name,)
+    kept = [
+        doubt for doubt in own if not (doubt.question in failing and doubt.kinds == only_a_lack)
+    ]
+    return [*on_class, *kept]
 
 
 def _doubt_on_test(
