@@ -118,7 +118,9 @@ def test_the_commented_examples_of_a_new_core_course_work(tmp_path, capsys):
     assert command("init", tmp_path / "mine", "--edition", "core").exit_code == 0
     file = tmp_path / "mine" / "course.toml"
     assert '\nedition = "core"\n' in file.read_text()
-    file.write_text(re.sub(r"(?m)^# (\[\w+\]$|\w+ = )", r"\1", file.read_text()))
+    # `completion` is left out, since it takes the place of `by_hand`.
+    examples = r"(?m)^# (?!completion)(\[\w+\]$|\w+ = )"
+    file.write_text(re.sub(examples, r"\1", file.read_text()))
     course = read_course(file.parent)
     loaded = [load_problem(entry) for entry in course.entries]
     uses = {question.id: question.use for problem in loaded for question in problem.questions}
