@@ -842,6 +842,11 @@ def fit_by_moments(X: Array, y: Array) -> Fit:
 
 
 @attempts.right("fit_lda")
+def fit_faint_ridge(X: Array, y: Array) -> Fit:
+    return with_covariance(X, y, reference.fit_lda(X, y)[2] + 1e-9 * np.eye(X.shape[1]))
+
+
+@attempts.right("fit_lda")
 def fit_unbiased(X: Array, y: Array) -> Fit:
     return with_covariance(X, y, np.average(class_covariances(X, y, 1), 0, np.bincount(y) - 1))
 

@@ -302,7 +302,7 @@ from reference import lda_rule_properties
 # - (1) Identifies w and b, with the log prior odds and the sign of c both right.
 
 # %% [markdown] question="sigmoid_posterior_steps" points=3 part="c" full="practice"
-# Show this, line by line, for any priors `pi0` and `pi1`. The first line is Bayes' rule, with densities `f0` and `f1`. Use $\log(f_1 / f_0) = x^\top \beta - c$.
+# Show, line by line, that the posterior has that form for any priors `pi0` and `pi1`. The first line is Bayes' rule, with densities `f0` and `f1`. Use $\log(f_1 / f_0) = x^\top \beta - c$.
 
 # %% [markdown] tags=["hint"]
 # Divide the top and the bottom by the same thing.

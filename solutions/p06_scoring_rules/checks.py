@@ -28,7 +28,7 @@ SIZES = (2, 3, 4, 5, 6)
 MANY = 12
 RARE = 0.001
 CLIPPED = (
-    "The loss is capped, or the probability is kept away from 0",
+    "The loss is slightly off, or is capped where the probability is small",
     "Libraries often clip it or add a small number, but here a probability of 0 costs infinity.",
 )
 
