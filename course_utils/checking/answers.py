@@ -75,7 +75,7 @@ class LocalAnswers:
             return self._result_or_error(values_at, self.namespace[name], samples)
 
     def lines(self, name: str) -> Any:
-        return self._result_or_error(marked_lines, self.namespace[name])
+        return self._result_or_error(marked_lines, name, self.namespace[name])
 
     def _result_or_error(self, action: Callable[..., Any], *arguments: Any) -> Any:
         try:
