@@ -43,7 +43,8 @@ def test_the_source_runs_from_its_own_folder(entry):
     assert not re.search("cannot be drawn|Waiting for", run.stdout)
 
 
-def test_every_figure_draws_with_every_style_of_right_answer(entry, request):
+def test_every_figure_draws_with_every_style_of_right_answer(entry, request, monkeypatch):
+    monkeypatch.chdir(entry.folder)  # The set-up cell finds figures.py there.
     problem, pictures = load_problem(entry), []
     answer_names = [name for question in problem.questions for name in question.names]
     styles = [
