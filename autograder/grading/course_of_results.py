@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from autograder.course.problem.source_files import source_digest
+from autograder.course.problem.stored_drills import stored_drills
 from autograder.course.settings.config import (
     COURSE_FILE,
     SHIPPED_COURSE,
@@ -62,6 +63,7 @@ def homework_of(
         source_digests={entry.name: source_digest(entry.folder) for entry in course.entries},
         packages=sorted(course.packages),
         accepted_labels=list(accepted),
+        drills=stored_drills(course) if suites else [],
         for_completion=course.marking.completion,
     )
 
