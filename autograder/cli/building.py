@@ -31,7 +31,7 @@ if TYPE_CHECKING:
     from autograder.course.problem.model import Problem
     from autograder.release.assigning import BuiltProblem
 
-_COLUMNS = (*get_args(Kind), "diagnoses", "wrong", "right", "cheat")
+_COLUMNS = (*get_args(Kind), "diagnoses", "wrong", "right", "cheat", "drills")
 _MOST_SHOWN = 20
 
 
@@ -108,7 +108,7 @@ def _find_failing_line(course: Course, file: Path) -> None:
 def verify(
     course: Course, only: tuple[str, ...], seed: int | None, jobs: int, timeout: float
 ) -> None:
-    """Test the checks on the model answers, a blank notebook and the known attempts."""
+    """Test the checks on the model answers, a blank notebook and known attempts; prove drills."""
     from course_utils.engine.runner.child import PROGRAM
     from course_utils.engine.runner.trial import grade_right_answer
     from course_utils.engine.sandbox.launchers import warming_up
@@ -127,6 +127,8 @@ def verify(
         _, problems = audited_student_files(course)
         with progress("Verifying") as advance:
             result = verification.verify(problems, launcher(), jobs, timeout, advance)
+    with progress("Proving drills") as advance:
+        verification.verify_drills(course, result, jobs, advance)
     table = Table("notebook", *_COLUMNS, box=None, pad_edge=False)
     total = sum(result.counts.values(), Counter[str]())
     for name, counts in [*result.counts.items(), ("all", total)]:

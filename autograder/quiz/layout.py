@@ -19,7 +19,7 @@ _INSTRUCTIONS_HEIGHT, _TRACK_HEIGHT = 19, 5
 _FIGURE_WIDTH, _FIGURE_HEIGHT = 25.4 * WIDTH_INCHES, 25.4 * HEIGHT_INCHES
 _LETTER_WIDTH, _LINE_HEIGHT, _GAP = 1.7, 5, 2
 _HEADING_HEIGHT, _BLANKS_HEIGHT, _TABLE_ROW_HEIGHT = 9, 21, 7
-_ROOM_TO_CALCULATE, _ROOM_TO_ARGUE = 35, 60
+_ROOM_TO_CALCULATE, _ROOM_TO_ARGUE, _ROOM_UNDER_FIGURE = 30, 60, 18
 _STARTS_A_LINE = re.compile(r"\n\n+|\$\$|\\\\|\n(?=[-*] |\d+\. )")
 
 
@@ -71,9 +71,10 @@ def _height_needed(drawn: Drawn) -> float:
     version = drawn.version
     room = _ROOM_TO_ARGUE if version.rubric else _ROOM_TO_CALCULATE
     if version.figure:
-        # The room to write starts under the text, beside the figure.
         text = _text_height(version.prompt, SHEET_WIDTH - _FIGURE_WIDTH)
-        body = max(text + room, _FIGURE_HEIGHT + room / 2)
+        # There is room to calculate beside the figure, but an argument's frame starts under it.
+        under_figure = room if version.rubric else _ROOM_UNDER_FIGURE
+        body = max(text + room, _FIGURE_HEIGHT + under_figure)
     else:
         body = _text_height(version.prompt, SHEET_WIDTH) + room
     if not version.blanks:

@@ -1,11 +1,13 @@
 """Make a quiz's forms and keys into pages to print."""
 
+import math
 from pathlib import Path
 
 from autograder.quiz import MAKE_UP, layout
 from autograder.quiz.forms import Drawn
 from autograder.quiz.making import Quiz
 from course_utils.drills import Answer, Blank
+from course_utils.drills.answers import symbol_names, value_of
 from course_utils.drills.drawing import POINTS
 from course_utils.pages.drill_html import phrase_html, question_html, solution_html
 from course_utils.pages.rendering import page_templates
@@ -18,6 +20,16 @@ def _question_html(drawn: Drawn) -> str:
         return question_html(drawn.version)
 
 
+def _decimal(answer: Answer) -> str:
+    """Give a number's value, by which a marker can recognise it in another form."""
+    if isinstance(answer, str | tuple) or symbol_names(answer):
+        return ""
+    value = value_of(answer).real
+    if value.is_integer() or math.isinf(value):
+        return ""
+    return f"{value:.4g}".replace("-", "−")
+
+
 def _wrong_answers(blank: Blank) -> list[tuple[Answer, list[str]]]:
     """List each known wrong answer once, with all the mistakes that give it."""
     by_mistakes = {
@@ -27,7 +39,9 @@ def _wrong_answers(blank: Blank) -> list[tuple[Answer, list[str]]]:
 
 
 _TEMPLATES = page_templates(Path(__file__).with_name("templates"))
-_TEMPLATES.filters.update(phrase=phrase_html, solution=solution_html, wrong_answers=_wrong_answers)
+_TEMPLATES.filters.update(
+    phrase=phrase_html, solution=solution_html, decimal=_decimal, wrong_answers=_wrong_answers
+)
 _TEMPLATES.globals.update(layout=layout, points=POINTS)
 
 

@@ -41,16 +41,18 @@ class DrillReport:
     advice: list[str] = field(default_factory=list)
 
 
-def prove_course(course: Course, workers: int, advance: Callable[[int], None]) -> list[DrillReport]:
-    """Prove every drill. `advance(total)` is called after each problem that has drills."""
+def prove_course(
+    course: Course, workers: int, advance: Callable[[int], None]
+) -> dict[str, list[DrillReport]]:
+    """Prove every drill, and give the reports by notebook. `advance(total)` follows each one."""
     problems = list(dict.fromkeys(loaded.problem for loaded in load_drills(course)))
     # A drill cannot be sent to another process, so each worker loads its own.
-    jobs = [(listed, replace(course, entries=(listed,))) for listed in problems]
+    jobs = [(listed.name, replace(course, entries=(listed,))) for listed in problems]
     reports = {}
-    for listed, of_problem in side_by_side(_prove_each, jobs, workers, "spawn"):
-        reports[listed] = of_problem
+    for name, of_problem in side_by_side(_prove_each, jobs, workers, "spawn"):
+        reports[name] = of_problem
         advance(len(jobs))
-    return [report for listed in problems for report in reports[listed]]
+    return {listed.name: reports[listed.name] for listed in problems}
 
 
 def _prove_each(course: Course) -> list[DrillReport]:

@@ -7,10 +7,12 @@ from dataclasses import dataclass, field
 from autograder.course.problem.authors_code import error_in
 from autograder.course.problem.dry_run import dry_run
 from autograder.course.problem.model import AuthoredQuestion
+from autograder.course.settings.config import Course
 from autograder.errors import place
 from autograder.release.assigning import BuiltProblem
 from autograder.release.suites import suite_of
 from autograder.verify.derivations import copied_facts, prints_graded_goal, whether_to_grade
+from autograder.verify.drills import prove_course
 from autograder.verify.trials import Trial, missing_content, trials
 from course_utils.engine.marks import Mark, Status
 from course_utils.engine.pool import grade_all
@@ -69,6 +71,17 @@ def verify(
     result.failures.sort()
     result.warnings.sort()
     return result
+
+
+def verify_drills(
+    course: Course, result: Verification, workers: int, advance: Callable[[int], None]
+) -> None:
+    """Prove the course's drills, and add what is found to the result of `verify`."""
+    for name, reports in prove_course(course, workers, advance).items():
+        result.counts[name]["drills"] = len(reports)
+        for report in reports:
+            result.failures.extend(report.faults)
+            result.advice.extend(report.advice)
 
 
 def _read_question(question: AuthoredQuestion, built: BuiltProblem, result: Verification) -> None:

@@ -12,7 +12,8 @@ from autograder.quiz.making import Quiz, Request
 from autograder.quiz.pools import load_pools, tracks_of
 from autograder.quiz.printing import quiz_pages
 
-LEAST_ROOM_MM = 25
+# Under a figure. There is more beside it.
+LEAST_ROOM_MM = 15
 MEASURE = """() => {
   const mm = 25.4 / 96;
   const boxes = [...document.querySelectorAll('.question, .instructions, header')];

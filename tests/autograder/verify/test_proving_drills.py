@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from autograder.course.problem.drills import load_drills
@@ -9,6 +11,7 @@ from autograder.release.assigning import assign
 from autograder.release.suites import suite_of
 from autograder.verify.drills import prove_loaded
 from tests.classroom import command
+from tests.support import statml
 from tests.toy_drills import calculation, write_drills
 
 
@@ -99,3 +102,14 @@ def test_the_example_drill_of_a_new_problem_is_sound_and_is_copied(toy_copy, tmp
     (loaded,) = load_drills(read_course(tmp_path / "copy"))
     report = prove_loaded(loaded)
     assert report.faults + report.advice == []
+
+
+@pytest.mark.slow
+def test_verify_fails_on_a_wrong_key_and_only_advises_on_few_versions(toy_copy):
+    write_drills(
+        toy_copy / "p2_signs", calculation("wrong", answer="-a"), calculation("few", limit=6)
+    )
+    done = statml("verify", "--course", toy_copy, "--only", "2_signs")
+    assert "line 6, question wrong: draw 0: The mean is" in done.stdout
+    assert re.search("Advice: .* question few: 1,000 draws gave only 20", done.stdout)
+    assert "Things to fix: 1." in done.stderr
