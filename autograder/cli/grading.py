@@ -1,5 +1,6 @@
 """`statml grade`: its options, and what it prints. The work is in `grading/pipeline.py`."""
 
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -115,12 +116,12 @@ def grade(
 
 
 def _show_summary(summary: Summary, out: Path, options: Options) -> None:
-    uploads, tally, homework = summary.uploads, summary.tally, summary.homework
+    uploads, tally = summary.uploads, summary.tally
     systems = ", ".join(sorted({upload.origin.system for upload in uploads}))
     console.print(f"Uploads: {len(uploads)} ({systems}). Notebooks run: {summary.notebooks_run}.")
     if options.student:
         with open_gradebook(out) as gradebook:
-            _show_student(gradebook, summary.asked_for, homework)
+            _show_student(gradebook, summary.asked_for, gradebook.homework())
     else:
         _show_class(tally)
     show_list("Loose files that belong to no student", summary.ignored)
@@ -179,7 +180,8 @@ def _show_student(gradebook: Gradebook, student: str, homework: Homework) -> Non
             # Written answers belong to the marking page.
             if not question or stored.status == Status.UNMARKED:
                 continue
-            mark = stored.as_counted(question)
+            # A TA may have given a written question its points since it was graded.
+            mark = replace(stored, max_score=question.points).as_counted(question)
             score = f"{_score_text(mark.score)} of {mark.max_score:g}"
             console.print(f"  {mark.question}: {mark.status}, {score}")
             for line in mark.message_with_detail.splitlines():

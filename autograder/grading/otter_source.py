@@ -61,11 +61,11 @@ class OtterSource:
         else:
             self._environment = made_environment(archive.requirements, cache_folder(), say)
         given = archive.unpacked(cache_folder())
-        self._examples = Examples(self._sample, None, given)
+        self._examples = Examples(self._sample, given)
         if master:
-            released = OtterNotebook.read(Path(master.students_notebook).read_bytes())
+            unsolved = OtterNotebook.read(Path(master.students_notebook).read_bytes())
             solved = OtterNotebook.read(Path(master.solved_notebook).read_bytes())
-            self._examples = Examples([released], solved, given)
+            self._examples = Examples(self._sample, given, unsolved, solved)
         python = python_for(self._environment, given, self._sample)
         self.runtime = Runtime(PROGRAM, run_right_code, python)
         self.notebook_names = [NOTEBOOK_NAME]

@@ -37,6 +37,8 @@ def _note_on_points(desk: Desk, question: StaffQuestion) -> str:
     otter = desk.homework.otter
     if otter and question.id in otter.without_points and not question.points:
         return "This question has no points. Give them on the page of doubts (b)."
+    if otter and question.kind == "written" and not desk.rubric(question).items:
+        return "There is no rubric yet. Add items (r), or give full marks (f) or zero (0)."
     return note_on_use(question)
 
 

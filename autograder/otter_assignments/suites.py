@@ -56,10 +56,13 @@ def suite_of(
 
 
 def _released_cells(examples: Examples) -> list[int]:
-    """Without a master, a cell was released if two notebooks have it."""
-    cells_of_each = [{fingerprint(c.source) for c in each.cells} for each in examples.released]
+    """A cell was released if the master has it, or if two students do."""
+    cells_of_each = [{fingerprint(c.source) for c in each.cells} for each in examples.sample]
     counts = Counter(cell for cells in cells_of_each for cell in cells)
-    return sorted(cell for cell, count in counts.items() if count > 1 or examples.solved)
+    released = {cell for cell, count in counts.items() if count > 1}
+    if examples.unsolved:
+        released.update(fingerprint(cell.source) for cell in examples.unsolved.cells)
+    return sorted(released)
 
 
 def with_earlier_prompts(suite: OtterSuite, earlier: Homework) -> OtterSuite:

@@ -40,11 +40,17 @@ class WrittenQuestion:
 class Examples:
     """The notebooks from which to learn what students were asked."""
 
-    # The master's notebook for students, or else a sample of the class's.
-    released: Sequence[OtterNotebook]
-    solved: OtterNotebook | None
+    # A few of the class's.
+    sample: Sequence[OtterNotebook]
     # The folder of the assignment's files, which may hold a prompt's pictures.
     given: Path
+    # What otter made of the master, if there is one.
+    unsolved: OtterNotebook | None = None
+    solved: OtterNotebook | None = None
+
+    @property
+    def released(self) -> Sequence[OtterNotebook]:
+        return [self.unsolved] if self.unsolved else self.sample
 
     def tested_question(self, test_name: str, question_id: str, points: float) -> StaffQuestion:
         parts = (notebook.checked_parts.get(test_name) for notebook in self.released)
@@ -55,8 +61,8 @@ class Examples:
 
     def written_in_master(self, master: Master, taken: Collection[str]) -> list[WrittenQuestion]:
         """`taken` are the ids of the questions that have tests."""
-        assert self.solved
-        asked_parts, solved_parts = self.released[0].written_parts, self.solved.written_parts
+        assert self.unsolved and self.solved
+        asked_parts, solved_parts = self.unsolved.written_parts, self.solved.written_parts
         if not len(master.exported) == len(asked_parts) == len(solved_parts):
             raise UserError(
                 "Nothing was graded: the master's manual questions do not match the BEGIN QUESTION "
