@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+import sympy as sp
 
 from autograder.authoring import Attempts
 from course_utils.arrays import Array
@@ -196,6 +197,12 @@ def rule_from_risks(p: Array, c00: float, c01: float, c10: float, c11: float) ->
     risk_of_0 = reference.conditional_risk(np.zeros(len(p)), p, c00, c01, c10, c11)
     risk_of_1 = reference.conditional_risk(np.ones(len(p)), p, c00, c01, c10, c11)
     return risk_of_1 < risk_of_0
+
+
+@attempts.right("bayes_classifier")
+def rule_in_sympy(p: Array, c00: float, c01: float, c10: float, c11: float) -> list[Any]:
+    threshold = sp.Float(c10 + c00) / (c00 + c01 + c10 + c11)
+    return [threshold < q for q in p]
 
 
 @attempts.right("bayes_classifier")
