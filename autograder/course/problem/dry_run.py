@@ -1,12 +1,13 @@
 """Run notebook.py without a kernel, to find the line that fails or to draw its model answers."""
 
+import base64
 import io
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, redirect_stdout, suppress
 from pathlib import Path
 from types import SimpleNamespace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import matplotlib
 from IPython.display import display
@@ -18,7 +19,9 @@ from autograder.errors import AuthoringError
 from course_utils.checking.answers import without_warnings
 from course_utils.engine.suite import DEMO_PREFIX
 from course_utils.explorers import Demo, Explorer, set_demo_handler
-from course_utils.plots import Picture
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 
 def dry_run(problem: Problem) -> None:
@@ -47,9 +50,15 @@ def model_plots(problem: Problem) -> dict[str, tuple[str, ...]]:
             _run_item(item, problem, namespace)
             if isinstance(item, AuthoredQuestion) and not item.check:
                 figures = map(pyplot.figure, pyplot.get_fignums())
-                plots[item.id] = tuple(Picture(figure, "").data_url() for figure in figures)
+                plots[item.id] = tuple(map(_data_url, figures))
     pyplot.close("all")
     return plots
+
+
+def _data_url(figure: "Figure") -> str:
+    png = io.BytesIO()
+    figure.savefig(png, format="png", bbox_inches="tight")  # As Jupyter does, so no label is cut.
+    return f"data:image/png;base64,{base64.b64encode(png.getvalue()).decode()}"
 
 
 @contextmanager

@@ -73,12 +73,9 @@ class Completion:
         if mark.status not in ((Status.UNMARKED,) if is_written else _NOT_RIGHT):
             return None
         credit = self._judge.credit(question, mark.status, digest, read)
-        if (
-            is_written
-            and credit
-            and not credit.doubt
-            and digest in self._repeated(question.notebook)
-        ):
+        if not credit or credit.doubt:
+            return credit
+        if is_written and digest in self._repeated(question.notebook):
             return replace(credit, doubt=Note(NoteKind.REPEATED))
         return credit
 

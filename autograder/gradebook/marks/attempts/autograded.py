@@ -1,8 +1,9 @@
 """Judge an autograded answer that is not right, by whether its code works anything out."""
 
 import ast
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from functools import lru_cache
 
 from autograder.gradebook.marks.attempts.credit import Credit
 from autograder.gradebook.marks.attempts.giving_up import GIVING_UP
@@ -29,15 +30,10 @@ def autograded_credit(question: StaffQuestion, cells: Sequence[Cell]) -> Credit:
     values = [value for value in given if not _is_stub(value)]
     if not values:
         return Credit(Note(NoteKind.CODE_NOT_FOUND))
-    model = _values_in([question.model_answer.replace("```", "")], question)
     if question.kind == "derivation":
-        values = _own_steps(values, model)
-    is_attempt = any(map(_is_a_guess, values))
-    if not question.is_guessable:
-        # Where the model answer is a mere number or symbol, an attempt may be one too.
-        for does_it in (_operations, _uses_an_input):
-            if any(map(does_it, model)) and not any(map(does_it, values)):
-                is_attempt = False
+        values = [line for line in _lines_of(values) if ast.dump(line) not in _ends_of(question)]
+    shows_work = all(any(map(sign, values)) for sign in _signs_of_work(question))
+    is_attempt = shows_work and any(map(_is_a_guess, values))
     doubt = None if is_attempt else Note(NoteKind.DOES_TOO_LITTLE)
     return Credit(doubt, likelihood=sum(map(_operations, values)))
 
@@ -63,11 +59,24 @@ def _is_stub(value: ast.AST) -> bool:
     return is_placeholder_code(value) and ... in constants
 
 
-def _own_steps(derivations: Sequence[ast.AST], model: Sequence[ast.AST]) -> list[ast.AST]:
-    """Leave out the first line and the goal, which the notebook may print."""
-    models_lines = [ast.dump(line) for line in _lines_of(model)]
-    ends = models_lines[:1] + models_lines[-1:]
-    return [line for line in _lines_of(derivations) if ast.dump(line) not in ends]
+def _model_values(question: StaffQuestion) -> list[ast.AST]:
+    return _values_in([question.model_answer.replace("```", "")], question)
+
+
+@lru_cache
+def _signs_of_work(question: StaffQuestion) -> list[Callable[[ast.AST], int]]:
+    """An attempt need show only those that the model answer does, which may be a mere number."""
+    if question.is_guessable:
+        return []
+    model = _model_values(question)
+    return [sign for sign in (_operations, _uses_an_input) if any(map(sign, model))]
+
+
+@lru_cache
+def _ends_of(derivation: StaffQuestion) -> list[str]:
+    """Give the first line and the goal. The notebook may print both, so they are no steps."""
+    lines = [ast.dump(line) for line in _lines_of(_model_values(derivation))]
+    return lines[:1] + lines[-1:]
 
 
 def _lines_of(derivations: Sequence[ast.AST]) -> Iterator[ast.AST]:
@@ -100,6 +109,7 @@ def _is_an_operation(node: ast.AST) -> bool:
 
 def _uses_an_input(value: ast.AST) -> bool:
     """Tell whether a function reads an argument, or a formula has a symbol."""
-    names = {node.id for node in ast.walk(value) if isinstance(node, ast.Name)}
-    arguments = {node.arg for node in ast.walk(value) if isinstance(node, ast.arg)}
+    nodes = list(ast.walk(value))
+    names = {node.id for node in nodes if isinstance(node, ast.Name)}
+    arguments = {node.arg for node in nodes if isinstance(node, ast.arg)}
     return bool(names & arguments if arguments else names - _LIBRARIES)
