@@ -5,10 +5,11 @@ import shutil
 import threading
 from contextlib import contextmanager
 
+import pytest
 from playwright.sync_api import expect
 
 from autograder.marking.server import make_marking_server
-from tests.classroom import Laptop, serving
+from tests.classroom import PIXEL, Laptop, serving
 from tests.end_to_end.marking_tab import expect_all_saved, marking, open_proof
 from tests.settling import settle
 from tests.support import add_settings, wait_until
@@ -163,3 +164,18 @@ def test_a_student_is_found_by_part_of_a_name_or_id(page, laptop):
             expect(found).to_contain_text(shown)
         page.keyboard.press("Enter")
         expect(page.locator("#student")).to_have_value("12")
+
+
+@pytest.mark.slow
+def test_one_key_credits_the_waiting_pictures_and_no_filler(page, ta, work, toy_copy):
+    add_settings(toy_copy, "[marking]\nby_hand = 0")
+    photo = f"![](data:image/png;base64,{PIXEL})"
+    answers = {"11": "No idea.", "12": photo, "13": f"Page 1 {photo}"}
+    files = {f"s_{n}_{n}_a.ipynb": work(zero_sum_proof=text) for n, text in answers.items()}
+    ta.take_in(files, course=toy_copy)
+    with marking(page, ta) as address:
+        page.goto(f"{address}skim")
+        expect(page.locator(".without-credit")).to_have_count(3)
+        page.keyboard.press("a")
+        expect(page.locator(".without-credit")).to_have_count(1)
+        expect(page.locator(".without-credit")).to_contain_text("No idea.")
