@@ -15,7 +15,7 @@ from autograder.course.settings.config import Course
 from autograder.release.assigning import BuiltProblem, with_stable_ids
 from autograder.release.colab import library_for, packed_notebook
 from autograder.release.find_the_flaw import built_for_practice
-from autograder.release.master import FIND_FOLDER, KERNEL
+from autograder.release.master import KERNEL
 from autograder.release.packing import (
     Files,
     figure_files,
@@ -30,7 +30,7 @@ from course_utils.notebook_file import markers
 from course_utils.notebook_file.manifest import CHECKS_FOLDER, Manifest
 
 FOLDER = "after_deadline"
-_START = f"{FIND_FOLDER}from course_utils.practice.desk import start\n\nstart()"
+_START = "from course_utils.practice.desk import start\n\nstart()"
 _RUBRIC_HEADING = "\n\n**Rubric.**\n"
 
 

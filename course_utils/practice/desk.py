@@ -17,9 +17,13 @@ _ALL_TOPICS, _ANY_KIND = "All topics of my track", "Whatever I need most"
 def start() -> None:
     """Show the practice notebook's controls, and a first question."""
     catalogue = Catalogue.read()
+    open_desk(catalogue, Progress(progress_file(catalogue.title)))
+
+
+def open_desk(catalogue: Catalogue, progress: Progress) -> "Desk":
     # Matplotlib's first drawing is slow. Done now, it holds up no question.
     figure_svg(Figure(lambda axes: axes.set_xlabel("$x$"), ""))
-    Desk(catalogue.load_kinds(), catalogue.tracks, Progress(progress_file(catalogue.title)))
+    return Desk(catalogue.load_kinds(), catalogue.tracks, progress)
 
 
 class Desk:
@@ -96,9 +100,9 @@ class Desk:
         is_sitting = self._is_sitting_mock
         solution = texts.solution(question) if question.shows_solution else ""
         screen.feedback.show(texts.paragraphs(feedback, solution))
-        screen.score.show(texts.score(mock) if mock and mock.is_finished else "")
+        score = texts.score(mock) if mock and mock.is_finished else ""
         report = texts.progress_report(self._progress, self._kinds)
-        screen.progress.show("" if is_sitting else report)
+        screen.progress.show("" if is_sitting else texts.paragraphs(score, report))
 
         screen.main_button.description, _ = self._main_action()
         screen.mock_button.description = "Finish the quiz" if is_sitting else "Start a mock quiz"
@@ -180,11 +184,15 @@ class Desk:
         """Say only what cannot be read, which tells nothing of the answer."""
         assert self.mock
         question = self.question
+        has_changed = question.typed != self.screen.entered()
         question.typed = self.screen.entered()
         outcomes = question.outcomes()
         if Outcome.MALFORMED in outcomes:
             self._refresh(texts.feedback(question.judgements(), only=Outcome.MALFORMED))
             self.screen.focus_answer(outcomes.index(Outcome.MALFORMED))
+        elif has_changed and Outcome.EMPTY in outcomes:
+            self._refresh("Saved. Fill in the rest, or press Enter again to go on without it.")
+            self.screen.focus_answer(outcomes.index(Outcome.EMPTY))
         elif question is self.mock.questions[-1]:
             self._refresh("That was the last question. Go back, or choose **Finish the quiz**.")
             focus(self.screen.mock_button)

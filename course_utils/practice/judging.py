@@ -38,7 +38,7 @@ class Judgement:
 
 def judge(blank: Blank, typed: str) -> Judgement:
     if not typed.strip():
-        return Judgement(Outcome.EMPTY, f"It is still empty. {what_to_enter(blank)}")
+        return Judgement(Outcome.EMPTY, "Not answered.")
     try:
         return _judged(blank, typed)
     except Malformed as error:

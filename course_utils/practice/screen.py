@@ -60,7 +60,7 @@ class Screen:
         self.solution_button = _button(description="Show the solution")
         self.skip_button = _button(description="Skip")
         self.back_button = _button(description="Previous question")
-        self.score, self.question, self.feedback, self.progress = Area(), Area(), Area(), Area()
+        self.question, self.labels, self.feedback, self.progress = Area(), Area(), Area(), Area()
         self.figure = Area("text/html")
         # The controls are kept from question to question, so that the keyboard's focus is too.
         names = [texts.answer_name(place) for place in range(MOST_STEPS)]
@@ -78,7 +78,7 @@ class Screen:
         ]
         buttons = [self.main_button, self.solution_button, self.skip_button, self.back_button]
         _display(widgets.VBox([self.track, self.topic, self.kind, self.mock_button]))
-        for area in (self.score, self.question, self.figure):
+        for area in (self.question, self.figure, self.labels):
             area.display()
         _display(widgets.VBox(inputs).add_class("statml-answers"))
         self.feedback.display()
@@ -90,8 +90,8 @@ class Screen:
     def put_up(self, question: Question, heading: str) -> None:
         """Show a question, with whatever the student has entered for it."""
         self.figure.show(texts.figure_html(question))
-        prompt = question.version.prompt
-        self.question.show(texts.paragraphs(heading, prompt, texts.what_to_find(question)))
+        self.question.show(texts.paragraphs(heading, question.version.prompt))
+        self.labels.show(texts.what_to_find(question))
         self._inputs = []
         for place, blank in enumerate(question.version.blanks):
             control = self._menus[place] if blank.options else self._boxes[place]

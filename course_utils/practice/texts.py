@@ -61,7 +61,7 @@ def what_to_find(question: Question) -> str:
         lines.append(f"- **{answer_name(place)}:** {blank.label}. *{what_to_enter(blank)}*")
         names = zip(option_names(blank), blank.options, strict=True)
         lines += [f"    - {name} {_one_line(option)}" for name, option in names if name != option]
-    on_paper = "Write your argument on paper. You will mark it yourself, against a rubric."
+    on_paper = "Write your argument on paper first. You will mark it yourself, against a rubric."
     return paragraphs("\n".join(lines), on_paper if question.version.rubric else "")
 
 
@@ -93,7 +93,7 @@ def score(mock: MockQuiz) -> str:
     so_far = " so far" if any(question.awaits_ticks for question in mock.questions) else ""
     return paragraphs(
         f"### Your score{so_far}: {total} of {mock.possible}",
-        f"Minutes taken: {mock.minutes_taken}. Go through the solutions below.",
+        f"Minutes taken: {mock.minutes_taken}. **Next question** shows the next solution.",
         table(["Question", "Kind", "Points"], *rows),
     )
 

@@ -74,9 +74,9 @@ def test_two_digits_are_close_unless_they_are_a_known_mistake():
     assert "Guessed. Or: Rounded." in judge(Blank("", THIRD, mistakes), "0.33").message
 
 
-def kind(name, topic, rubric=()):
+def kind(name, topic, rubric=(), blank_count=1):
     def make(_rng):
-        blanks = [Blank("$t$", THIRD, {"Flipped it.": 3})]
+        blanks = [Blank("$t$", THIRD, {"Flipped it.": 3})] * blank_count
         return Version(f"Find {name}.", "Divide.", list, blanks, rubric)
 
     make.__name__ = name
@@ -85,6 +85,7 @@ def kind(name, topic, rubric=()):
 
 SHORT = Topic("1_a", "Short", ["long", "short"], True, [])
 LONG = Topic("2_b", "Long", ["long"], True, [])
+ANY_TRACK = Topic("3_c", "Any", [], True, [])
 KINDS = [kind("one", SHORT), kind("two", SHORT), kind("argue", SHORT, ["Says why."])]
 KINDS += [kind(name, LONG) for name in ("three", "four", "five")]
 
@@ -149,13 +150,13 @@ def test_a_mock_quiz_keeps_to_the_track_and_tells_nothing_until_the_end(desk, fi
     enter(desk, "0.333")
     assert not file.exists()
     desk.screen.mock_button.click()
-    assert "Your score so far: 9 of 18" in desk.screen.score.text
+    assert "Your score so far: 9 of 18" in desk.screen.progress.text
     assert "Flipped it." in desk.screen.feedback.text
     for _ in range(2):
         desk.screen.main_button.click()
     desk.screen._ticks[0].value = True
     desk.screen.main_button.click()
-    assert "Your score: 12 of 18" in desk.screen.score.text
+    assert "Your score: 12 of 18" in desk.screen.progress.text
     assert list(map(Progress(file).standing, KINDS[:3])) == ["missed", "started", "started"]
 
 
@@ -171,3 +172,11 @@ def test_practice_goes_on_where_nothing_can_be_saved(desk, file):
     desk.screen.kind.label = "One"
     assert "Right." in enter(desk, "1/3")
     assert "not being saved" in desk.screen.progress.text
+
+
+def test_in_a_mock_quiz_enter_does_not_jump_past_an_empty_blank(desk, file):
+    desk = Desk([kind(name, ANY_TRACK, blank_count=2) for name in ("a", "b")], [], Progress(file))
+    desk.screen.mock_button.click()
+    assert "Fill in the rest" in enter(desk, "1/3")
+    desk.screen.main_button.click()
+    assert "Question 2 of 2" in desk.screen.question.text

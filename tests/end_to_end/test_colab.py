@@ -13,7 +13,7 @@ from autograder.release.answer_key import failure_in
 from autograder.release.packing import write_files
 from autograder.verify.notebooks import answered
 from course_utils.explorers import WIDGET_VIEW
-from course_utils.notebook_file.check_output import read_check_output
+from course_utils.notebook_file.check_output import CheckOutcome, read_check_output
 from tests.classroom import command, graded_rows
 from tests.fetching import from_conda_forge, uv
 
@@ -102,3 +102,27 @@ def test_the_hand_in_on_colab_foretells_the_marks(shipped, cost_problem, kernels
     command("export", results, "--to", "feedback", "--allow-unfinished")
     (page,) = (results / "feedback").glob("*.html")
     assert 'src="data:image/jpeg;base64,/9j/4AAQSkZJRgAB"' in page.read_text(encoding="utf-8")
+
+
+def test_the_practice_file_runs_alone_with_find_the_flaw(shipped, kernels, tmp_path):
+    notebook = nbformat.read(shipped[0] / "after_deadline" / "practice_colab.ipynb", 4)
+    use = """
+from pathlib import Path
+from course_utils.practice import catalogue, desk, progress
+session = desk.open_desk(catalogue.Catalogue.read(), progress.Progress(Path("progress.txt")))
+session.screen.topic.index = 2
+session.screen.kind.index = 1
+session.screen.solution_button.click()
+session.screen.mock_button.click()
+session.screen.mock_button.click()
+regret_repair = (1 - 2 * eps) ** 2
+grader.check("regret_repair")"""
+    notebook.cells.append(nbformat.v4.new_code_cell(use))
+    notebook = run_alone(notebook, kernels, tmp_path)
+    shown = [output.get("data", {}).get("text/markdown", "") for output in outputs_of(notebook)]
+    assert any("Your score" in text for text in shown)
+    assert (tmp_path / "progress.txt").read_text().split()[:2] == [
+        "threshold_from_losses",
+        "missed",
+    ]
+    assert checks_of(notebook)[-1] == ("regret_repair", CheckOutcome.PASSED)
