@@ -5,13 +5,20 @@ from dataclasses import replace
 
 from autograder.course.problem.authors_code import as_authoring_error
 from autograder.course.problem.loading import load_problem
-from autograder.course.settings.config import COURSE_FILE, Course, ListedProblem, question_ids
+from autograder.course.settings.config import (
+    COURSE_FILE,
+    SHIPPED_COURSE,
+    Course,
+    ListedProblem,
+    question_ids,
+)
 from autograder.course.settings.schema import QuestionSetting
 from autograder.release.assigning import BuiltProblem, assign
 from course_utils.errors import UserError
 
 NAME = "find_the_flaw"
-# It lists the questions that show each problem's answers. Earlier releases' copies lack it.
+# It lists the questions that show each problem's answers. An earlier release's copy lacks it,
+# and goes by the shipped one.
 _SHOWS_FILE = "shows_answers_of.toml"
 # Only public tests are handed out, and any seed gives the same ones.
 _SEED = 0
@@ -42,7 +49,7 @@ def built_for_practice(course: Course) -> BuiltProblem | None:
 def _about_other_problems(listed: ListedProblem, course: Course) -> set[str]:
     file = listed.folder / _SHOWS_FILE
     if not file.is_file():
-        return set()
+        file = SHIPPED_COURSE / NAME / _SHOWS_FILE
     with as_authoring_error(file):
         shows = tomllib.loads(file.read_text(encoding="utf-8-sig"))
     in_course = {entry.folder.name for entry in course.entries}

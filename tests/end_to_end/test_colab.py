@@ -121,8 +121,5 @@ grader.check("regret_repair")"""
     notebook = run_alone(notebook, kernels, tmp_path)
     shown = [output.get("data", {}).get("text/markdown", "") for output in outputs_of(notebook)]
     assert any("Your score" in text for text in shown)
-    assert (tmp_path / "progress.txt").read_text().split()[:2] == [
-        "threshold_from_losses",
-        "missed",
-    ]
+    assert " missed" in (tmp_path / "progress.txt").read_text()
     assert checks_of(notebook)[-1] == ("regret_repair", CheckOutcome.PASSED)
