@@ -1,7 +1,7 @@
 """The classes with which an author writes a problem's checks.py and attempts.py.
 
 Each kind of autograded question is a class here: `Code`, `Formula`, `Derivation`, `Choice` and
-`Value`. To use them, or to add another kind, see docs/authoring.md.
+`Value`. docs/authoring.md shows how to use them, and docs/architecture.md how to add a kind.
 """
 
 import inspect

@@ -8,7 +8,8 @@ To add a system:
 2. Import it here, and add it to `SYSTEMS`.
 
 No other code changes: `statml grade`, `statml export --to NAME` and its help all follow that list.
-Then add a test in tests/autograder/lms, and list the system in docs/tas.md and docs/reference.md.
+Then add a test in tests/autograder/lms, and list the system in README.md, CHANGELOG.md, docs/tas.md
+and docs/reference.md. `nbgrader.py` shows how to read the time of an upload from a file.
 
 Three files here serve all the systems: `system.py`, `downloads.py` and `exports.py`.
 

@@ -11,7 +11,7 @@ To add a kind of doubt:
    | an answer                         | `answers.doubts_on_answers`               |
    | an upload as a whole              | `uploads.UploadDoubts.on_grading`         |
    | a student with no upload          | `uploads.UploadDoubts.on_absence`         |
-   | lateness                          | `lateness.Lateness.days_and_doubt`        |
+   | lateness, where it costs marks    | `lateness.Lateness.days_and_doubt`        |
    | a track                           | `tracks.TrackDoubts.doubt_on`             |
    | whose an upload is                | `owners.with_owners`                      |
    | an otter assignment itself        | `whole_class.doubts_on_class`             |
@@ -22,5 +22,6 @@ To add a kind of doubt:
 
 That is all. The total is then withheld from every export, the doubt is listed in attention.csv,
 and TAs can settle it on the page of doubts. Its card has its topic's heading, unless you give it
-one in `autograder/marking/doubts/cards.py`. Tests are in `tests/autograder/gradebook/`.
+one in `autograder/marking/doubts/cards.py`. Tests are in `tests/autograder/gradebook/`, and
+docs/tas.md lists the doubts for TAs.
 """
