@@ -117,7 +117,7 @@ def curve_of_noise(rng: Random) -> Version:
             $P(y = 1) = {_decimal(prevalence)}$. We predict 1 when $s > t$. {RATES}
 
             1. Find both rates for ${low} \le t \le {high}$, with a reason.
-            2. Show exactly which points (FPR, TPR) are traced as $t$ varies.
+            2. The ROC curve is the set of points (FPR, TPR) as $t$ varies. Show exactly what it is.
             3. On a sample of {cases} cases, the area under this score's ROC curve is ${area}$.
             Explain how that can happen.
         """,

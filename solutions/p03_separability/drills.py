@@ -365,8 +365,8 @@ def stationary_point_and_penalty(rng: Random) -> Version:
             $\log(1 + e^{{-m}})$ over the rows. This loss has the derivative $-1/(1 + e^m)$ in $m$.
             Find the $\beta_0$ at which $R'(\beta_0) = 0$.
 
-            Now delete the rows whose margin at $\beta_0$ is negative, and let $R_1$ be the risk
-            on the rest. For which $\lambda$ does gradient descent on
+            Now delete the rows whose margin at $\beta_0$ is negative, and let $R_1$ be the mean
+            loss of the rows that remain. For which $\lambda$ does gradient descent on
             $R_1(\beta) + \frac{{\lambda}}{{2}}\beta^2$ stand still at that same $\beta_0$? Leave
             natural logarithms in your answers.
         """,
@@ -437,7 +437,8 @@ def no_stationary_point(rng: Random) -> Version:
             1. Give a vector $\beta^*$ that makes every margin strictly positive.
             2. Prove that $\nabla R(\beta) \ne 0$ at every $\beta$. You may use that $R$ is convex.
             3. A solver stops once the gradient is shorter than $10^{{-{rng.randint(4, 9)}}}$, and
-            reports success. Why can it stop, and what does the length of its $\beta$ tell us?
+            reports success. Why can it stop? Does the length of its $\beta$ measure the strength of
+            an effect in the data? If not, what sets it?
         """,
         rubric=[
             f"Gives any separator, such as ${separator}$.",

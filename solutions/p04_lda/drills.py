@@ -229,7 +229,8 @@ def boundary_from_a_covariance(rng: Random) -> Version:
 
             With equal priors, class 1 is the likelier one exactly when $x^\top \beta > c$. Find
             $\beta$ and $c$, scaled so that $x^\top \beta - c = {LOG_RATIO}$, with the natural
-            logarithm.
+            logarithm. Each density is a constant times
+            $\exp(-(x - \mu_k)^\top \Sigma^{{-1}} (x - \mu_k) / 2)$.
         """,
         blanks=[
             Blank(r"$\beta$, as a pair", beta, {**wrong_betas, SWAPPED: (-beta[0], -beta[1])}),
@@ -363,8 +364,8 @@ def fit_to_five_numbers(rng: Random) -> Version:
         prompt=rf"""
             One feature $x$ takes the values ${", ".join(map(str, values[0]))}$ in class $y = 0$ and
             ${", ".join(map(str, values[1]))}$ in class $y = 1$. Fit a Gaussian to each class by
-            maximum likelihood, with a mean for each class and one shared variance $v$, whose
-            divisor is 5.
+            maximum likelihood, with a mean for each class and one shared variance $v$: the mean,
+            over all five values, of the squared distance from the value's own class mean.
 
             Find $v$. Then find $\beta$ and $c$ such that the fitted densities have
             ${LOG_RATIO} = \beta x - c$, with the natural logarithm.

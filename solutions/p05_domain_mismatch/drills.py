@@ -377,8 +377,8 @@ def _rare_disease(rng: Random) -> tuple[Population, Population, str]:
         A scan is suspicious ($x = 1$) or clear ($x = 0$). Everywhere, nobody with a clear scan is
         ill, and ${tex(ill)}$ of those with a suspicious scan are. Suspicious scans are
         ${tex(in_public)}$ of all scans in the general public, and ${tex(in_clinic)}$ in a clinic. A
-        team picks the detector with the lowest error rate in the public, from a class that holds
-        only "nobody is ill" and "everybody is ill". It is then used in the clinic.
+        team picks the detector with the lowest error rate in the public, and may choose
+        only "nobody is ill" or "everybody is ill". It is then used in the clinic.
     """
     return _binary(in_public, chances), _binary(in_clinic, chances), setting
 
@@ -408,9 +408,9 @@ def detector_in_a_clinic(rng: Random) -> Version:
     return Version(
         prompt=f"""
             {setting}
-            1. Which detector do they pick? Explain why it looks so good in training and does so
+            1. Which detector do they pick? Explain why it looks so good in the public and does so
             badly in the clinic, with its error rate in each.
-            2. Suppose that the class held every function of $x$. Explain why the detector that is
+            2. Suppose that they could choose any function of $x$. Explain why the detector that is
             best in the public would then be best in the clinic too.
             3. What does that argument need from the public's distribution of $x$, and why?
         """,
@@ -418,7 +418,7 @@ def detector_in_a_clinic(rng: Random) -> Version:
             f'Finds "nobody is ill", with the error rates ${tex(public.positive_rate)}$ and '
             f"${tex(clinic.positive_rate)}$, and says that missing the ill costs little where they "
             "are rare.",
-            "Says that such a class can be best at each $x$ separately, so that the weights "
+            "Says that a free choice can be best at each $x$ separately, so that the weights "
             "$P(x)$ do not matter.",
             "Requires both kinds of scan to occur in the public, or else nothing decides the "
             "prediction for the missing kind.",
@@ -466,16 +466,17 @@ def repairs_for_a_detector(rng: Random) -> Version:
 
             1. Explain why {rng.choice([10, 100, 1000])} times as many scans from the public would
             not help.
-            2. Give a weight for each kind of scan, such that the weighted error rate in the public
-            equals the error rate in the clinic, for every detector. Say why it does.
-            3. Explain why no weights would be needed if the class held every function of $x$.
+            2. Give a weight for each kind of scan, such that for every detector the public's
+            mean loss equals the clinic's error rate, where a wrong prediction loses its scan's
+            weight and a right one loses 0. Say why it does.
+            3. Explain why no weights would be needed if they could choose any function of $x$.
         """,
         rubric=[
             "Says that the ill stay rare, so that the same detector still has the lowest error "
             "rate: the fault is not sampling noise.",
             f"Gives the weights ${tex(clear)}$ (clear) and ${tex(suspicious)}$ (suspicious), in "
             "any form or positive multiple, and says that they turn one $P(x)$ into the other.",
-            "Says that such a class can be best at each $x$ separately, so that the weights "
+            "Says that a free choice can be best at each $x$ separately, so that the weights "
             "$P(x)$ do not matter.",
         ],
         solution=rf"""

@@ -144,7 +144,7 @@ def best_report(rng: Random) -> Version:
     extra = rng.randint(1, 4)
     stake0, stake1 = weight0 * (1 - p), weight1 * p
     under_a, under_b = stake1 / (stake0 + stake1), (p + extra) / (1 + extra)
-    require(under_a.denominator <= 15)
+    require(under_a.denominator <= 15 and under_a != under_b)
     added_term = terms((extra, r"\log q"))
     as_if_proper = "Reported the truth, as if the loss were proper."
 
@@ -305,7 +305,8 @@ def generator_behind_a_loss(rng: Random) -> Version:
             $$L_1(\pi, y) = {shift} + {a} {SQUARED}, \qquad L_2(\pi, y) = w_y - {b} \log \pi_y,$$
 
             {INDICATOR}, and $(w_0, w_1, w_2) = {fees}$. Find the values of their generators $g_1$
-            and $g_2$ at $\pi = {tex(pi)}$. {KEEP_LOGS}
+            and $g_2$ at $\pi = {tex(pi)}$. Start by averaging the formula for $L$ over $y$,
+            with the probabilities $\pi_y$. {KEEP_LOGS}
         """,
         blanks=[
             Blank(
@@ -417,11 +418,11 @@ def new_loss_by_its_generator(rng: Random) -> Version:
 
     return Version(
         prompt=rf"""
-            {FORECAST} {THEOREM} If $g$ is strictly convex, then $L$ is strictly proper. Let
+            {FORECAST} {THEOREM} Let
             $g(\pi) = {generator}$.
 
             1. Show that $g$ is strictly convex.
-            2. Find $L(\pi, y)$ for each of $y = 0, 1, 2$, and simplify.
+            2. Find $L(\pi, 0)$, and simplify.
             3. Show that $L$ is not a copy of the squared loss: there are no numbers $a$, $b_0$,
             $b_1$ and $b_2$ with $L(\pi, y) = b_y + a {SQUARED}$ for all $\pi$ and $y$,
             {INDICATOR}.
@@ -429,7 +430,7 @@ def new_loss_by_its_generator(rng: Random) -> Version:
         rubric=[
             "Shows that the Hessian is positive definite, or that each term is strictly convex in "
             "its own entry.",
-            rf"Finds $L(\pi, y) = g(\pi) - k_y \pi_y$ with $k = {doubled}$, with the right sign.",
+            rf"Finds $L(\pi, 0) = g(\pi) - {doubled[0]} \pi_0$, with the right sign.",
             "Gives a valid reason, such as two forecasts with the same squared loss at one $y$ "
             "and different values of $L$.",
         ],
