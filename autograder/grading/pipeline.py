@@ -63,7 +63,6 @@ class Listener:
 
 @dataclass(frozen=True)
 class Summary:
-    homework: Homework
     uploads: list[Upload]
     notebooks_run: int
     tally: Tally
@@ -140,7 +139,6 @@ def grade_class(
         with gradebook.transaction():
             moves = gradebook.moves.take_unreported(homework)
         return Summary(
-            homework,
             filed.uploads,
             notebooks_run,
             tally,
