@@ -71,9 +71,16 @@ def _lone_folder(listing: Listing) -> str:
     folders = list(filter(listing.has_files_under, listing.entries))
     if notebooks or len(folders) != 1 or bundles != folders:
         return ""
+    (folder,) = folders
     # A folder that an LMS made may be a lone student's, whose id would be lost further down.
+    if lms.is_lms_name(folder):
+        return ""
+    # Names that one system gives say more than a layout that another system shares with it.
+    inner = listing.inside(folder)
+    if any(lms.is_lms_name(name) and inner.is_folder(name) for name in inner.entries):
+        return folder
     _, system_entries = lms.recognise(listing.entries)
-    return "" if folders[0] in system_entries or lms.is_lms_name(folders[0]) else folders[0]
+    return "" if folder in system_entries else folder
 
 
 def _is_a_class(listing: Listing, notebook_names: Sequence[str]) -> bool:

@@ -15,6 +15,7 @@ from autograder.lms.system import System
 from autograder.records.uploads import Member, Origin, Upload
 from autograder.spreadsheets import guarded_csv
 from tests.classroom import command, stops
+from tests.support import read_scores
 
 # A folder for each upload, such as "learner=L1", or "learner=L1+L2" for a pair.
 FOLDER = re.compile(r"learner=(?P<ids>[\w+]+)")
@@ -108,3 +109,10 @@ def test_from_download_to_grade_file_and_feedback(ta, work):
     # The pair would share one file, so neither gets the other's page.
     assert "several students the same file. Students: 2." in run.output
     assert sorted(draft.stem for draft in (outbox / "emails").iterdir()) == ["cy", "di", "ed"]
+
+
+def test_its_download_is_not_taken_for_another_systems_of_the_same_shape(ta, work):
+    """nbgrader too has a timestamp.txt two folders down."""
+    files = {f"class/learner={key}/a.ipynb": work() for key in ("L1", "L2")}
+    ta.take_in(files | {f"class/learner={key}/timestamp.txt": b"1" for key in ("L1", "L2")})
+    assert {row["student"] for row in read_scores(ta.results)} == {"L1", "L2"}
