@@ -445,7 +445,7 @@ def no_stationary_point(rng: Random) -> Version:
             r"Shows that the slope along $\beta^*$ is negative everywhere. Or: a stationary point "
             "would be a minimiser, but the risk is positive with infimum 0.",
             "Says that large margins make the gradient tiny, and that the length reflects the "
-            "tolerance and not the strength of an effect.",
+            "tolerance or the solver, and not the strength of an effect.",
         ],
         solution=rf"""
             1. The vector $\beta^* = {separator}$ has the margins

@@ -464,8 +464,8 @@ def repairs_for_a_detector(rng: Random) -> Version:
             {setting}
             They pick "nobody is ill", which is the worse of the two in the clinic.
 
-            1. Explain why {rng.choice([10, 100, 1000])} times as many scans from the public would
-            not help.
+            1. They measured those error rates on {rng.choice([2, 5, 8])},000 scans from the
+            public. Explain why a million would not help.
             2. Give a weight for each kind of scan, such that for every detector the public's
             mean loss equals the clinic's error rate, where a wrong prediction loses its scan's
             weight and a right one loses 0. Say why it does.
