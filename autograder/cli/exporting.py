@@ -185,7 +185,7 @@ def _export_of(gradebook: Gradebook, results: Sequence[Result], options: _Option
         grades=[grade_of(homework, result) for result in results],
         uploads=gradebook.uploads(),
         roster=gradebook.roster(),
-        assignment_points=gradebook.lms_assignments(),
+        assignment_points=gradebook.facts.lms_assignments.get(),
         assignment=options.assignment,
         out_of=options.out_of,
         worksheet=_worksheet(options.worksheet) if options.worksheet else None,

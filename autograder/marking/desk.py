@@ -140,7 +140,7 @@ class Desk:
     def answers(self, question: StaffQuestion, standing: Standing) -> list[StudentAnswer]:
         """Give the whole class's answers, as they stand under these decisions."""
         rubric = Rubric(question, standing)
-        stored = self.gradebook.marks_of_question(question)
+        stored = self.gradebook.copies.marked_answers(question)
         return [self._as_it_stands(marked, question, rubric, standing) for marked in stored]
 
     def answer(self, question: StaffQuestion, student: str) -> StudentAnswer:

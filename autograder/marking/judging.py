@@ -20,13 +20,6 @@ COMMENT_ACTIONS = ("comment", "uncomment")
 _ANSWER_CHANGED = "This answer or its mark has just changed elsewhere. Look at it again."
 
 
-def override_score(
-    desk: Desk, question: StaffQuestion, student: str, score: float | str, reason: str, author: str
-) -> None:
-    """Set an answer's score, in the course's points. `student` is the key of the upload."""
-    judge(desk, question, student, {"action": "override", "score": score, "reason": reason}, author)
-
-
 def judge(desk: Desk, question: StaffQuestion, student: str, request: Json, author: str) -> None:
     """Save what `request["action"]` does. One that changes nothing saves nothing.
 

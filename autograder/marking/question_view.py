@@ -10,7 +10,7 @@ from autograder.marking.doubts.evidence import cells_named, model_answer_html
 from autograder.marking.inputs import shown_points
 from autograder.marking.rubric_view import comment_view, rubric_view
 from autograder.pages import signed_text
-from autograder.pages.typed_text import item_html
+from autograder.pages.mark_text import item_html
 from autograder.records.homework import StaffQuestion
 from course_utils.engine.marks import Status, note_on_use
 from course_utils.notes import NoteKind

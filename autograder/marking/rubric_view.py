@@ -12,7 +12,7 @@ from autograder.marking import describing
 from autograder.marking.desk import Desk, Json
 from autograder.marking.inputs import shown_points
 from autograder.marking.rubric_changes import changes_in_force, requested_change
-from autograder.pages.typed_text import item_html, note_html, typed_html
+from autograder.pages.mark_text import item_html, note_html, typed_html
 from autograder.records.homework import RubricItem, StaffQuestion
 
 _MOST_CHANGES_LISTED = 20

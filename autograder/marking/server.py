@@ -23,7 +23,7 @@ from autograder.marking.rubric_changes import requested_change
 from autograder.marking.rubric_view import preview
 from autograder.marking.student_view import student_page
 from autograder.pages import number_text, signed_text
-from autograder.pages.typed_text import item_html, note_html, typed_html
+from autograder.pages.mark_text import item_html, note_html, typed_html
 from autograder.records.homework import StaffQuestion
 from course_utils.errors import UserError
 from course_utils.pages import rendering

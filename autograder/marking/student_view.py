@@ -6,7 +6,7 @@ from autograder.gradebook.store.answers import cells_of_answer
 from autograder.gradebook.store.moves import Move
 from autograder.marking.desk import Desk, Json
 from autograder.marking.mark_history import history_of
-from autograder.pages.messages import message_of
+from autograder.pages.mark_text import message_of
 from autograder.records.homework import StaffQuestion
 from course_utils.errors import UserError
 from course_utils.pages.students_text import cells_html, markdown_html

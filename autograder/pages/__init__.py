@@ -1,6 +1,6 @@
 """The pages that staff tools write. `render_page` fills one of the files in templates/.
 
-`typed_text` and `messages` word what both the marking page and the feedback show.
+`mark_text` words what both the marking page and the feedback show.
 """
 
 from pathlib import Path

@@ -21,16 +21,12 @@ class Swap:
         return f"{self.number}={self.kind}" if self.kind else str(self.number)
 
 
-def minutes_by_track(plan: Sequence[Pool]) -> Counter[str]:
-    minutes = Counter[str]()
-    for pool in plan:
-        minutes.update(dict.fromkeys(pool.tracks, pool.minutes))
-    return minutes
-
-
 def minutes_needed(plan: Sequence[Pool]) -> int:
     """Give the time that the track with the most to do needs."""
-    return max(minutes_by_track(plan).values(), default=0)
+    minutes_by_track = Counter[str]()
+    for pool in plan:
+        minutes_by_track.update(dict.fromkeys(pool.tracks, pool.minutes))
+    return max(minutes_by_track.values(), default=0)
 
 
 def pool_of_one(name: str, pools: Sequence[Pool]) -> Pool:

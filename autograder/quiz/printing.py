@@ -9,15 +9,27 @@ from autograder.quiz.making import Quiz
 from course_utils.drills import Answer, Blank
 from course_utils.drills.answers import symbol_names, value_of
 from course_utils.drills.drawing import POINTS
-from course_utils.pages.drill_html import phrase_html, question_html, solution_html
+from course_utils.drills.figures import figure_svg
+from course_utils.drills.writing import as_markdown
 from course_utils.pages.rendering import page_templates
+from course_utils.pages.students_text import markdown_html
 
 FORMS_FOLDER, KEYS_FOLDER = "forms", "keys"
 
 
 def _question_html(drawn: Drawn) -> str:
+    """Give the figure, if there is one, and the prompt. They hold no answer."""
+    version = drawn.version
     with drawn.kind.reporting_errors():
-        return question_html(drawn.version)
+        figure = f"<figure>{figure_svg(version.figure)}</figure>" if version.figure else ""
+        return figure + markdown_html(version.prompt)
+
+
+def _phrase_html(phrase: Answer) -> str:
+    """Convert an answer, a label, an option, a mistake or a rubric item, to stand within a line."""
+    # The empty tag keeps a phrase such as "-" or "1." from starting a list.
+    page = markdown_html(f"<span></span>{as_markdown(phrase)}")
+    return page.strip().removeprefix("<p><span></span>").removesuffix("</p>")
 
 
 def _decimal(answer: Answer) -> str:
@@ -40,7 +52,7 @@ def _wrong_answers(blank: Blank) -> list[tuple[Answer, list[str]]]:
 
 _TEMPLATES = page_templates(Path(__file__).with_name("templates"))
 _TEMPLATES.filters.update(
-    phrase=phrase_html, solution=solution_html, decimal=_decimal, wrong_answers=_wrong_answers
+    phrase=_phrase_html, markdown=markdown_html, decimal=_decimal, wrong_answers=_wrong_answers
 )
 _TEMPLATES.globals.update(layout=layout, points=POINTS)
 

@@ -11,7 +11,7 @@ from nbformat.v4 import new_code_cell
 
 from autograder.course.problem.figures import students_figures
 from autograder.release.assigning import BuiltProblem
-from autograder.release.colab_cell import colab_cell_source
+from autograder.release.colab_cell import COLAB_CELL
 from autograder.release.description import DESCRIPTION_FILES
 from autograder.release.packing import Files, figure_files, notebook_bytes
 from autograder.release.templates import render
@@ -59,7 +59,7 @@ def _colab_parts(
         return replace(manifest, notebooks=(built.problem.outline,), tracks={}, is_on_colab=True)
 
     return ColabParts(
-        first_cell=dict(new_code_cell(colab_cell_source(), id="course-files", metadata=_FOLDED)),
+        first_cell=dict(new_code_cell(COLAB_CELL, id="course-files", metadata=_FOLDED)),
         closing=render("closing.md", start_page=markers.START_PAGE),
         closing_on_colab=render("closing_on_colab.md"),
         files={built.problem.name: _files_to_pack(built, student) for built in problems},

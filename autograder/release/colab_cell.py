@@ -1,6 +1,7 @@
 """The first cell of a Colab notebook, which unpacks what a student folder would hold."""
 
-_SOURCE = """\
+# It has no files packed into it yet, which is also how the grader reads it.
+COLAB_CELL = """\
 # @title Run this cell first. It unpacks the checks and the data.
 def _unpack_course_files():
     import base64, io, os, sys, tempfile, zipfile
@@ -17,8 +18,3 @@ def _unpack_course_files():
 
 _packed_course_files = ""
 _unpack_course_files()"""
-
-
-def colab_cell_source() -> str:
-    """Return the cell's code with no files packed into it, which is how the grader reads it."""
-    return _SOURCE

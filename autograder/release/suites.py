@@ -12,7 +12,7 @@ from autograder.course.problem.source_files import homework_files
 from autograder.records.homework import StaffQuestion
 from autograder.records.staff_suite import StaffSuite
 from autograder.release.assigning import BuiltProblem, without_markers
-from autograder.release.colab_cell import colab_cell_source
+from autograder.release.colab_cell import COLAB_CELL
 from autograder.release.master import setup_source
 from autograder.release.templates import render
 from course_utils.engine.suite import Suite
@@ -46,7 +46,7 @@ def suite_without_answers(built: BuiltProblem) -> Suite:
     problem = built.problem
     sources = [cell.source for cell in built.student_notebook.cells]
     # Colab's first cell, and the set-up cell of release 0.1.0, are not the student's work either.
-    sources += [colab_cell_source(), setup_source(problem)]
+    sources += [COLAB_CELL, setup_source(problem)]
     return Suite(
         outline=problem.outline,
         setup=setup_source(problem),

@@ -10,8 +10,7 @@ from autograder.gradebook.marks.results import Result
 from autograder.gradebook.store.answers import cells_of_answer
 from autograder.gradebook.store.gradebook import Gradebook
 from autograder.pages import render_page
-from autograder.pages.messages import message_of
-from autograder.pages.typed_text import item_html, typed_html
+from autograder.pages.mark_text import item_html, message_of, typed_html
 from autograder.records.homework import Homework, StaffQuestion
 from autograder.reports.what_to_practise import topics_to_practise
 from course_utils.engine.marks import Mark, Status, note_on_use

@@ -12,7 +12,7 @@ from autograder.gradebook.marks.final_marks import FinalMark
 from autograder.gradebook.marks.results import Result
 from autograder.gradebook.marks.tables import Tally
 from autograder.pages import number_text, render_page
-from autograder.pages.typed_text import item_html
+from autograder.pages.mark_text import item_html
 from autograder.records.homework import Homework, StaffQuestion
 from course_utils.engine.marks import Mark, Status
 from course_utils.pages.students_text import markdown_html

@@ -136,8 +136,8 @@ def _markdown_html(source: str, attachments: Sequence[Image], typesetter: Typese
     return page + pictures.rest()
 
 
-def markdown_html(source: str, attachments: Sequence[Image] = ()) -> str:
-    return _markdown_html(source, attachments, Typesetter())
+def markdown_html(source: str) -> str:
+    return _markdown_html(source, (), Typesetter())
 
 
 def _preformatted(text: str, style: str = "code") -> str:

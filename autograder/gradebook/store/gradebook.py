@@ -1,6 +1,6 @@
 """An open gradebook, and its parts."""
 
-from autograder.gradebook.store.copies import Copies, MarkedAnswer
+from autograder.gradebook.store.copies import Copies
 from autograder.gradebook.store.decisions import Decisions
 from autograder.gradebook.store.facts import Facts
 from autograder.gradebook.store.given_points import with_given_points
@@ -43,15 +43,9 @@ class Gradebook:
     def roster(self) -> list[Enrolled]:
         return self.rosters.students()
 
-    def lms_assignments(self) -> dict[str, float]:
-        return self.facts.lms_assignments.get()
-
     def uploads(self) -> dict[str, Origin]:
         return self.upload_log.in_class()
 
     def answer(self, student: str, question: StaffQuestion) -> str:
         """Give an answer in the copy that is in use. `cells_of_answer` reads it."""
         return self.copies.answer(self.copies.in_use(student, question.notebook), question.id)
-
-    def marks_of_question(self, question: StaffQuestion) -> list[MarkedAnswer]:
-        return self.copies.marked_answers(question)

@@ -90,7 +90,7 @@ def _answer(gradebook: Gradebook, upload: str, question: StaffQuestion, doubt: D
 def _question_in_doubt(desk: Desk, question: StaffQuestion) -> Json:
     """Show a question whose test or points are in doubt, with a few of the answers that fail."""
     gradebook, otter = desk.gradebook, desk.homework.otter
-    marked = gradebook.marks_of_question(question)
+    marked = gradebook.copies.marked_answers(question)
     failing = [answer for answer in marked if answer.mark.has_note(NoteKind.CASES_FAILED)]
     return {
         "prompt": markdown_html(question.prompt),

@@ -9,7 +9,7 @@ from autograder.marking.desk import Desk, Json, StudentAnswer
 from autograder.marking.doubts.cards import Card, cards_of, results_for
 from autograder.marking.doubts.evidence import scorable
 from autograder.marking.inputs import typed_number, typed_points
-from autograder.marking.judging import judge, override_score
+from autograder.marking.judging import judge
 from course_utils.errors import UserError
 
 _CARD_CHANGED = "This has just changed, in another tab or by a regrade. Look at it again."
@@ -47,9 +47,9 @@ def _settlement(desk: Desk, card: Card, doubt: Doubt, request: Json, author: str
     if action == "option" and isinstance(typed, int) and 0 <= typed < len(card.options):
         return doubt.settlement(doubt.choices[typed], doubt.scores)
     if action == "days" and doubt.topic is Topic.LATENESS and desk.homework.deadline:
-        return doubt.settlement(_days(typed), {})
+        return doubt.settlement(_number_up_to(_MOST_DAYS, typed, "the days after the deadline"), {})
     if action == "points" and doubt.topic is Topic.POINTS:
-        return doubt.settlement(_points(typed), {})
+        return doubt.settlement(_number_up_to(_MOST_POINTS, typed, "the points"), {})
     if action == "owners" and doubt.topic is Topic.OWNER:
         return doubt.settlement(_owners(doubt, str(typed)), {})
     if action == "leave out" and doubt.topic is Topic.OWNER:
@@ -60,18 +60,11 @@ def _settlement(desk: Desk, card: Card, doubt: Doubt, request: Json, author: str
     raise UserError(f"That does not settle this doubt of {card.result.person.enrolled.label}.")
 
 
-def _days(typed: object) -> float:
-    days = typed_number(typed)
-    if not 0 <= days <= _MOST_DAYS:
-        raise UserError("Write the days after the deadline as a number, such as 2 or 0.5.")
-    return days
-
-
-def _points(typed: object) -> float:
-    points = typed_number(typed)
-    if not 0 <= points <= _MOST_POINTS:
-        raise UserError("Write the points as a number, such as 2 or 0.5.")
-    return points
+def _number_up_to(most: float, typed: object, what: str) -> float:
+    number = typed_number(typed)
+    if not 0 <= number <= most:
+        raise UserError(f"Write {what} as a number, such as 2 or 0.5.")
+    return number
 
 
 def _owners(doubt: Doubt, typed: str) -> tuple[str, ...]:
@@ -101,7 +94,8 @@ def _set_scores(
     for question, _ in scorable(card):
         if question.notebook == doubt.subject.notebook and typed.get(question.id, "").strip():
             text = typed[question.id]
-            override_score(desk, question, doubt.subject.about, text, request["reason"], author)
+            override = {"action": "override", "score": text, "reason": request["reason"]}
+            judge(desk, question, doubt.subject.about, override, author)
             points = typed_points(question, text, "The score", may_be_negative=False)
             scores[question.id] = stored_score(points)
     if doubt.topic is Topic.ANSWER and not scores:

@@ -40,7 +40,7 @@ def alike_pairs(gradebook: Gradebook) -> list[Evidence]:
             continue
         answers = {
             student: text_of(cells_of_answer(gradebook.answer(student, question)))
-            for student, _, mark in gradebook.marks_of_question(question)
+            for student, _, mark in gradebook.copies.marked_answers(question)
             if mark.status not in (Status.BLANK, Status.MISSING)
         }
         is_code = question.kind == "code" or question.model_answer.startswith("```")
@@ -59,7 +59,7 @@ def key_copies(gradebook: Gradebook) -> dict[str, list[KeyCopy]]:
         if question.kind != "written":
             continue
         key = Key(question)
-        for student, _, _ in gradebook.marks_of_question(question):
+        for student, _, _ in gradebook.copies.marked_answers(question):
             cells = cells_of_answer(gradebook.answer(student, question))
             copy = key.copy_in(text_of([cell for cell in cells if cell.kind != "code"]))
             if copy:

@@ -6,7 +6,7 @@ from autograder.gradebook.store.database import open_gradebook
 from autograder.gradebook.store.decision_kinds import ROSTER, SETTLEMENT, Setting, Settlement
 from autograder.gradebook.store.decisions import Subject
 from autograder.marking.desk import ClassList, Desk
-from autograder.marking.judging import override_score
+from autograder.marking.judging import judge
 from tests.classroom import PROOF, stops
 from tests.support import add_settings
 
@@ -103,7 +103,8 @@ def test_an_override_lies_over_the_ticks_that_its_ta_saw(laptop):
     omar = laptop.copy()
     with open_gradebook(omar.results) as gradebook:
         desk = Desk(gradebook, ClassList(), "")
-        override_score(desk, desk.homework.question("1_spread", PROOF), "11", 2.5, "Why", "Omar")
+        override = {"action": "override", "score": 2.5, "reason": "Why"}
+        judge(desk, desk.homework.question("1_spread", PROOF), "11", override, "Omar")
     merge(laptop, omar)
     assert laptop.proofs()["11"] == 2.5
     assert laptop.decide("withdraw", "11")["row"]["score"] == 2

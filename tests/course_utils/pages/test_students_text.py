@@ -64,7 +64,8 @@ def test_nothing_can_run_or_load(text):
     ],
 )
 def test_a_pasted_photo_is_shown_once(source):
-    assert markdown_html(source, [PHOTO]).count('src="data:image/png;base64,AAAABBBB"') == 1
+    page = cells_html([Cell("markdown", source, attachments=(PHOTO,))])
+    assert page.count('src="data:image/png;base64,AAAABBBB"') == 1
 
 
 def test_a_picture_that_is_not_in_the_notebook_is_named():
@@ -153,7 +154,6 @@ def test_a_cell_is_laid_out_whole_or_else_shown_as_typed(source, fits):
 
 
 def test_an_attachment_with_a_percent_sign_in_its_name_is_shown_in_place():
-    page = markdown_html(
-        "![](attachment:my%20page.png) end", [PHOTO._replace(name="my%20page.png")]
-    )
+    photo = PHOTO._replace(name="my%20page.png")
+    page = cells_html([Cell("markdown", "![](attachment:my%20page.png) end", attachments=(photo,))])
     assert re.fullmatch("<p><img [^>]*> end</p>\n", page)

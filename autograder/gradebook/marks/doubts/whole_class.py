@@ -65,7 +65,7 @@ def _doubt_on_test(
 def _failed_cases_of_each_attempt(gradebook: Gradebook, question: StaffQuestion) -> list[set[int]]:
     """A blank answer is no attempt, so it says nothing about the test."""
     attempts: list[set[int]] = []
-    for _, _, mark in gradebook.marks_of_question(question):
+    for _, _, mark in gradebook.copies.marked_answers(question):
         if mark.status == Status.CORRECT:
             attempts.append(set())
         for note in mark.notes:

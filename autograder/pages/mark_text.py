@@ -1,9 +1,11 @@
-"""Turn a comment or a rubric item into HTML. The marking page and the feedback share this."""
+"""Show a mark's comments, rubric items and message, alike on the marking page and in feedback."""
 
 import html
 from functools import lru_cache
 
 from autograder.records.homework import MATHS_OR_CODE, RubricItem
+from course_utils.engine.marks import Mark
+from course_utils.notes import Note, NoteKind
 from course_utils.pages.students_text import markdown_html
 
 
@@ -29,3 +31,13 @@ def item_html(item: RubricItem) -> str:
 
 def note_html(item: RubricItem) -> str:
     return _inline_html(item.for_markers) if item.note is None else typed_html(item.note)
+
+
+def message_of(mark: Mark, overridden: Mark | None, with_detail: bool) -> str:
+    """`overridden` is the grader's mark, if a TA has set the score in its place."""
+    graded = overridden or mark
+    message = graded.message_with_detail if with_detail else graded.message
+    if not overridden:
+        return message
+    earlier = Note(NoteKind.BEFORE_OVERRIDE, message=message) if message else ""
+    return f"{mark.message}\n{earlier}".strip()
