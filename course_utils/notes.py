@@ -157,6 +157,15 @@ class NoteKind(Enum):
         "The student's saved check passed, with {theirs}. It fails here, with {ours}."
     )
 
+    # Only in an otter assignment, since otter itself has no such limits.
+    MAY_ONLY_BE_SLOW = _doubt(
+        "This may be right but slow: {failure}. To give it longer, a TA can grade again with a "
+        "larger --timeout."
+    )
+    MAY_WORK_UNDER_OTTER = _doubt(
+        "This may depend on code that the grader does not allow: {failure}"
+    )
+
     # Why an answer is `ungraded`. Only Gradescope's container runs short of time or memory.
     GRADERS_FAULT = _doubt(
         "Not graded, through a fault of the grader's own. Run the same command again."

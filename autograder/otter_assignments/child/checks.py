@@ -8,6 +8,7 @@ import contextlib
 import importlib
 import os
 import re
+import runpy
 import sys
 import types
 from pathlib import Path
@@ -39,7 +40,8 @@ class Notebook:
             test.run(sys._getframe(1).f_globals if global_env is None else global_env)
         except BaseException as error:  # Otter lets `SystemExit` through, and then gives no score.
             self.outcomes.append({"test": question, "stop": f"raised {error_text(error)}"})
-            raise
+            # The cell's error reaches the student, and this one's text may quote a hidden test.
+            raise RuntimeError("the test did not finish") from None
         failed = [
             {"number": number, "is_hidden": bool(each.test_case.hidden), "text": _message(each)}
             for number, each in enumerate(test.test_case_results, start=1)
@@ -51,11 +53,12 @@ class Notebook:
 
 def install_otter() -> None:
     """Make `import otter` give the stand-in, with otter's classes for tests inside it."""
-    otter = _new_module("otter", Notebook=Notebook, __path__=[])
+    folder = Path(os.environ[OTTER_FOLDER_VARIABLE])
+    version = runpy.run_path(str(folder / "version.py"))["__version__"]
+    otter = _new_module("otter", Notebook=Notebook, __version__=version, __path__=[])
     # The shell draws nothing anyway.
     _new_module("otter.utils", hide_outputs=contextlib.nullcontext)
-    folder = Path(os.environ[OTTER_FOLDER_VARIABLE], "test_files")
-    test_files = _new_module("otter.test_files", __path__=[str(folder)])
+    test_files = _new_module("otter.test_files", __path__=[str(folder / "test_files")])
     importlib.import_module("otter.test_files.ok_test")
     importlib.import_module("otter.test_files.exception_test")
     vars(test_files).update(test_case=test_files.exception_test.test_case)

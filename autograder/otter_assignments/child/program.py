@@ -98,7 +98,8 @@ class Program:
         file, lines = f"<cell {shell.execution_count}>", code.splitlines(keepends=True)
         # A test may read a function's source, or IPython's `In`.
         linecache.cache[file] = (len(code), None, lines, file)
-        shell.user_ns.get("In", []).append(code.rstrip("\n"))
+        assert shell.history_manager
+        shell.history_manager.input_hist_parsed.append(code.rstrip("\n"))
         return file, lines, ast.parse(code, file).body
 
     def _execute(self, statement: ast.stmt, file: str, is_last: bool) -> None:

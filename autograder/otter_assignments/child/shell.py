@@ -7,6 +7,8 @@ from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
 _MAGICS_THAT_RUN_PROGRAMS = ("pip", "conda", "mamba", "micromamba", "uv", "bash", "sh", "script")
+# Only a kernel has these, and they act on the notebook's page.
+_MAGICS_OF_A_KERNEL = ("autosave", "clear", "less", "more", "man")
 
 
 def nothing(*_arguments: object, **_options: object) -> None:
@@ -15,6 +17,8 @@ def nothing(*_arguments: object, **_options: object) -> None:
 
 class _Shell(InteractiveShell):
     system = ask_exit = enable_gui = nothing
+    # Pandas looks for this attribute. Without it, a wide table prints as in a terminal.
+    kernel = None
     # Tracebacks are slow to format, and nobody would read them.
     showtraceback = showsyntaxerror = nothing
 
@@ -22,7 +26,7 @@ class _Shell(InteractiveShell):
         return []
 
     def run_line_magic(self, magic_name: str, line: str, _stack_depth: int = 1) -> Any:
-        if magic_name in _MAGICS_THAT_RUN_PROGRAMS:
+        if magic_name in _MAGICS_THAT_RUN_PROGRAMS + _MAGICS_OF_A_KERNEL:
             return None
         return super().run_line_magic(magic_name, line, _stack_depth + 1)
 

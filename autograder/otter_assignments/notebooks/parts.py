@@ -19,6 +19,8 @@ _CHECK = re.compile(r"""\.check\(\s*["']([^"'\n]+)["']""")
 _COMMENT = re.compile(r"^[ \t]*#.*", re.M)
 _LINE_OF_A_CHECK = re.compile(rf"^[ \t]*\w+{_CHECK.pattern}.*", re.M)
 _BOUNDARY = re.compile(r"<!--\s*(BEGIN|END) QUESTION\s*-->")
+# Otter's own tag, and that of nbclient, which runs notebooks for it.
+_TAGS_THAT_SKIP_A_CELL = ("otter_ignore", "skip-execution")
 
 
 def checks_in(code: str) -> list[str]:
@@ -61,8 +63,8 @@ class OtterNotebook:
         return cls(list(map(read_cell, cells)), list(map(metadata_of, cells)), str(name))
 
     def is_ignored(self, place: int) -> bool:
-        metadata = self.metadata[place]
-        return self._has_tag(place, "otter_ignore") or bool(_otters(metadata).get("ignore"))
+        is_tagged = any(self._has_tag(place, tag) for tag in _TAGS_THAT_SKIP_A_CELL)
+        return is_tagged or bool(_otters(self.metadata[place]).get("ignore"))
 
     def tests_after(self, place: int) -> list[str]:
         """Name the tests that a cell's metadata asks for, where it has no visible check."""

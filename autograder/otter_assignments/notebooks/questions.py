@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
-from itertools import count
+from itertools import chain, count
 from pathlib import Path
 
 from autograder.otter_assignments.notebooks import NOTEBOOK_NAME
@@ -69,18 +69,25 @@ class Examples:
                 "comments that otter made for them. Start each with a Markdown cell that asks it, "
                 "or give the autograder zip as --course."
             )
-        parts = zip(master.exported, asked_parts, solved_parts, strict=True)
-        return [
-            WrittenQuestion(
-                f"{question.name}_written" if question.name in taken else question.name,
-                self._usual_prompt([asked]),
-                question.points,
-                self._model_answer(solution),
-                _plots_of(solution),
+        written: list[WrittenQuestion] = []
+        for question, asked, solution in zip(
+            master.exported, asked_parts, solved_parts, strict=True
+        ):
+            if not question.is_manual:
+                continue
+            has_tests = question.name in taken
+            name = f"{question.name}_written" if has_tests else question.name
+            written.append(
+                WrittenQuestion(
+                    _unused_id(name, [*taken, *(each.id for each in written)]),
+                    self._usual_prompt([asked]),
+                    # Otter gives the points to the tests, and they must not count twice.
+                    None if has_tests else question.points,
+                    self._model_answer(solution),
+                    _plots_of(solution),
+                )
             )
-            for question, asked, solution in parts
-            if question.is_manual
-        ]
+        return written
 
     def written_in_sample(self) -> list[WrittenQuestion]:
         """Go by the usual number of questions, since a student may have deleted or copied one."""
@@ -103,6 +110,12 @@ class Examples:
         cells = [cell for cell in solution.answer if cell.source.strip() != PLACEHOLDER]
         text = _SOLUTION_MARKER.sub("", _STUB.sub("", as_markdown(cells)))
         return with_pictures(text, solution, self.given)
+
+
+def _unused_id(name: str, taken: Collection[str]) -> str:
+    """Number a name that is taken: otter lets manual questions share one."""
+    numbered = (f"{name}_{number}" for number in count(2))
+    return next(each for each in chain([name], numbered) if each not in taken)
 
 
 def _plots_of(solution: Part) -> tuple[str, ...]:

@@ -114,11 +114,17 @@ def _build(path: Path, folder: Path) -> Master:
         str(assignment.ag_zip_path),
         str(assignment.get_stu_path(path.name)),
         str(assignment.ag_notebook_path),
-        [ExportedQuestion(q.name, q.manual, q.points) for q in questions if q.manual or q.export],
+        [_exported(question) for question in questions if question.manual or question.export],
         assignment.student_files,
         inputs,
         _stamp_of(inputs),
     )
+
+
+def _exported(question: Any) -> ExportedQuestion:
+    # Points that are not one number are for the cases of a test.
+    points = question.points if isinstance(question.points, int | float) else None
+    return ExportedQuestion(str(question.name), question.manual, points)
 
 
 def _questions_in(path: Path) -> list[Any]:

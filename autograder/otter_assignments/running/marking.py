@@ -20,11 +20,15 @@ from course_utils.notebook_file.pictures import addresses_outside
 from course_utils.notebook_file.reading import Cell
 from course_utils.notes import Note, NoteKind
 
-# Signs of a package, a file, the network, a process or memory that the student may have had.
-_LACK = re.compile(
-    r"\b(ModuleNotFound|Import|FileNotFound|Permission|OS|URL|Connection|Memory)Error\b"
-    r"|(used|wrote|started) (more than|too many)"
+# Signs that the sandbox refused the network, a process or memory, all of which otter allows.
+_REFUSAL = re.compile(
+    r"\b(Permission|OS|URL|Connection|Memory)Error\b|(used|wrote|started) (more than|too many)"
+    r"|can't (allocate memory|start new thread)"
 )
+# Signs of those, or of a package or a file that the student may have had.
+_LACK = re.compile(rf"\b(ModuleNotFound|Import|FileNotFound)Error\b|{_REFUSAL.pattern}")
+# The child passes over these lines. An installer's is left out: what it lacks shows as an error.
+_SHELL_COMMAND = re.compile(r"^[ \t]*((\w+ *= *)?!(?!=|pip|conda)|%%(bash|sh|script)\b).*", re.M)
 _MISSING_NAME = re.compile(r"NameError: name '(\w+)")
 _ERROR = re.compile(r"^\s*(?!Assertion)\w*(Error|Exception)\b", re.M)
 _ONLY_COMMENTS = re.compile(r"\s*(<!--[^<>]*-->\s*)*")
@@ -59,7 +63,7 @@ def grade_notebook(
         notebook = NotebookRun(cells, list(suite.tests), suite.settings, limits)
         run = notebook.run(launcher) if tests else Run()
         return [
-            _tested_mark(q, tests[q.id], run, cells)
+            _tested_mark(q, tests[q.id], run, cells, suite)
             if q.id in tests
             else _written_mark(q, cells, suite)
             for q in questions
@@ -68,7 +72,9 @@ def grade_notebook(
         return [ungraded(question, detail=traceback.format_exc()) for question in questions]
 
 
-def _tested_mark(question: Question, test: Test, run: Run, cells: Sequence[Cell]) -> Mark:
+def _tested_mark(
+    question: Question, test: Test, run: Run, cells: Sequence[Cell], suite: OtterSuite
+) -> Mark:
     outcome = run.outcomes.get(test.name)
     if not outcome:
         causes = [each for each in run.failures if each.cell == len(own_cells(cells))]
@@ -91,7 +97,7 @@ def _tested_mark(question: Question, test: Test, run: Run, cells: Sequence[Cell]
     above = [failure for failure in run.failures if failure.cell <= last_cell]
     cause = _cause(report, above, answer or [], cells)
     notes = [Note(NoteKind.CASES_FAILED, cases=costly or failed), *_public_notes(outcome)]
-    if cause:
+    if cause and not cause.is_timeout:
         kind = NoteKind.LACKS_FILE_OR_PACKAGE if _LACK.search(cause.problem) else NoteKind.CAUSED_BY
         notes.append(Note(kind, failure=str(cause)))
     lack = _LACK.search(report)
@@ -100,12 +106,31 @@ def _tested_mark(question: Question, test: Test, run: Run, cells: Sequence[Cell]
         notes.append(
             Note(NoteKind.LACKS_FILE_OR_PACKAGE, failure=f"a test ended with `{lack[0]}`.")
         )
+    notes += _doubts_on_time(outcome, [cause, *above] if cause else above)
+    # What a released cell is refused, it is refused for everyone, and the class's doubt shows that.
+    own_failures = [f for f in above if f is not cause and not suite.released(cells[f.cell])]
+    notes += _doubts_on_sandbox(own_failures, answer or [])
     hidden = [
         f"Hidden test {case.number}: {case.text}" for case in outcome.failed if case.is_hidden
     ]
     detail = "\n".join([*hidden, outcome.stop]).strip()
     status = _status_of_loss(score, outcome, cause, report)
     return Mark(question.id, status, score, question.points, tuple(notes), detail)
+
+
+def _doubts_on_time(outcome: Outcome, failures: Sequence[Failure]) -> list[Note]:
+    """Any statement that was left out may be the cause, as when it fits a model in place."""
+    slow = [f"its test {outcome.stop}"] if outcome.is_timeout else []
+    slow += [str(failure) for failure in failures if failure.is_timeout]
+    return [Note(NoteKind.MAY_ONLY_BE_SLOW, failure=text) for text in slow[:1]]
+
+
+def _doubts_on_sandbox(failures: Sequence[Failure], answer: Sequence[Cell]) -> list[Note]:
+    """Name code that otter would have run, though no error leads back to it."""
+    refused = [str(failure) for failure in failures if _REFUSAL.search(failure.problem)]
+    commands = [line[0].strip() for cell in answer for line in _SHELL_COMMAND.finditer(cell.source)]
+    refused += [f"`{command[:100]}` starts a program." for command in commands]
+    return [Note(NoteKind.MAY_WORK_UNDER_OTTER, failure=text) for text in refused[:1]]
 
 
 def _public_notes(outcome: Outcome) -> list[Note]:

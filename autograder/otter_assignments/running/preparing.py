@@ -49,6 +49,8 @@ def python_for(environment: Environment, given: Path, sample: Sequence[OtterNote
         DATA_FOLDER_VARIABLE: str(given),
         # As in a kernel, each cell's figures are closed when it ends.
         "MPLBACKEND": "module://matplotlib_inline.backend_inline",
+        # Some libraries ask who the user is, and a confined child cannot look that up.
+        "USER": "student",
         # The grader's own libraries must not stand in for the assignment's.
         **({} if str(environment.python) == sys.executable else {"PYTHONPATH": ""}),
     }

@@ -5,7 +5,9 @@ import shutil
 import subprocess
 import sys
 
+import nbformat
 import pytest
+from nbformat import from_dict
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from course_utils.engine.sandbox import launchers
@@ -34,6 +36,11 @@ from tests.otter_assignment import (
 ZIP = {"hw3-autograder_2027.zip": autograder_zip(points_possible=60)}
 MASTERS_DATA = {"data/rain.csv": b"3\n4\n5\n"}
 ONLY_FOR_ONE = "def double(x):\n    return 2"
+AS_IN_A_KERNEL = """\
+%autosave 0
+import getpass
+In = otter.__version__, getpass.getuser()
+total = 12"""
 # Each student's notebook, and the scores that otter gives it.
 SAME_AS_OTTER = {
     "right": (work(), [2, 3, 1]),
@@ -44,11 +51,13 @@ SAME_AS_OTTER = {
     "unchecked": (saved([new_code_cell(RIGHT["double"]), new_code_cell("total = 12")]), [2, 3, 0]),
     "stopped": (work(total="total = 1\n1 / 0\ntotal = 12"), [2, 0, 1]),
     "magics": (work(total="%%time\ntotal = 12", draw=f"!true\n{RIGHT['draw']}"), [2, 3, 1]),
+    "kernel": (work(total=AS_IN_A_KERNEL), [2, 3, 1]),
     "metadata": (
         work(
             new_code_cell("double = 0"),
             new_code_cell("grader.check_all()"),
             new_code_cell("draw = 0\ngrader.check('draw')", metadata={"tags": ["otter_ignore"]}),
+            new_code_cell("grader.check('double')", metadata={"tags": ["skip-execution"]}),
             new_code_cell("total = 0", metadata={"otter": {"tests": ["total"]}}),
         ),
         [2, 0, 1],
@@ -65,6 +74,10 @@ OTHERS = {
     "crash.ipynb": work(double=f"{RIGHT['double']}\nimport os\nos._exit(3)"),
     "hang.ipynb": work(double="def double(x):\n    while True: pass"),
     "package.ipynb": work(double="%pip install barometer\nfrom barometer import double"),
+    "shell.ipynb": work(total="lines = !cat data/rain.csv\ntotal = sum(map(int, lines))"),
+    # No error leads from these two notebooks' last answers back to the cell that stopped.
+    "slow.ipynb": work(total="total, draws = 12, [0]\nwhile True: pass", draw="draw = draws[0]"),
+    "process.ipynb": work(total="import os\ntotal = 12\nos.fork()", draw="draw = 0"),
     "below.ipynb": work(new_markdown_cell("Since sums are linear."), why=PLACEHOLDER),
 }
 
@@ -102,6 +115,7 @@ def test_scores_of_a_class(graded):
     assert scores_of(graded, "export") == scores_of(graded, "crash") == [2, 3, 1]
     assert scores_of(graded, "hang") == scores_of(graded, "package") == [0, 3, 1]
     assert rows_of(graded, "hang")["double"]["status"] == "timeout"
+    assert "--timeout" in rows_of(graded, "hang")["double"]["message"]
     assert rows_of(graded, "blank")["total"]["status"] == "blank"
     assert rows_of(graded, "blank")["written_1"]["status"] == "blank"
     assert "ZeroDivisionError" in rows_of(graded, "stopped")["total"]["message"]
@@ -113,6 +127,10 @@ def test_doubts_of_a_class(copy):
     assert cards == {
         ("Everyone", "written_1"),
         ("package", "double"),
+        ("hang", "double"),
+        ("slow", "draw"),
+        ("process", "draw"),
+        ("shell", "total"),
         ("below", "written_1"),
         ("unchecked", "written_1"),
         # Its answer is blank, and its helper.py might hold it.
@@ -219,6 +237,41 @@ def test_a_master_gives_points_and_model_answers_and_must_pass_its_own_tests(ta)
     for target in ("report", "similarity"):
         totals_after_export(ta, target)
         assert (ta.results / f"{target}.html").is_file()
+
+
+@pytest.mark.slow
+def test_a_masters_manual_questions_each_count_once(ta):
+    notebook = nbformat.reads(master().decode(), as_version=4)
+    for cell in notebook.cells:
+        cell.source = cell.source.replace("name: total", "name: total\nmanual: true\npoints: 2")
+        cell.source = cell.source.replace("name: draw", "name: draw\nexport: true\npoints: [3]")
+    # The last question again, under the same name.
+    cells = [
+        *notebook.cells,
+        *(from_dict(dict(c) | {"id": f"{c.id}b"}) for c in notebook.cells[-6:]),
+    ]
+    grade(ta, {"hw3.ipynb": saved(cells), **MASTERS_DATA}, {"ada.ipynb": work()})
+    points = {name: float(row["max_score"]) for name, row in rows_of(ta, "ada").items()}
+    assert points == {"double": 1, "total": 2, "draw": 3, "total_written": 0, "why": 4, "why_2": 4}
+    assert [card["question"] for card in settling.cards(ta, topic="points")] == ["total_written"]
+
+
+@pytest.mark.slow
+def test_a_wide_table_prints_as_in_a_kernel(ta):
+    wide = "pandas.DataFrame([range(10**6, 10**6 + 15)])"
+    tests = TESTS | {"total": ok_test("total", (f">>> '...' in repr({wide})\nFalse", False))}
+    grade(ta, {"hw.zip": autograder_zip(tests)}, {"ada.ipynb": work(total="import pandas")})
+    assert scores_of(ta, "ada") == [2, 1, 1]
+
+
+@pytest.mark.slow
+def test_an_error_that_ends_a_hidden_test_is_not_quoted(ta):
+    ending = TESTS["total"].replace("assert total == 12", f"raise SystemExit({SECRET})")
+    tests = TESTS | {"total": ending.replace("points=3", "points=3, hidden=True")}
+    notebook = saved([cells_of_work()[0], new_code_cell("total = 1\ngrader.check('total')")])
+    grade(ta, {"hw.zip": autograder_zip(tests)}, {"ada.ipynb": notebook})
+    message = rows_of(ta, "ada")["total"]["message"]
+    assert "SystemExit" in message and SECRET not in message
 
 
 @pytest.mark.slow
