@@ -45,6 +45,10 @@ CURVES = StaffQuestion(
         (HINT.replace("$m_n$", "mn"), NoteKind.NOTEBOOKS_OWN_TEXT),
         ("A margin is a signed distance to the boundary.", NoteKind.NOTEBOOKS_OWN_TEXT),
         ("data separates beta", NoteKind.NOTEBOOKS_OWN_TEXT),
+        ("My laptop died before I reached the scaling of margins.", NoteKind.GAVE_UP),
+        ("Will finish the positive margins later.", NoteKind.GAVE_UP),
+        (" ".join(reversed(f"{PROMPT} {HINT}".split())), NoteKind.NOTEBOOKS_OWN_TEXT),
+        ("[//]: # (scaling keeps each margin positive)", NoteKind.OFF_TOPIC),
         ("![](data:image/png;base64,AAAA)", NoteKind.ONLY_A_PICTURE),
     ],
 )

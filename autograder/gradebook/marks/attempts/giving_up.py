@@ -14,6 +14,9 @@ GIVING_UP = re.compile(
       | no \s+ (?: idea | clue | time | answer ) | out\s+of\s+time | (?:gave|give|giving)\s+up
       | (?: am | i'?m | got | was ) \s+ (?:\w+\s+)? (?: stuck | lost | confused | unsure )
       | too\s+(?:hard|difficult) | beyond\s+me | left\s+blank | come\s+back\s+to
+      | i \s+ (?: am | was | got | have\s+been ) \s+ (?: ill | sick | busy | away )
+      | my \s+ (?: laptop | computer ) | (?: need | needed ) \s+ help | office\s+hours
+      | (?: will | i'll ) \s+ (?: finish | ask | submit ) | see \s+ (?:the\s+)? attached
       | sorry | apolog\w+ | idk | dunno | skip(?:ped|ping)? | todo | tbd
     )\b""",
     re.I | re.X,

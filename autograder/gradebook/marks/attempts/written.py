@@ -18,11 +18,14 @@ _LEAST_FIT = 0.06
 _LEAST_SHARE_OF_BEST_FIT = 0.65
 # An attempt has a term that its prompt lacks. Beside excuses or copied text, it has this many.
 _FEWEST_NEW_TERMS = 4
+# An answer of this many terms is copied, in whatever order, if the cells above have this share.
+_FEWEST_TERMS_OF_A_COPY, _SHARE_OF_GIVEN_TERMS = 8, 0.8
 # A sentence is the notebook's if this share of its phrases are, each of three words.
 _COPIED_SHARE = 0.75
 _LONGEST_READ = 20_000
 
-_COMMENT = r"<!--.*?(?:-->|\Z)"
+# HTML's comment, and Markdown's: `[//]: # (text)`.
+_COMMENT = r"<!--.*?(?:-->|\Z)|\[[^\[\]\n]*\]: *(?:#|<>)[^\n]*"
 _TAG = r"</?(?:img|a|details|summary|b|i|p|br|div|span)\b(?: [^<>]*=[^<>]*)?/?>"
 _PICTURE_OR_ADDRESS = r"!\[[^\]]*\]\([^)]*\)|https?://\S+"
 _NOT_PROSE = re.compile(f"{_COMMENT}|{_TAG}|{_PICTURE_OR_ADDRESS}", re.S)
@@ -40,8 +43,9 @@ class WrittenJudge:
         self._columns = {question: column for column, question in enumerate(written)}
         self._topics = Topics([_topic_of(question) for question in written])
         self._prompt_terms = {question: set(terms_of(question.prompt)) for question in written}
-        texts = [question.notebook_text or question.prompt for question in questions]
-        given = _sentences_in("\n".join([PLACEHOLDER, *texts]))
+        texts = {question: question.notebook_text or question.prompt for question in questions}
+        self._given_terms = {question: set(terms_of(texts[question])) for question in written}
+        given = _sentences_in("\n".join([PLACEHOLDER, *texts.values()]))
         self._given_sentences = {_tokens_of(sentence) for sentence in given}
         self._given_phrases = set(_phrases_of(" ".join(given)))
 
@@ -60,7 +64,7 @@ class WrittenJudge:
         new_terms = len(set(terms) - self._prompt_terms[question])
         adds_enough = new_terms >= (_FEWEST_NEW_TERMS if gives_up or is_mostly_copied else 1)
         likelihood = fit * math.log(1 + new_terms)
-        if is_on_topic and adds_enough:
+        if is_on_topic and adds_enough and not self._is_reworded(question, set(terms)):
             return Credit(likelihood=likelihood)
 
         if any(map(pictures_in, cells)):
@@ -72,6 +76,12 @@ class WrittenJudge:
         else:
             reason = NoteKind.OFF_TOPIC
         return Credit(Note(reason), likelihood)
+
+    def _is_reworded(self, question: StaffQuestion, terms: set[str]) -> bool:
+        """Tell whether nearly all of an answer's terms come from the cells above it."""
+        given = terms & self._given_terms[question]
+        is_long = len(terms) >= _FEWEST_TERMS_OF_A_COPY
+        return is_long and len(given) > _SHARE_OF_GIVEN_TERMS * len(terms)
 
     def _is_given(self, sentence: str) -> bool:
         """Tell whether a sentence is copied from the notebooks."""
