@@ -167,7 +167,11 @@ def cost_of_a_cut_off(rng: Random) -> Version:
     )
 
 
-@drill("The threshold from a table of losses", minutes=4, practises=["bayes_threshold"])
+@drill(
+    "The threshold from a table of losses",
+    minutes=4,
+    practises=["bayes_threshold", "bayes_rule_proof", "bayes_classifier"],
+)
 def threshold_from_losses(rng: Random) -> Version:
     costs = _draw_costs(rng)
     c00, c01, c10, c11 = costs
@@ -202,7 +206,7 @@ def threshold_from_losses(rng: Random) -> Version:
 @drill(
     "The cost that explains a threshold",
     minutes=4,
-    practises=["bayes_threshold", "conditional_risk"],
+    practises=["bayes_threshold", "conditional_risk", "bayes_rule_proof"],
 )
 def cost_behind_a_threshold(rng: Random) -> Version:
     costs = _draw_costs(rng)

@@ -312,7 +312,13 @@ def best_constants(rng: Random) -> Version:
     "How far a shift can go before the best constant changes",
     parts="d, e, f",
     minutes=4,
-    practises=["best_constant", "constant_regret", "constant_regret_derivation"],
+    practises=[
+        "best_constant",
+        "best_constants",
+        "constant_regret",
+        "constant_regret_steps",
+        "constant_regret_derivation",
+    ],
 )
 def shift_that_flips_a_constant(rng: Random) -> Version:
     source, target = _shift_that_changes_the_constant(rng)

@@ -60,6 +60,14 @@ def test_drills_practise_real_questions(problem):
     assert practised <= {question.id for question in questions_of(problem)}
 
 
+@pytest.mark.parametrize("edition", ["full", "core"])
+def test_every_drill_practises_a_graded_question_of_each_edition(edition):
+    graded = {q.id for problem in problems(edition) for q in problem.questions if q.use == "graded"}
+    counted = [entry.folder.name for entry in COURSE.entries if entry.counts]
+    drills = [drill for name in counted for drill in DRILLS[name]]
+    assert [drill.name for drill in drills if graded.isdisjoint(drill.practises)] == []
+
+
 @pytest.mark.parametrize("problem", PROBLEMS)
 def test_the_maths_reads_as_it_is_written_by_hand(problem):
     for drill in DRILLS[problem]:
