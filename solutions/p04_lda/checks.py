@@ -273,9 +273,9 @@ CHECKS: dict[str, Check] = {
                 lacks=["f0", "f1"],
             ),
             Form(
-                "`sigma(...)` of an affine function of $x$",
-                outermost="sigma",
-                lacks=["f0", "f1", "exp"],
+                "the sigmoid of an affine function of $x$, as `sigma(...)` or written out",
+                outermost="sigmoid",
+                lacks=["f0", "f1", "exp in a log"],
             ),
         ],
     ),

@@ -40,6 +40,21 @@ def is_exponential(node: Tree) -> bool:
     return is_power_of_a_number or operation_of(node) == "exp"
 
 
+def _is_sigmoid(node: Tree) -> bool:
+    """Recognise `sigma(z)`, and also `1 / (1 + exp(-z))` and `exp(z) / (1 + exp(z))`.
+
+    SymPy turns `exp(z + log(a))` into `a * exp(z)` as it is typed, so `exp` may have a factor.
+    """
+    factors = operands_of(node) if operation_of(node) == "multiply" else [node]
+    for factor in factors:
+        match factor:
+            case ("power", ("add", 1.0, term) | ("add", term, 1.0), -1.0) if _instances(
+                term, "exp"
+            ):
+                return True
+    return operation_of(node) == "sigma"
+
+
 def _is_square(node: Tree) -> bool:
     return operation_of(node) == "power" and node[2] == 2.0 and operation_of(node[1]) == "add"
 
@@ -59,6 +74,7 @@ def _is_quadratic(node: Tree, name: str) -> bool:
 _OPERATIONS = ("sum", "product", "log", "sigma", "det", "derivative", "indicator")
 _PATTERNS: dict[str, Callable[[Tree], bool]] = {
     "exp": is_exponential,
+    "sigmoid": _is_sigmoid,
     "squared bracket": _is_square,
     "second derivative": _is_second_derivative,
 }

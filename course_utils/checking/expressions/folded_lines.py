@@ -1,4 +1,4 @@
-"""Mark each line of a derivation that SymPy has folded into the next one.
+"""Mark each line of a derivation that differs from the next only until SymPy has folded them.
 
 SymPy turns `a - (a + 1)` into `-1` as it is typed. Only the cell's text can then tell that honest
 step from a copy of the line below. This runs beside the student's code.
@@ -27,8 +27,8 @@ def marked_lines(name: str, answer: object) -> list[Tokens | Opaque] | Opaque:
     if len(typed) != len(lines):
         return lines
     for place in repeats:
-        tokens = lines[place]
-        if isinstance(tokens, list) and _is_working(typed[place], typed[place + 1]):
+        tokens, line, below = lines[place], typed[place], typed[place + 1]
+        if isinstance(tokens, list) and (_is_working(line, below) or _is_working(below, line)):
             lines[place] = [[FOLDED, 1], *tokens]
     return lines
 
@@ -47,11 +47,11 @@ def _as_typed(name: str) -> list[ast.expr]:
     return []
 
 
-def _is_working(line: ast.expr, below: ast.expr) -> bool:
-    """Tell whether a line is longer than the one below, and not just by padding."""
-    if _symbol_count(line) <= _symbol_count(below) or isinstance(below, ast.Name):
+def _is_working(line: ast.expr, other: ast.expr) -> bool:
+    """Tell whether a line is longer than another, and not just by padding."""
+    if _symbol_count(line) <= _symbol_count(other) or isinstance(other, ast.Name):
         return False
-    return ast.unparse(below) not in ast.unparse(line) and not any(map(_is_padded, ast.walk(line)))
+    return ast.unparse(other) not in ast.unparse(line) and not any(map(_is_padded, ast.walk(line)))
 
 
 def _symbol_count(line: ast.expr) -> int:

@@ -90,6 +90,12 @@ RIGHT = [
     (REGRET, [STEPS[REGRET][1], "4 * (0.5 - eps)**2"]),
     (SIGMOID, [STEPS[SIGMOID][0], "sigma(beta @ x - (c - log(pi1) + log(1 - pi1)))"]),
     (SIGMOID, [STEPS[SIGMOID][0], GOALS[SIGMOID], STEPS[SIGMOID][3]]),
+    (SIGMOID, [STEPS[SIGMOID][0], STEPS[SIGMOID][3]]),
+    (SIGMOID, [STEPS[SIGMOID][0], f"1 / (1 + np.e ** -(x.T @ beta - c + {ODDS}))"]),
+    (SIGMOID, [STEPS[SIGMOID][0], "exp({0}) / (1 + exp({0}))".format(f"x.T @ beta - c + {ODDS}")]),
+    (SIGMOID, ["1 / (1 + pi0 / pi1 * exp(c - x.T @ beta))", STEPS[SIGMOID][3]]),
+    (REGRET, [STEPS[REGRET][0], STEPS[REGRET][2]]),
+    (REGRET, ["(1 - 2 * eps + 2 * eps**2) - (2 * eps - 2 * eps**2)", STEPS[REGRET][2]]),
     (RISK, [STEPS[RISK][2], "Sum((p[j] - pi[j])**2 + p[j] * (1 - p[j]), j)"]),
 ]
 # A false line that follows a question's first step.

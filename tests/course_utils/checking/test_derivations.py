@@ -161,7 +161,8 @@ def test_a_form_earns_nothing_if_printed_facts_lead_to_it():
 
 
 def test_coming_further_earns_more_with_or_without_the_earlier_forms():
-    ratio, exponential, *_ = chains.STEPS[SIGMOID]
+    ratio = chains.STEPS[SIGMOID][0]
+    exponential = "pi1 * exp(x.T @ beta - c) / (pi0 + pi1 * exp(x.T @ beta - c))"
     (one, verdict), (two, _) = judged(SIGMOID, ratio), judged(SIGMOID, ratio, exponential)
     assert 0 < one < two < 1
     assert judged(SIGMOID, exponential, "pi1")[0] == two
