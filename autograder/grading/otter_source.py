@@ -10,6 +10,7 @@ from autograder.grading.digests import tests_digest, tools_digest
 from autograder.grading.sources import Copies, Marked, Options, Runtime, Sandbox
 from autograder.grading.suite_cache import cache_folder
 from autograder.grading.wrong_download import sample_of
+from autograder.lms import system_of
 from autograder.otter_assignments.child import PROGRAM
 from autograder.otter_assignments.environment import existing_environment, made_environment
 from autograder.otter_assignments.notebooks import NOTEBOOK_NAME, questions
@@ -100,7 +101,7 @@ class OtterSource:
         return [self._suite], replace(homework, otter=facts)
 
     def read(self, upload: Upload) -> Contents:
-        return self._indexer.indexed(unpack(upload.files))
+        return self._indexer.indexed(unpack(upload.files), system_of(upload.origin))
 
     def grade(self, copies: Copies, sandbox: Sandbox) -> Marked:
         limits, jobs = self._options.limits, self._options.jobs

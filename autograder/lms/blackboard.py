@@ -68,6 +68,10 @@ class Blackboard(System):
         title = "_".join(shared_start([prefix.split("_")[:-1] for prefix in by_prefix]))
         return [_latest_attempt(matches, title, entries) for matches in by_prefix.values()]
 
+    def uploaded_names(self, name: str) -> list[str]:
+        match = _FILE.fullmatch(name)
+        return [match["name"] if match and match["name"] else name]
+
     def recognises_heading(self, heading: str, header: Sequence[str]) -> bool:
         return bool(re.search(r"\|\d+$", heading))
 

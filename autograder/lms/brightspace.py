@@ -54,6 +54,10 @@ class Brightspace(System):
             attempts_by_id[match["id"]].append(match)
         return [_latest_attempt(attempts, entries) for attempts in attempts_by_id.values()]
 
+    def uploaded_names(self, name: str) -> list[str]:
+        match = _ENTRY.fullmatch(name)
+        return [match["file"] if match and match["file"] else name]
+
     def recognises_heading(self, heading: str, header: Sequence[str]) -> bool:
         return bool(_ITEM_HEADING.fullmatch(heading))
 

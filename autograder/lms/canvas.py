@@ -29,6 +29,8 @@ _NAME = rf"(?P<name>{_LETTER}*?(?:_\d{{1,2}}(?=_\d{{3,}}_[1-9]\d{{2,}}_))?)"
 _NAMED = re.compile(rf"{_NAME}_(?P<late>LATE_)?(?P<id>\d+){_FILE}", re.S)
 _ANONYMOUS = re.compile(rf"(?P<late>LATE_)?(?P<id>anon_[0-9A-Za-z]{{5}}){_FILE}", re.S)
 
+# A second upload of helper.py becomes helper-1.py.
+_REPEAT_NUMBER = re.compile(r"-\d{1,2}(?=\.\w+$)")
 _POINTS_ROW = "Points Possible"
 _ASSIGNMENT_HEADING = re.compile(r".+ \(\d+\)")
 _EXCUSED = "EX"
@@ -77,6 +79,13 @@ class Canvas(System):
             files = [entries[match.string][0] for match in matches]
             uploads.append(Upload(member.id, files, origin))
         return uploads
+
+    def uploaded_names(self, name: str) -> list[str]:
+        match = _match(name)
+        if not (match and match["number"]):
+            return [name]
+        uploaded = name[match.end("number") + 1 :]
+        return [uploaded, _REPEAT_NUMBER.sub("", uploaded)]
 
     def former_keys(self, upload: Upload) -> set[str]:
         """A file whose name was not recognised as Canvas's was a student of its own."""

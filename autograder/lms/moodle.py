@@ -23,7 +23,9 @@ from course_utils.errors import UserError
 from course_utils.text import printable
 
 # A download is folders or files such as "Ada Li_7_assignsubmission_file".
-_ENTRY = re.compile(r"(?P<name>.*?)(?:_(?P<id>\d+))?_assignsubmission_[a-z]+(?:_.*)?", re.S)
+_ENTRY = re.compile(
+    r"(?P<name>.*?)(?:_(?P<id>\d+))?_assignsubmission_[a-z]+(?:_(?P<file>.*))?", re.S
+)
 # Such as "Participant 12", in any language.
 _IDENTIFIER = re.compile(r"[^\d]*[^\W\d][^\d]*?\s*(?P<number>\d+)")
 # An English worksheet's headings, normalized.
@@ -67,6 +69,10 @@ class Moodle(System):
                 uploads[member.id] = Upload(member.id, [], Origin(self.name, (member,)))
             uploads[member.id].files.extend(entries[match.string])
         return list(uploads.values())
+
+    def uploaded_names(self, name: str) -> list[str]:
+        match = _ENTRY.fullmatch(name)
+        return [match["file"] if match and match["file"] else name]
 
     # The roster
 

@@ -51,6 +51,10 @@ class System:
         """Turn the recognised entries into one upload for each student or group."""
         raise NotImplementedError
 
+    def uploaded_names(self, name: str) -> list[str]:
+        """List what a student may have called a loose file, before this system renamed it."""
+        return [name]
+
     def former_keys(self, upload: Upload) -> set[str]:
         """List the keys under which an earlier release may have stored this upload."""
         return set()

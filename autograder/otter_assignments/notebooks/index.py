@@ -14,6 +14,7 @@ from dataclasses import dataclass, field, replace
 from itertools import takewhile
 from pathlib import PurePosixPath
 
+from autograder.lms.system import System
 from autograder.otter_assignments.notebooks import NOTEBOOK_NAME
 from autograder.otter_assignments.notebooks.parts import OtterNotebook, Part
 from autograder.otter_assignments.notebooks.prompts import pair_prompts, words_of
@@ -83,7 +84,7 @@ class Indexer:
     tested: Mapping[str, str]
     prompts: Mapping[str, str]
 
-    def indexed(self, contents: Contents) -> Contents:
+    def indexed(self, contents: Contents, system: System) -> Contents:
         """Index those of an upload's notebooks that are the assignment's."""
         visible = [(each, read_notebook(each, contents)) for each in contents.notebooks]
         hidden = [(each, read_notebook(each, contents)) for each in contents.hidden_notebooks]
@@ -96,7 +97,7 @@ class Indexer:
             if is_scratch or is_foreign(notebook, self.archive):
                 # Nothing that a student typed may pass for an index.
                 return replace(saved, cells=[])
-            files = self._files_beside(saved, contents)
+            files = self._files_beside(saved, contents, system)
             return replace(saved, cells=self.cells_with_index(notebook, files))
 
         return replace(
@@ -153,7 +154,7 @@ class Indexer:
             if cell.kind == "code" and any(name in words for name in _names_set_by(cell))
         ]
 
-    def _files_beside(self, saved: SavedNotebook, contents: Contents) -> dict[str, bytes]:
+    def _files_beside(self, saved: SavedNotebook, contents: Contents, system: System) -> dict[str, bytes]:
         """Read the student's own modules and data, as far as there is room."""
         folder = PurePosixPath(saved.name).parent
         code = "\n".join(cell.source for cell in saved.cells if cell.kind == "code")
@@ -163,8 +164,11 @@ class Indexer:
             if not path.is_relative_to(folder) or ".." in path.parts or "\\" in name:
                 continue
             inner = str(path.relative_to(folder))
+            if len(path.parts) == 1:
+                names = system.uploaded_names(name)
+                inner = next((each for each in names if each in code), names[-1])
             is_given = inner in self.archive.given or inner.startswith("tests/")
-            is_unused = _FOR_PEOPLE.search(name) and path.name not in code
+            is_unused = _FOR_PEOPLE.search(name) and PurePosixPath(inner).name not in code
             if not (is_given or is_unused or file.size > bytes_left):
                 bytes_left -= file.size
                 with suppress(OSError, *ZIP_ERRORS):

@@ -257,6 +257,28 @@ def test_a_masters_manual_questions_each_count_once(ta):
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize(
+    ("prefix", "student", "module"),
+    [
+        ("liada_LATE_101_5001_", "101", "my_helper-1.py"),
+        ("Ada Li_7_assignsubmission_file_", "7", "my_helper.py"),
+        ("HW3_ali_attempt_2026-10-05-20-30-10_", "ali", "my_helper.py"),
+        ("12345-6789 - Ada Li - Dec 3, 2026 905 PM - ", "12345", "my_helper.py"),
+    ],
+)
+def test_files_that_an_lms_renamed_get_their_names_back(ta, prefix, student, module):
+    files = {
+        "hw3.ipynb": work(
+            double="from my_helper import double", total="total = int(open('day-1.txt').read())"
+        ),
+        module: RIGHT["double"].encode(),
+        "day-1.txt": b"12",
+    }
+    grade(ta, ZIP, {prefix + name: content for name, content in files.items()})
+    assert scores_of(ta, student) == [2, 3, 1]
+
+
+@pytest.mark.slow
 def test_a_wide_table_prints_as_in_a_kernel(ta):
     wide = "pandas.DataFrame([range(10**6, 10**6 + 15)])"
     tests = TESTS | {"total": ok_test("total", (f">>> '...' in repr({wide})\nFalse", False))}
