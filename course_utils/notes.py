@@ -235,6 +235,7 @@ class NoteKind(Enum):
     CONFLICTING_COMMENT = _doubt("has a comment that TAs reworded in different ways")
     ITEM_GONE = _doubt("was marked with a rubric item that its author has since taken out")
     ITEM_ADDED = _doubt("was marked before an item was added to the rubric")
+    POINTS_CHANGED = _doubt("was marked out of {points:g}, and the question's points have changed")
 
     # What a notebook lacks, as the gradebook sees it.
     EARLIER_WORK_LACKING = _doubt("An earlier upload has answers that this one lacks.")

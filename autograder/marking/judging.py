@@ -100,11 +100,15 @@ class _Action:
 
     def _with_ticks(self, ticks: Collection[str] | None, adjustment: float) -> Verdict:
         """The request's `seen` lists the ids of the items that the page showed."""
-        if self.answer.question.kind != "written":
+        question = self.answer.question
+        if question.kind != "written":
             raise UserError("This question has no rubric. Override its score instead.")
         items = None if ticks is None else tuple(sorted(ticks))
         seen = tuple(sorted({*self.request["seen"], *(items or ())}))
-        return replace(self._current, items=items, adjustment=adjustment, seen=seen)
+        points = None if question.rubric else question.points
+        return replace(
+            self._current, items=items, adjustment=adjustment, seen=seen, points_then=points
+        )
 
     def _item_id(self, any_of_its_ids: str) -> str:
         item = self.answer.rubric.item(any_of_its_ids)

@@ -169,6 +169,8 @@ def _by_rubric(question: StaffQuestion, rubric: Rubric, mark: Mark, verdict: Ver
         return FinalMark(mark, Note(NoteKind.CONFLICTING_ITEM_VALUES))
     if rubric.unseen(verdict.seen):
         return FinalMark(mark, Note(NoteKind.ITEM_ADDED))
+    if verdict.points_then not in (None, question.points):
+        return FinalMark(mark, Note(NoteKind.POINTS_CHANGED, points=verdict.points_then))
     score = score_by_rubric(question, rubric, verdict)
     marked = Mark(question.id, Status.MARKED, score, question.points)
     return FinalMark(marked, None, rubric.items, rubric.ticked(verdict.ticks), verdict.adjustment)

@@ -43,6 +43,8 @@ class Verdict:
     seen: tuple[str, ...] = ()
     # What the ticks came to when they were saved, for the answer's history.
     score_then: float | None = None
+    # What the question was worth, if it has no rubric from its author that would follow a change.
+    points_then: float | None = None
 
     @property
     def ticks(self) -> tuple[str, ...]:

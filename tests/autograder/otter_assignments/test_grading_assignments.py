@@ -170,6 +170,22 @@ def test_the_export_waits_for_points_and_marks(copy):
     assert (found["right"], found["hidden"]) == (("64", "final"), ("51", "final"))
 
 
+def test_a_mark_comes_back_when_the_points_change(copy):
+    def state_and_score():
+        (row,) = [row for row in ask(copy, "question")["rows"] if row["student"] == "right"]
+        return row["isOpen"], row["score"]
+
+    ask(copy, "judge", {"action": "full", "seen": []}, student="right")
+    give_points(copy, "4")
+    assert state_and_score() == (True, None)
+    ask(copy, "judge", {"action": "full", "seen": []}, student="right")
+    assert state_and_score() == (False, 4)
+    give_points(copy, "6")
+    assert state_and_score() == (True, None)
+    ask(copy, "judge", {"action": "keep", "seen": []}, student="right")
+    assert state_and_score() == (False, 4)
+
+
 def totals_after_export(ta, target="csv", *options):
     run = ta.run("export", "--to", target, "--allow-unfinished", *options)
     assert "Wrote" in run.output, run.output
