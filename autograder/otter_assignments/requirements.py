@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 import yaml
+from pydantic import BaseModel
 
 # Names that mean another package, or none, to pip. Otter 4 put `sklearn` into every zip.
 _NAMES_FOR_PIP = {"sklearn": "scikit-learn", "pytorch": "torch", "matplotlib-base": "matplotlib"}
@@ -29,10 +30,16 @@ class Requirements:
         return [limit for last, limit in _NEVER_HAD.items() if self.python and self.python <= last]
 
 
+class _CondaEnvironment(BaseModel):
+    """The part of environment.yml that we use. Pip's packages are listed under the key "pip"."""
+
+    dependencies: list[str | dict[str, list[str] | None]] | None = None
+
+
 def requirements_in(environment_yml: str, requirements_txt: str) -> Requirements:
-    environment = yaml.safe_load(environment_yml) or {}
+    environment = _CondaEnvironment.model_validate(yaml.safe_load(environment_yml) or {})
     lines: list[str] = []
-    for dependency in environment.get("dependencies") or []:
+    for dependency in environment.dependencies or []:
         if isinstance(dependency, dict):
             lines += dependency.get("pip") or []
         else:

@@ -1,5 +1,6 @@
 """The page of doubts, by keyboard in Chromium."""
 
+import pytest
 from playwright.sync_api import expect
 
 from autograder.release.packing import zip_bytes
@@ -10,6 +11,7 @@ from tests.support import add_settings
 DEADLINE = '[deadline]\ndue = 2020-02-05T23:59:00\ntime_zone = "UTC"\npercent_per_day = 5'
 
 
+@pytest.mark.slow
 def test_a_ta_settles_every_doubt_by_keyboard(page, ta, work, toy_copy):
     add_settings(toy_copy, DEADLINE)
     copies = {"final.ipynb": work(), "old.ipynb": work(centre="def centre(x): return 1")}

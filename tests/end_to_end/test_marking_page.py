@@ -26,6 +26,7 @@ def serving_again(laptop):
         server.shutdown()
 
 
+@pytest.mark.slow
 def test_marks_typed_ahead_survive_a_kill_and_reach_canvas(page, laptop):
     settle(laptop, "12")  # His proof shows pictures that are not in his notebook.
     requests = []
@@ -118,6 +119,7 @@ def test_a_conflict_is_settled_on_the_page(page, laptop, tmp_path):
     assert laptop.proofs()["11"] == 3
 
 
+@pytest.mark.slow
 def test_a_ta_skims_many_answers_on_a_page_and_withdraws_credit(page, ta, work, toy_copy):
     add_settings(toy_copy, "[marking]\nby_hand = 0")
     text = "Student {} splits the sum in two, and finds that both of its parts are equal."

@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.classroom import PROOF
@@ -22,6 +23,7 @@ def slow_click(page, locator):
     page.mouse.up()
 
 
+@pytest.mark.slow
 def test_no_click_and_no_typed_text_is_lost(page, laptop):
     settle(laptop, "12")  # Or the page would open on that doubt.
     score = page.locator("#score")
@@ -79,6 +81,7 @@ def test_no_click_and_no_typed_text_is_lost(page, laptop):
     assert laptop.proofs()["11"] == 2.5
 
 
+@pytest.mark.slow
 def test_the_rubric_changes_from_the_keyboard_after_asking_and_can_be_undone(page, laptop):
     laptop.mark("11", 1, 2)
     laptop.mark("12", 2)
@@ -123,6 +126,7 @@ def test_the_rubric_changes_from_the_keyboard_after_asking_and_can_be_undone(pag
     assert laptop.proofs() == {"11": 2, "12": 3, "13": 0}
 
 
+@pytest.mark.slow
 def test_an_open_tab_catches_up_and_shows_what_changed(page, ta, work):
     def hand_in(first, number):
         files = {f"s_{n}_{n}_a.ipynb": work(zero_sum_proof=f"Proof {n}") for n in (12, 13)}
@@ -147,6 +151,7 @@ def test_an_open_tab_catches_up_and_shows_what_changed(page, ta, work):
     assert ta.proofs() == {"11": 3, "12": 3, "13": 2}
 
 
+@pytest.mark.slow
 def test_a_regrade_request_and_the_overview(page, ta, work):
     helper = "def slip(x):\n    return x.max()\ndef spread(x):\n    return slip(x), slip(x)"
     ta.take_in({f"{n}/a.ipynb": work(zero_sum_proof=n, spread=helper) for n in ("ada", "bo")})

@@ -9,6 +9,8 @@ import sys
 import zipfile
 from pathlib import Path
 
+import pytest
+
 from autograder.course.settings.config import SHIPPED_COURSE, read_course
 from autograder.release.dist import audited_student_files
 from autograder.release.packing import write_files, zip_bytes
@@ -17,6 +19,7 @@ from course_utils.notebook_file.reading import read_cells
 NOTEBOOK = "01_cost_sensitive_loss.ipynb"
 
 
+@pytest.mark.slow
 def test_the_new_release_updates_it_and_its_answers_still_pass(tmp_path):
     old, new = tmp_path / "old", tmp_path / "new"
     shutil.unpack_archive(Path(__file__).with_name("student_folder_0_1_0.zip"), old)

@@ -95,6 +95,7 @@ def test_an_emailed_notebook_outlasts_its_download_on_another_laptop(ta, work):
     assert omar.canvas_grades()["11"] == 11
 
 
+@pytest.mark.slow
 def test_an_emailed_notebook_outlasts_the_download_of_an_earlier_release(tmp_path, best_launcher):
     shutil.unpack_archive(Path(__file__).parents[2] / "released" / "release_0ec00f9.zip", tmp_path)
     ta, download = Laptop(tmp_path), tmp_path / "submissions.zip"

@@ -255,6 +255,7 @@ def folder_after_hand_in(tmp_path_factory, toy):
     return files | {name: (folder / name).read_bytes() for name in written}
 
 
+@pytest.mark.slow
 def test_a_whole_course_folder_with_gaps_needs_no_look(take_either, folder_after_hand_in):
     assert not looks(take_either(folder_after_hand_in))
 
@@ -447,6 +448,7 @@ LEAVES = (
 )
 
 
+@pytest.mark.slow
 @given(st.recursive(LEAVES, lambda inner: st.lists(inner) | st.dictionaries(KEYS, inner)))
 def test_any_json_gives_cells_or_a_reason(toy, cells):
     work = read_bytes_as("a.ipynb", json.dumps({"cells": cells}).encode(), toy)[SECOND]

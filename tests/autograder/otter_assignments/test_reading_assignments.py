@@ -37,6 +37,7 @@ dependencies:
         (autograder_zip(plugins=[{"mine.Bonus": {}}]), "the plugin mine.Bonus"),
         (autograder_zip(grade_from_log=True), "`grade_from_log`"),
         (autograder_zip(seed="many"), "settings"),
+        (autograder_zip(files={"environment.yml": "- numpy"}), "The settings in"),
         (autograder_zip({"q1": ""}), "check the tests double, total, draw"),
         (autograder_zip(assignment_name="hw4"), "belong to 'hw3'"),
         (zipped({"ada.ipynb": work()}), "not an otter autograder zip"),

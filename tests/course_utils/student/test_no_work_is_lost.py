@@ -255,6 +255,7 @@ class Student:
             assert "is out of date" in report or is_named, "a correction is lost in silence"
 
 
+@pytest.mark.slow
 @settings(max_examples=40, suppress_health_check=[HealthCheck.too_slow])
 @given(st.lists(CORRECTIONS, min_size=1, max_size=3), st.lists(STEPS, min_size=6, max_size=16))
 @example([[("insert", 0)]], [("answer", 0), ("update", 1), ("save",)])

@@ -51,6 +51,7 @@ def cause(report, question):
     return re.search(rf"WARNING: {question} (?:will|may) lose marks.((\n {{8}}.*)+)", report)[1]
 
 
+@pytest.mark.slow
 def test_each_answer_that_will_lose_marks_is_named_with_its_cell_and_cause(folder, toy):
     broken = {
         "centre": "def centre(x):\n    return x - np.mean(x",

@@ -154,7 +154,8 @@ def disagreement(mark, events):
 
 @pytest.mark.slow
 def test_marks_follow_the_checks_of_a_real_kernel(toy, toy_suites, best_launcher, tmp_path):
-    suite, faults, marks_seen = toy_suites[0], [], set()
+    # A kernel knows no references, so none may stand in for a wrong helper here.
+    suite, faults, marks_seen = toy_suites[0].without_answers(), [], set()
     tests = {f"{name}.py": text.encode() for name, text in suite.test_files.items()}
     with Kernel(student_folder(tmp_path, suite.outline.name, tests)) as kernel:
         for seed in range(int(os.environ.get("STATML_NOTEBOOKS", 25))):

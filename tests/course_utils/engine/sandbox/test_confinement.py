@@ -112,6 +112,7 @@ def another_sandbox(library):
         yield start
 
 
+@pytest.mark.slow
 def test_a_private_folder_among_the_libraries_is_hidden(succeeds, launcher, another_sandbox):
     code = f"open({pytest.__file__!r}).read()"
     assert succeeds(code)
