@@ -24,12 +24,12 @@ def drill_files(course: Course, problems: Sequence[Problem]) -> Files:
     files: Files = {}
     topics = []
     for listed, problem in zip(course.entries, problems, strict=True):
-        own = [loaded for loaded in drills if loaded.problem.name == listed.name]
-        if not own:
+        problems_drills = [loaded for loaded in drills if loaded.problem.name == listed.name]
+        if not problems_drills:
             continue
-        for loaded in own:
+        for loaded in problems_drills:
             _try_once(loaded)
-        names = [loaded.drill.name for loaded in own]
+        names = [loaded.drill.name for loaded in problems_drills]
         topics.append(Topic(listed.name, problem.title, list(listed.tracks), listed.counts, names))
         modules = _with_imported_files(listed.folder / DRILLS_FILE)
         files |= in_folder(f"{DRILLS_PACKAGE}/{listed.name}", modules) | problem.files

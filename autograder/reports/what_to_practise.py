@@ -44,15 +44,15 @@ def topics_to_practise(
     ]
     topics = []
     for notebook, title in homework.notebooks.items():
-        own = [weakness for name, weakness in weak if name == notebook]
+        weaknesses = [weakness for name, weakness in weak if name == notebook]
         drills = []
         for drill in homework.drills:
             reasons = [weakness for _, weakness in weak if weakness.question in drill.practises]
             if drill.notebook == notebook and reasons:
                 drills.append((drill.title, reasons))
-        if own or drills:
+        if weaknesses or drills:
             drills.sort(key=lambda drill: -len(drill[1]))
-            topics.append(TopicToPractise(title, own, drills))
+            topics.append(TopicToPractise(title, weaknesses, drills))
     return topics
 
 

@@ -96,10 +96,10 @@ class Result:
     def doubts_by_name(self) -> list[str]:
         """Put each open doubt after the id of the student, or after "everyone" if it is shared."""
         shared = [doubt for doubt in self.doubts if doubt.is_for_everyone]
-        own = [doubt for doubt in self.doubts if not doubt.is_for_everyone]
+        personal = [doubt for doubt in self.doubts if not doubt.is_for_everyone]
         return [
             f"{name}: {text}"
-            for name, doubts in (("everyone", shared), (self.person.enrolled.id, own))
+            for name, doubts in (("everyone", shared), (self.person.enrolled.id, personal))
             for text in replace(self, doubts=doubts).doubts_in_words()
         ]
 

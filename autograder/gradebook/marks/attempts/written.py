@@ -52,10 +52,10 @@ class WrittenJudge:
     def credit(self, question: StaffQuestion, cells: Sequence[Cell]) -> Credit:
         typed = DATA_URL.sub("", "\n".join(cell.source for cell in cells))
         sentences = _sentences_in(typed[:_LONGEST_READ])
-        own = [sentence for sentence in sentences if not self._is_given(sentence)]
-        attempt = "\n".join(map(after_giving_up, own))
-        gives_up = attempt != "\n".join(own)
-        is_mostly_copied = sum(map(len, own)) < sum(map(len, sentences)) / 2
+        students_sentences = [sentence for sentence in sentences if not self._is_given(sentence)]
+        attempt = "\n".join(map(after_giving_up, students_sentences))
+        gives_up = attempt != "\n".join(students_sentences)
+        is_mostly_copied = sum(map(len, students_sentences)) < sum(map(len, sentences)) / 2
 
         terms = terms_of(attempt)
         fits = self._topics.fits(terms)

@@ -36,12 +36,14 @@ def doubts_on_class(gradebook: Gradebook, homework: Homework, standing: Standing
     return doubts
 
 
-def joined(on_class: Sequence[Doubt], own: Sequence[Doubt]) -> list[Doubt]:
+def joined(on_class: Sequence[Doubt], on_student: Sequence[Doubt]) -> list[Doubt]:
     """Add a student's own doubts, but not for a package or file whose lack fails everyone."""
     failing = {d.question for d in on_class if NoteKind.FAILS_FOR_EVERYONE.name in d.kinds}
     only_a_lack = (NoteKind.LACKS_FILE_OR_PACKAGE.name,)
     kept = [
-        doubt for doubt in own if not (doubt.question in failing and doubt.kinds == only_a_lack)
+        doubt
+        for doubt in on_student
+        if not (doubt.question in failing and doubt.kinds == only_a_lack)
     ]
     return [*on_class, *kept]
 

@@ -1,9 +1,9 @@
 // Saves what a TA types beside an answer: a comment, an adjustment or an override.
 // Text is a draft from its first letter until the server has it, so none is ever lost.
-import { byId } from "../shared/dom.js";
-import { clearError } from "../shared/errors.js";
-import { draftText, forgetDraft, keepDraft } from "../shared/memory.js";
-import { enqueue } from "../shared/queue.js";
+import { byId } from "../common/dom.js";
+import { clearError } from "../common/errors.js";
+import { draftText, forgetDraft, keepDraft } from "../common/memory.js";
+import { enqueue } from "../common/queue.js";
 import { judge } from "./judging.js";
 import { BOXES, drawMark, highlightIfUnsaved, savedText } from "./mark_panel.js";
 import { answerPlace } from "./state.js";

@@ -1,5 +1,5 @@
 // Draws where TAs disagree, with a button to keep each side. main.js listens to the buttons.
-import { byId, element, replaceLines } from "../shared/dom.js";
+import { byId, element, replaceLines } from "../common/dom.js";
 import { page } from "./state.js";
 
 export function drawConflicts() {

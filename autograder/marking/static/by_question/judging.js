@@ -1,7 +1,7 @@
 // Tells the server what the TA does to an answer. judging.py works out what comes of it.
-import { about } from "../shared/addresses.js";
-import { enqueue } from "../shared/queue.js";
-import { post } from "../shared/server.js";
+import { about } from "../common/addresses.js";
+import { enqueue } from "../common/queue.js";
+import { post } from "../common/server.js";
 import { drawMark, hasComment } from "./mark_panel.js";
 import { catchUp } from "./showing.js";
 import { currentStudent, page } from "./state.js";

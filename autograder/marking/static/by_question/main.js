@@ -1,10 +1,10 @@
 // The page that marks by question. Start here: this file ties each key and control to its action.
-import { byId } from "../shared/dom.js";
-import { clearError, hasError } from "../shared/errors.js";
-import { indexOfDigit, onButtons, onChoice, onKeys } from "../shared/input.js";
-import { recall } from "../shared/memory.js";
-import { turnPictures } from "../shared/pictures.js";
-import { watchGradebook } from "../shared/server.js";
+import { byId } from "../common/dom.js";
+import { clearError, hasError } from "../common/errors.js";
+import { indexOfDigit, onButtons, onChoice, onKeys } from "../common/input.js";
+import { recall } from "../common/memory.js";
+import { turnPictures } from "../common/pictures.js";
+import { watchGradebook } from "../common/server.js";
 import { listenToBoxes } from "./boxes.js";
 import { act, judge, setCredit, toggleComment, toggleItemAt } from "./judging.js";
 import { drawMark } from "./mark_panel.js";

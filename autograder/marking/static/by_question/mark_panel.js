@@ -1,6 +1,6 @@
 // Draws the mark of the answer on show, as the server last gave it.
-import { byId, element, replaceLines } from "../shared/dom.js";
-import { draftText } from "../shared/memory.js";
+import { byId, element, replaceLines } from "../common/dom.js";
+import { draftText } from "../common/memory.js";
 import { drawConflicts } from "./conflicts.js";
 import { areNamesHidden, drawProgress } from "./menus.js";
 import { answerPlace, page } from "./state.js";

@@ -1,5 +1,5 @@
 // Draws the menus of questions and of students, and the progress beside them.
-import { byId, element } from "../shared/dom.js";
+import { byId, element } from "../common/dom.js";
 import { hasRubric, page, questionIndex } from "./state.js";
 
 export function areNamesHidden() {

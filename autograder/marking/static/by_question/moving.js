@@ -1,8 +1,8 @@
 // Chooses the question and the answer to go to.
-import { about } from "../shared/addresses.js";
-import { byId, followLink } from "../shared/dom.js";
-import { hasError } from "../shared/errors.js";
-import { get } from "../shared/server.js";
+import { about } from "../common/addresses.js";
+import { byId, followLink } from "../common/dom.js";
+import { hasError } from "../common/errors.js";
+import { get } from "../common/server.js";
 import { selectCurrentOptions } from "./menus.js";
 import {
   catchUp,

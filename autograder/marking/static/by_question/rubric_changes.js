@@ -1,6 +1,6 @@
 // Sends a change to the rubric, which rubric_changes.py checks and saves.
-import { about } from "../shared/addresses.js";
-import { post } from "../shared/server.js";
+import { about } from "../common/addresses.js";
+import { post } from "../common/server.js";
 import { showQuestion } from "./showing.js";
 import { currentStudent, page } from "./state.js";
 

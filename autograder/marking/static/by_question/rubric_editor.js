@@ -1,9 +1,9 @@
 // The dialog in which a TA changes the rubric, and the comments, for everyone.
 // Each control has a `name`, by which it keeps its focus and its draft when it is drawn again.
-import { byId, element, replaceLines } from "../shared/dom.js";
-import { clearError } from "../shared/errors.js";
-import { allDrafts, draftText, forgetDraft, keepDraft } from "../shared/memory.js";
-import { enqueue } from "../shared/queue.js";
+import { byId, element, replaceLines } from "../common/dom.js";
+import { clearError } from "../common/errors.js";
+import { allDrafts, draftText, forgetDraft, keepDraft } from "../common/memory.js";
+import { enqueue } from "../common/queue.js";
 import { changeRubric } from "./rubric_changes.js";
 import { hasRubric, page, questionPlace } from "./state.js";
 

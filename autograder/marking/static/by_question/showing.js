@@ -1,9 +1,9 @@
 // Fetches a question or an answer and puts it on the page, and keeps up with work from elsewhere.
-import { about, studentAddress } from "../shared/addresses.js";
-import { byId } from "../shared/dom.js";
-import { showError } from "../shared/errors.js";
-import { remember } from "../shared/memory.js";
-import { get, gradebookVersion } from "../shared/server.js";
+import { about, studentAddress } from "../common/addresses.js";
+import { byId } from "../common/dom.js";
+import { showError } from "../common/errors.js";
+import { remember } from "../common/memory.js";
+import { get, gradebookVersion } from "../common/server.js";
 import { drawMark } from "./mark_panel.js";
 import { drawQuestionMenu, drawStudentMenu, selectCurrentOptions } from "./menus.js";
 import {

@@ -1,5 +1,5 @@
 // What the page that marks by question is showing, for its modules to share.
-import { placeOf } from "../shared/addresses.js";
+import { placeOf } from "../common/addresses.js";
 
 export const page = {
   // All the questions, as overview.py describes them, and the one that is on show.

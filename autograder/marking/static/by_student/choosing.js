@@ -1,7 +1,7 @@
 // Goes to another student: the next one, one from the menu, or one found by name or id.
-import { studentAddress } from "../shared/addresses.js";
-import { main } from "../shared/browsing.js";
-import { byId, element } from "../shared/dom.js";
+import { studentAddress } from "../common/addresses.js";
+import { main } from "../common/browsing.js";
+import { byId, element } from "../common/dom.js";
 
 const MOST_MATCHES_SHOWN = 12;
 

@@ -1,7 +1,7 @@
 // The page that shows all of one student's work.
-import { currentStop, main, startBrowsing, stops } from "../shared/browsing.js";
-import { byId } from "../shared/dom.js";
-import { turnPictures } from "../shared/pictures.js";
+import { currentStop, main, startBrowsing, stops } from "../common/browsing.js";
+import { byId } from "../common/dom.js";
+import { turnPictures } from "../common/pictures.js";
 import { stepStudent } from "./choosing.js";
 
 function openOrCloseAll() {

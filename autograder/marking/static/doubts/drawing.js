@@ -1,5 +1,5 @@
 // Draws the list of doubts, and the remedies of the one on show. main.js listens to the buttons.
-import { byId, element } from "../shared/dom.js";
+import { byId, element } from "../common/dom.js";
 import { alikeCards, entryForm, openCards, page } from "./state.js";
 
 export function drawCards() {

@@ -1,7 +1,7 @@
 // Settles a doubt by what a TA enters: the days late, some scores, or an upload's authors.
-import { byId } from "../shared/dom.js";
-import { onButtons } from "../shared/input.js";
-import { enqueue } from "../shared/queue.js";
+import { byId } from "../common/dom.js";
+import { onButtons } from "../common/input.js";
+import { enqueue } from "../common/queue.js";
 import { settle } from "./settling.js";
 import { entryForm } from "./state.js";
 

@@ -1,9 +1,9 @@
 // The page on which a TA settles doubts. Start here: this file ties each key to its action.
-import { byId, followLink } from "../shared/dom.js";
-import { clearError } from "../shared/errors.js";
-import { indexOfDigit, onButtons, onKeys } from "../shared/input.js";
-import { enqueue } from "../shared/queue.js";
-import { watchGradebook } from "../shared/server.js";
+import { byId, followLink } from "../common/dom.js";
+import { clearError } from "../common/errors.js";
+import { indexOfDigit, onButtons, onKeys } from "../common/input.js";
+import { enqueue } from "../common/queue.js";
+import { watchGradebook } from "../common/server.js";
 import { drawCards } from "./drawing.js";
 import { collectKey, isCollectingKeys, listenToEntryForm, startEntering } from "./entering.js";
 import { settle, undo } from "./settling.js";

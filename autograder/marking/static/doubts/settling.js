@@ -1,5 +1,5 @@
 // Tells the server how the TA settles doubts. doubts/settling.py checks it and saves it.
-import { gradebookVersion, post } from "../shared/server.js";
+import { gradebookVersion, post } from "../common/server.js";
 import { catchUp, loadCards, showCard } from "./showing.js";
 import { alikeCards, cardWithId, openCards, page } from "./state.js";
 

@@ -1,7 +1,7 @@
 // Fetches the cards and their evidence, and keeps up with work from elsewhere.
-import { studentAddress } from "../shared/addresses.js";
-import { byId } from "../shared/dom.js";
-import { get } from "../shared/server.js";
+import { studentAddress } from "../common/addresses.js";
+import { byId } from "../common/dom.js";
+import { get } from "../common/server.js";
 import { drawCards } from "./drawing.js";
 import { cardWithId, openCards, page } from "./state.js";
 

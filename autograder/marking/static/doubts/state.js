@@ -1,5 +1,5 @@
 // What the page of doubts is showing, for its modules to share.
-import { byId } from "../shared/dom.js";
+import { byId } from "../common/dom.js";
 
 export const page = {
   // A card for each doubt, as doubts/cards.py describes them, and the one on show, if any.

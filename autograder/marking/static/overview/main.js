@@ -1,7 +1,7 @@
 // The overview, on which a TA takes a question to mark, or gives it back.
-import { currentStop, reload, startBrowsing } from "../shared/browsing.js";
-import { enqueue } from "../shared/queue.js";
-import { post } from "../shared/server.js";
+import { currentStop, reload, startBrowsing } from "../common/browsing.js";
+import { enqueue } from "../common/queue.js";
+import { post } from "../common/server.js";
 
 async function saveClaim(button) {
   const { notebook, question } = button.dataset;

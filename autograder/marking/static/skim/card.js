@@ -1,6 +1,6 @@
 // One answer on the page for skimming, with the buttons that give and withdraw its credit.
-import { placeOf } from "../shared/addresses.js";
-import { element } from "../shared/dom.js";
+import { placeOf } from "../common/addresses.js";
+import { element } from "../common/dom.js";
 
 export class Card {
   // `answer` is as question_view.py describes it. A button calls `onCredit(isGiven)`.

@@ -1,11 +1,11 @@
 // Shows the answers that earn completion credit, many to a page, so that a TA can withdraw it.
-import { about } from "../shared/addresses.js";
-import { byId, followLink } from "../shared/dom.js";
-import { clearError } from "../shared/errors.js";
-import { onChoice, onKeys } from "../shared/input.js";
-import { turnPictures } from "../shared/pictures.js";
-import { enqueue } from "../shared/queue.js";
-import { get, gradebookVersion, post, watchGradebook } from "../shared/server.js";
+import { about } from "../common/addresses.js";
+import { byId, followLink } from "../common/dom.js";
+import { clearError } from "../common/errors.js";
+import { onChoice, onKeys } from "../common/input.js";
+import { turnPictures } from "../common/pictures.js";
+import { enqueue } from "../common/queue.js";
+import { get, gradebookVersion, post, watchGradebook } from "../common/server.js";
 import { Card } from "./card.js";
 
 const CARDS_PER_PAGE = 24;
