@@ -8,7 +8,7 @@ the reference of the question that it is testing, and none of its text is kept.
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 
-from course_utils.engine.marks import Mark, Status
+from course_utils.engine.marks import Mark, Status, ungraded
 from course_utils.engine.suite import Suite
 from course_utils.notebook_file.manifest import Question
 from course_utils.notes import Note, NoteKind
@@ -33,9 +33,14 @@ def faulty_answers_used(
     ]
 
 
-def better_mark(first: Mark, second: Mark, replaced: Collection[Question]) -> Mark:
+def better_mark(
+    question: Question, first: Mark, second: Mark, replaced: Collection[Question]
+) -> Mark:
     """Take the score of the second test if it is higher, and say why."""
-    if first.score is None or second.score is None or second.score <= first.score:
+    if second.score is None:
+        # The answer may be right, so the first score must not stand.
+        return ungraded(question, detail="Its test with a right earlier answer did not finish.")
+    if second.score <= (first.score or 0):
         return first
     note = Note(NoteKind.EARLIER_FAULT_COSTS_ONCE, earlier=[question.id for question in replaced])
     if second.status == Status.CORRECT:

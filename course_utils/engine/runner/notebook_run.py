@@ -69,17 +69,21 @@ def grade_notebook(
     if autograded:
         first = run_once(suite, autograded)
         marks |= first.marks
+        names_used = first.names_used
         if first.was_killed:
-            for name, mark in run_once(suite, autograded).marks.items():
+            again = run_once(suite, autograded)
+            names_used = names_used | again.names_used
+            for name, mark in again.marks.items():
                 if mark.status != Status.UNGRADED or first.marks[name].status != Status.CORRECT:
                     marks[name] = mark
         as_written = dict(marks)
         for question in autograded:
-            used = first.names_used.get(question.id, ())
+            used = names_used.get(question.id, ())
             faulty = follow_through.faulty_answers_used(question, used, as_written, suite)
             if faulty:
                 second = run_once(suite, [question], faulty).marks[question.id]
-                marks[question.id] = follow_through.better_mark(marks[question.id], second, faulty)
+                mark = follow_through.better_mark(question, marks[question.id], second, faulty)
+                marks[question.id] = mark
     harmless = set() if harmless_texts is None else harmless_texts
     quoting = [question for question in autograded if withheld_texts(marks[question.id], harmless)]
     unproved = {text for q in quoting for text in withheld_texts(marks[q.id], harmless)}

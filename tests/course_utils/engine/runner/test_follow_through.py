@@ -28,6 +28,21 @@ def test_an_answer_is_not_failed_for_the_fault_of_one_that_it_uses(grade, centre
     assert "This uses your centre" in marks["spread"].message
 
 
+def test_a_fault_of_the_graders_in_the_second_test_leaves_no_score(grade_with, best_launcher):
+    class StartsOneChild:
+        has_started = False
+
+        def launch(self):
+            if self.has_started:
+                raise OSError("no memory")
+            self.has_started = True
+            return best_launcher.launch()
+
+    marks = grade_with(StartsOneChild(), centre=WRONG_CENTRE, spread=BY_CENTRE)
+    assert (marks["spread"].status, marks["spread"].score) == ("ungraded", None)
+    assert marks["centre"].score == 0
+
+
 def test_its_own_fault_still_costs(grade):
     marks = grade(centre=WRONG_CENTRE, spread=BY_CENTRE.replace("max(", "min("))
     assert marks["spread"].score == 0
