@@ -10,7 +10,6 @@ from autograder.course.problem.source_files import DRILLS_FILE
 from autograder.course.settings.config import Course
 from autograder.errors import AuthoringError
 from autograder.release.packing import Files, in_folder
-from course_utils.drills.drawing import MOST_STEPS
 from course_utils.practice.catalogue import CATALOGUE_FILE, DRILLS_PACKAGE, Catalogue, Topic
 
 # These hold hidden tests and rubrics, or are not installed on a student's machine.
@@ -46,9 +45,9 @@ def _is_about(loaded: LoadedDrill, asked: set[str]) -> bool:
 
 def _try_once(loaded: LoadedDrill) -> None:
     """Let the author meet a broken drill before a student does."""
-    version = loaded.draw(0)
-    if not 1 <= len(version.blanks) + len(version.rubric) <= MOST_STEPS:
-        raise loaded.error(f"it must have from 1 to {MOST_STEPS} blanks and rubric items in all.")
+    fault = loaded.draw(0).fault_in_steps
+    if fault:
+        raise loaded.error(f"{fault}.")
 
 
 def _with_imported_files(first: Path) -> Files:

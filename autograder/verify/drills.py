@@ -16,7 +16,6 @@ from autograder.course.settings.config import Course
 from autograder.errors import AuthoringError, place
 from course_utils.drills import Answer, Blank, Drill, Version
 from course_utils.drills.answers import same_answer, value_of
-from course_utils.drills.drawing import MOST_STEPS
 from course_utils.drills.figures import figure_svg
 from course_utils.engine.workers import side_by_side
 from course_utils.pages.students_text import markdown_html
@@ -88,14 +87,14 @@ def prove_drill(drill: Drill, reference: ModuleType, draws: int = DRAWS) -> Dril
         versions.append(version)
     if version.figure:
         figure_svg(version.figure)  # This raises if it cannot be drawn.
-    return DrillReport(len(answers_by_wording), advice=list(_advice(versions)))
+    distinct = len(answers_by_wording)
+    return DrillReport(distinct, advice=list(_advice(versions, distinct)))
 
 
-def _advice(versions: Sequence[Version]) -> Iterator[str]:
+def _advice(versions: Sequence[Version], distinct: int) -> Iterator[str]:
     answers = tuple(version.answers for version in versions)
     if any(number > _LARGEST_NUMBER for number in _whole_numbers_in(answers)):
         yield f"some answers hold numbers above {_LARGEST_NUMBER}, which is hard by hand"
-    distinct = len({version.wording for version in versions})
     if not versions[0].rubric and distinct < FEWEST_VERSIONS:
         yield f"{len(versions):,} draws gave only {distinct} versions; aim for {FEWEST_VERSIONS}"
     written = Counter(", ".join(map(str, version.answers)) for version in versions)
@@ -116,8 +115,8 @@ def faults_in_print(version: Version) -> Iterator[str]:
 
 def faults_in(version: Version, reference: ModuleType) -> Iterator[str]:
     """Name each way in which a version could give a wrong mark."""
-    if not 1 <= len(version.blanks) + len(version.rubric) <= MOST_STEPS:
-        yield f"it must have from 1 to {MOST_STEPS} blanks and rubric items in all"
+    if version.fault_in_steps:
+        yield version.fault_in_steps
     recomputed = version.recompute(reference)
     if len(recomputed) != len(version.blanks):
         yield f"`recompute` gives {len(recomputed)} answers for {len(version.blanks)} blanks"

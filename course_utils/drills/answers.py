@@ -11,7 +11,7 @@ import sympy
 Answer = Any
 
 _TOLERANCE = 1e-7
-_SAMPLES = 3
+SAMPLES = 3
 # Formulas are compared with every symbol in this range, where probabilities and rates make sense.
 _SYMBOL_RANGE = (0.1, 0.9)
 
@@ -29,7 +29,7 @@ def same_answer(first: Answer, second: Answer) -> bool:
         cmath.isclose(
             value_of(first, sample), value_of(second, sample), rel_tol=_TOLERANCE, abs_tol=1e-10
         )
-        for sample in range(_SAMPLES if has_symbols else 1)
+        for sample in range(SAMPLES if has_symbols else 1)
     )
 
 

@@ -83,8 +83,19 @@ class Version:
         return self.prompt, self.figure.description if self.figure else ""
 
     @property
+    def step_count(self) -> int:
+        return len(self.blanks) + len(self.rubric)
+
+    @property
+    def fault_in_steps(self) -> str:
+        """What is wrong with the number of steps, if anything."""
+        if 1 <= self.step_count <= MOST_STEPS:
+            return ""
+        return f"it must have from 1 to {MOST_STEPS} blanks and rubric items in all"
+
+    @property
     def points_per_step(self) -> int:
-        return POINTS // (len(self.blanks) + len(self.rubric))
+        return POINTS // self.step_count
 
 
 @dataclass(frozen=True)

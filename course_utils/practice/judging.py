@@ -10,11 +10,10 @@ from enum import Enum, auto
 import sympy
 
 from course_utils.drills import Answer, Blank
-from course_utils.drills.answers import symbol_names, value_of
+from course_utils.drills.answers import SAMPLES, symbol_names, value_of
 from course_utils.practice.arithmetic import NUMBER, Malformed, evaluate, standard_spelling
 
 _LONGEST_TEXT = 100
-_SAMPLES = 3
 # A rounded decimal is right with this many significant digits. With one fewer it is close.
 _DIGITS = 3
 _GREEK_NAMES = {"lam": "lambda", "lamda": "lambda", "eps": "epsilon"}
@@ -98,7 +97,7 @@ class _Typed:
                 raise Malformed("That has a comma. A decimal takes a point.")
             raise Malformed("That has too few or too many entries.")
         names = _names_in(blank)
-        samples = [_symbol_values(names, sample) for sample in range(_SAMPLES if names else 1)]
+        samples = [_symbol_values(names, sample) for sample in range(SAMPLES if names else 1)]
         self._values = [[evaluate(text, symbols) for text in self._texts] for symbols in samples]
 
     def matches(self, result: Answer, digits: int | None) -> bool:
